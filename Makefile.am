@@ -1,0 +1,23 @@
+ACLOCAL_AMFLAGS = -I m4
+AM_DISTCHECK_CONFIGURE_FLAGS = --enable-tests GLAD=false
+AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)
+AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+
+include_HEADERS = include/hiz.h
+pkgconfig_DATA = hiz.pc
+EXTRA_DIST = LICENSE
+bin_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+noinst_LTLIBRARIES =
+check_LTLIBRARIES =
+TESTS =
+BUILT_SOURCES =
+CLEANFILES =
+
+include lib/local.am
+include tools/local.am
+include examples/local.am
+include bench/local.am
+include tests/local.am
+include bindings/local.am

@@ -1,0 +1,32 @@
+AC_PREREQ([2.69])
+AC_INIT([libhiz], m4_esyscmd_s([sed -n 's/^#define HIZ_VERSION_[A-Z]* //p' include/hiz.h | paste -sd. -]))
+AC_CONFIG_SRCDIR([include/hiz.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_AWK
+AM_PROG_AR
+LT_INIT([disable-static])
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+AC_ARG_VAR([GLAD], [the glad 2 generator; a release tarball does not need it])
+AS_IF([test -z "$GLAD"], [GLAD="/usr/bin/python3 -m glad"])
+
+dnl HIZ_OPTIONAL(name, VARIABLE, modules, help): a part that is built when its libraries are found.
+AC_DEFUN([HIZ_OPTIONAL], [
+  AC_ARG_ENABLE([$1], [AS_HELP_STRING([--enable-$1], [$4 (default: if possible)])], [], [enable_$1=auto])
+  AS_CASE([$enable_$1],
+    [yes], [PKG_CHECK_MODULES([$2], [$3])],
+    [auto], [PKG_CHECK_MODULES([$2], [$3], [enable_$1=yes], [enable_$1=no])])
+  AM_CONDITIONAL([$2], [test "$enable_$1" = yes])
+])
+HIZ_OPTIONAL([tools], [TOOLS], [epoxy egl cglm assimp stb glfw3], [build the demo, examples and benchmark])
+HIZ_OPTIONAL([tests], [CHECKS], [epoxy egl cglm cmocka], [build the tests])
+
+AC_CONFIG_FILES([Makefile hiz.pc])
+AC_OUTPUT
+AC_MSG_NOTICE([libhiz $VERSION: tools $enable_tools, tests $enable_tests])
