@@ -5,7 +5,8 @@ AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-protot
 
 include_HEADERS = include/hiz.h
 pkgconfig_DATA = hiz.pc
-EXTRA_DIST = LICENSE
+EXTRA_DIST = LICENSE bootstrap .ci .clang-format .clang-tidy \
+	build-aux/install-packages.sh build-aux/run-tests.sh
 bin_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =
