@@ -1,0 +1,61 @@
+/* One GL context and one hiz_context for a whole test program, chosen by the environment:
+ *   HIZ_TEST_API                gl33, gl43, gl45, es31 or es32; default: OpenGL 4.3 or later
+ *   HIZ_TEST_DISABLED_FEATURES  a sum of HIZ_FEATURE_* values
+ *   HIZ_TEST_FILTER             runs only the tests whose names match this wildcard */
+#ifndef TESTS_SUPPORT_FIXTURE_H
+#define TESTS_SUPPORT_FIXTURE_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <hiz.h>
+
+#include "tools/headless.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Framebuffer 0 has this size, and 24-bit depth with stencil. */
+enum { WINDOW_WIDTH = 96, WINDOW_HEIGHT = 80 };
+
+typedef struct {
+    hiz_context *context;
+    hiz_context_desc desc; /* that `context` was made from */
+    hiz_capabilities capabilities;
+    headless_options options; /* that `gl` was made from */
+    headless gl;
+} test_fixture;
+
+extern test_fixture fixture;
+
+/* main() holds `const struct CMUnitTest tests[] = {TEST(name), ...}` and returns RUN_TESTS(tests).
+ * A test fails if it leaves a GL error behind. */
+#define TEST(function) cmocka_unit_test_teardown(function, fixture_finish_test)
+#define RUN_TESTS(tests)                                                                           \
+    (fixture_open() ? fixture_close(cmocka_run_group_tests(tests, NULL, NULL)) : 1)
+
+bool fixture_open(void);
+int fixture_finish_test(void **state);
+int fixture_close(int failures);
+
+/* The number in an environment variable, or `fallback` where it is not set. */
+uint64_t environment_number(const char *name, uint64_t fallback);
+
+#define assert_ok(call) assert_status_at(call, HIZ_OK, NULL, __FILE__, __LINE__)
+/* The call gives that status, and the context's message contains `words`. */
+#define assert_refused(call, status, words)                                                        \
+    assert_status_at(call, status, words, __FILE__, __LINE__)
+void assert_status_at(hiz_status got, hiz_status wanted, const char *words, const char *file,
+                      int line);
+
+/* Whatever the support code makes is released after the test, or earlier by release_since(). */
+void release_later(void (*release)(void *), void *thing);
+size_t release_mark(void);
+void release_since(size_t mark);
+
+/* Zeroed memory, released likewise. */
+void *scratch(size_t count, size_t size);
+
+#endif

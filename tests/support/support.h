@@ -1,0 +1,16 @@
+/* Everything that a test program needs. */
+#ifndef TESTS_SUPPORT_H
+#define TESTS_SUPPORT_H
+
+#include "tests/support/fixture.h"
+#include "tests/support/gl.h"
+#include "tests/support/random.h"
+#include "tests/support/reference.h"
+#include "tests/support/scene.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#endif
