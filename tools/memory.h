@@ -1,0 +1,10 @@
+/* Allocation for programs that have nothing better to do without memory than to stop. */
+#ifndef TOOLS_MEMORY_H
+#define TOOLS_MEMORY_H
+
+#include <stdlib.h>
+
+/* Zeroed elements, to be passed to free(). Never NULL: it says so on stderr and exits. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+
+#endif

@@ -1,0 +1,173 @@
+#include "tools/renderer.h"
+
+#include "tools/gpu.h"
+#include "tools/memory.h"
+#include "tools/shape.h"
+
+#include <stb_ds.h>
+
+extern const char tools_ids_frag[], tools_shaded_frag[], tools_box_test_frag[];
+
+/* The locations in scene.vert. */
+enum { POSITION, COLOR, OBJECT, BOX_MIN, BOX_MAX };
+enum { WORLD_TO_CLIP, AS_BOXES };
+enum { CUBE_INDICES = 36 };
+
+static GLuint joined_buffer(const void *head, size_t head_bytes, const void *tail,
+                            size_t tail_bytes)
+{
+    const GLuint buffer = gpu_buffer(head_bytes + tail_bytes, NULL);
+    if (head_bytes)
+        glBufferSubData(GL_COPY_WRITE_BUFFER, 0, head_bytes, head);
+    glBufferSubData(GL_COPY_WRITE_BUFFER, head_bytes, tail_bytes, tail);
+    return buffer;
+}
+
+static void upload_meshes(renderer *painter)
+{
+    const scene *world = painter->world;
+    scene cube = {0};
+    shape_add(&cube, SHAPE_BOX, (aabb){{{0, 0, 0}}, {{1, 1, 1}}}, 0xd8d2c6);
+    for (int i = 0; i < CUBE_INDICES; i++)
+        cube.indices[i] += arrlenu(world->vertices);
+
+    painter->cube_first_index = arrlenu(world->indices);
+    painter->vertices =
+        joined_buffer(world->vertices, arrlenu(world->vertices) * sizeof(scene_vertex),
+                      cube.vertices, arrlenu(cube.vertices) * sizeof(scene_vertex));
+    painter->indices = joined_buffer(world->indices, arrlenu(world->indices) * sizeof(uint32_t),
+                                     cube.indices, CUBE_INDICES * sizeof(uint32_t));
+    scene_free(&cube);
+}
+
+/* OpenGL 4.3 shows a draw's base instance to the shader only through an instanced attribute. */
+static GLuint counting_buffer(uint32_t count)
+{
+    uint32_t *numbers = allocate(count, sizeof *numbers);
+    for (uint32_t i = 0; i < count; i++)
+        numbers[i] = i;
+    const GLuint buffer = gpu_buffer(count * sizeof *numbers, numbers);
+    free(numbers);
+    return buffer;
+}
+
+static void describe_vertices(renderer *painter)
+{
+    glGenVertexArrays(1, &painter->vertex_array);
+    glBindVertexArray(painter->vertex_array);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, painter->indices);
+    glBindBuffer(GL_ARRAY_BUFFER, painter->vertices);
+    glVertexAttribPointer(POSITION, 3, GL_FLOAT, GL_FALSE, sizeof(scene_vertex), NULL);
+    glVertexAttribIPointer(COLOR, 1, GL_UNSIGNED_INT, sizeof(scene_vertex),
+                           (void *)offsetof(scene_vertex, color));
+    glBindBuffer(GL_ARRAY_BUFFER, painter->objects);
+    glVertexAttribIPointer(OBJECT, 1, GL_UNSIGNED_INT, 0, NULL);
+    glBindBuffer(GL_ARRAY_BUFFER, painter->bounds);
+    glVertexAttribPointer(BOX_MIN, 3, GL_FLOAT, GL_FALSE, sizeof(aabb), NULL);
+    glVertexAttribPointer(BOX_MAX, 3, GL_FLOAT, GL_FALSE, sizeof(aabb),
+                          (void *)offsetof(aabb, max));
+    for (GLuint attribute = POSITION; attribute <= BOX_MAX; attribute++) {
+        glEnableVertexAttribArray(attribute);
+        glVertexAttribDivisor(attribute, attribute >= OBJECT);
+    }
+}
+
+renderer renderer_create(const scene *world)
+{
+    renderer painter = {.world = world};
+    painter.bounds = gpu_buffer(world->object_count * sizeof(aabb), world->bounds);
+    painter.objects = counting_buffer(world->object_count);
+    upload_meshes(&painter);
+    describe_vertices(&painter);
+    painter.programs[PASS_DEPTH] = gpu_program(tools_scene_vert, NULL);
+    painter.programs[PASS_IDS] = gpu_program(tools_scene_vert, tools_ids_frag);
+    painter.programs[PASS_SHADED] = gpu_program(tools_scene_vert, tools_shaded_frag);
+    painter.box_test = gpu_program(tools_scene_vert, tools_box_test_frag);
+    return painter;
+}
+
+void renderer_destroy(renderer *painter)
+{
+    for (int pass = 0; pass < PASS_COUNT; pass++)
+        glDeleteProgram(painter->programs[pass]);
+    glDeleteProgram(painter->box_test);
+    glDeleteVertexArrays(1, &painter->vertex_array);
+    glDeleteBuffers(5, (GLuint[]){painter->bounds, painter->templates, painter->vertices,
+                                  painter->indices, painter->objects});
+    *painter = (renderer){0};
+}
+
+GLuint renderer_templates(renderer *painter)
+{
+    if (painter->templates)
+        return painter->templates;
+    const scene *world = painter->world;
+    draw_command *commands = allocate(world->object_count, sizeof *commands);
+    for (uint32_t i = 0; i < world->object_count; i++)
+        commands[i] = world->commands
+                          ? world->commands[i]
+                          : (draw_command){CUBE_INDICES, 1, painter->cube_first_index, 0, i};
+    painter->templates = gpu_buffer(world->object_count * sizeof *commands, commands);
+    free(commands);
+    return painter->templates;
+}
+
+void renderer_begin(const renderer *painter, const render_target *target, render_pass pass,
+                    mat4s world_to_clip)
+{
+    target_bind(target);
+    glDrawBuffers(2, (GLenum[]){pass == PASS_SHADED ? GL_COLOR_ATTACHMENT0 : GL_NONE,
+                                pass == PASS_DEPTH ? GL_NONE : GL_COLOR_ATTACHMENT1});
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LESS);
+    renderer_use(painter, painter->programs[pass], world_to_clip);
+}
+
+void renderer_use(const renderer *painter, GLuint program, mat4s world_to_clip)
+{
+    glUseProgram(program);
+    glUniformMatrix4fv(WORLD_TO_CLIP, 1, GL_FALSE, world_to_clip.raw[0]);
+    glBindVertexArray(painter->vertex_array);
+}
+
+void renderer_draw_all(renderer *painter)
+{
+    if (painter->world->commands)
+        renderer_draw_commands(painter, renderer_templates(painter), 0);
+    else
+        renderer_draw_boxes(painter, 0, painter->world->object_count);
+}
+
+bool renderer_has_draw_count(void)
+{
+    return epoxy_has_gl_extension("GL_ARB_indirect_parameters");
+}
+
+void renderer_draw_commands(const renderer *painter, GLuint commands, GLuint count)
+{
+    const GLsizei slots = (GLsizei)painter->world->object_count;
+    glUniform1i(AS_BOXES, !painter->world->commands);
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, commands);
+    if (count) {
+        glBindBuffer(GL_PARAMETER_BUFFER_ARB, count);
+        glMultiDrawElementsIndirectCountARB(GL_TRIANGLES, GL_UNSIGNED_INT, NULL, 0, slots, 0);
+    } else {
+        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, NULL, slots, 0);
+    }
+}
+
+void renderer_draw_boxes(const renderer *painter, uint32_t first, uint32_t count)
+{
+    const void *cube = (const void *)(painter->cube_first_index * sizeof(uint32_t));
+    glUniform1i(AS_BOXES, GL_TRUE);
+    glDrawElementsInstancedBaseInstance(GL_TRIANGLES, CUBE_INDICES, GL_UNSIGNED_INT, cube,
+                                        (GLsizei)count, first);
+}
+
+void renderer_render(renderer *painter, const render_target *target, render_pass pass,
+                     mat4s world_to_clip)
+{
+    target_clear(target);
+    renderer_begin(painter, target, pass, world_to_clip);
+    renderer_draw_all(painter);
+}

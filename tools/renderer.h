@@ -1,0 +1,55 @@
+/* Draws a scene with OpenGL 4.3. It uses the host's face culling, masks and stencil state. */
+#ifndef TOOLS_RENDERER_H
+#define TOOLS_RENDERER_H
+
+#include "tools/scene.h"
+#include "tools/target.h"
+
+typedef enum {
+    PASS_DEPTH,  /* depth alone */
+    PASS_IDS,    /* and the target's ids */
+    PASS_SHADED, /* and its colour */
+    PASS_COUNT
+} render_pass;
+
+typedef struct {
+    const scene *world;
+    GLuint bounds; /* a buffer of the scene's boxes, fit for hiz_objects.bounds */
+    GLuint templates, vertices, indices, objects, vertex_array;
+    GLuint programs[PASS_COUNT], box_test;
+    uint32_t cube_first_index; /* the unit cube follows the meshes */
+} renderer;
+
+/* The scene must outlive its renderer. */
+renderer renderer_create(const scene *world);
+void renderer_destroy(renderer *painter);
+
+/* A buffer of each object's draw_command, made on first use: hiz_draw_list.templates. */
+GLuint renderer_templates(renderer *painter);
+
+/* Binds the target without clearing it, and sets the program and a GL_LESS depth test. Every pass
+ * gives the same depth. To shade in another way, follow this with renderer_use(). */
+void renderer_begin(const renderer *painter, const render_target *target, render_pass pass,
+                    mat4s world_to_clip);
+
+/* Makes current a program whose vertex shader is tools_scene_vert. */
+void renderer_use(const renderer *painter, GLuint program, mat4s world_to_clip);
+
+/* Its outputs are `vec3 position` (in the world), `flat vec3 color` and `flat uint object`. */
+extern const char tools_scene_vert[];
+
+void renderer_draw_all(renderer *painter);
+
+/* One multi-draw of a buffer of draw_command, with a slot for each object. If `count` is not 0 it
+ * is a buffer whose first word says how many to draw, which needs renderer_has_draw_count(). */
+void renderer_draw_commands(const renderer *painter, GLuint commands, GLuint count);
+bool renderer_has_draw_count(void);
+
+/* The bounds of `count` objects from `first`, in place of their meshes. */
+void renderer_draw_boxes(const renderer *painter, uint32_t first, uint32_t count);
+
+/* Clears the target and draws everything. */
+void renderer_render(renderer *painter, const render_target *target, render_pass pass,
+                     mat4s world_to_clip);
+
+#endif

@@ -1,0 +1,59 @@
+/* Static objects in world space (metres, +Y up), and cameras to see them from. */
+#ifndef TOOLS_SCENE_H
+#define TOOLS_SCENE_H
+
+#include "tools/camera.h"
+
+#include <stdbool.h>
+
+/* Packed as HIZ_SHAPE_MIN_MAX expects by default. */
+typedef struct {
+    vec3s min, max;
+} aabb;
+
+/* As glMultiDrawElementsIndirect reads it. */
+typedef struct {
+    uint32_t index_count, instance_count, first_index, base_vertex;
+    uint32_t base_instance; /* the object's index */
+} draw_command;
+
+typedef struct {
+    vec3s position;
+    uint32_t color; /* 0xRRGGBB */
+} scene_vertex;
+
+/* The arrays are stb_ds arrays, owned by the scene. */
+typedef struct {
+    uint32_t object_count, view_count;
+    aabb *bounds;
+    /* One for each object. NULL in a scene of boxes, whose objects are drawn as their bounds. */
+    draw_command *commands;
+    scene_vertex *vertices;
+    uint32_t *indices; /* of triangles */
+    camera *views;
+} scene;
+
+/* Reads any file that assimp knows: an object for each node with triangles (each `o` of an OBJ),
+ * and views around it. Returns false, and says why on stderr, if it cannot. */
+bool scene_load(scene *world, const char *path);
+
+/* Replaces the views with those of a text file, which has a line `eye.xyz target.xyz` for each.
+ * Returns false, and says why on stderr, if it cannot. */
+bool scene_load_views(scene *world, const char *path);
+
+void scene_free(scene *world);
+
+/* Drops the meshes, which leaves a scene of boxes. */
+void scene_keep_only_boxes(scene *world);
+
+/* The bounds of all objects. */
+aabb scene_extent(const scene *world);
+
+/* Adds a view whose near and far planes suit a scene of that extent: CAMERA_NEAR and CAMERA_FAR
+ * for anything from a building to a town. */
+void scene_add_view(scene *world, aabb extent, vec3s eye, vec3s target);
+
+/* Makes an object of the indices that were added since the last one, if there are any. */
+void scene_end_object(scene *world);
+
+#endif
