@@ -7,6 +7,7 @@ AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_CHECK_TOOL([CXX], [c++], [c++]) dnl only to test the headers
 AC_PROG_AWK
 AM_PROG_AR
 LT_INIT([disable-static])
@@ -26,6 +27,7 @@ AC_DEFUN([HIZ_OPTIONAL], [
 ])
 HIZ_OPTIONAL([tools], [TOOLS], [epoxy egl cglm assimp stb glfw3], [build the demo, examples and benchmark])
 HIZ_OPTIONAL([tests], [CHECKS], [epoxy egl cglm cmocka], [build the tests])
+AS_IF([test "$enable_tools" = yes || test "$enable_tests" = yes], [PKG_CHECK_MODULES([EPOXY], [epoxy])])
 
 AC_CONFIG_FILES([Makefile hiz.pc])
 AC_OUTPUT
