@@ -3,10 +3,10 @@ AM_DISTCHECK_CONFIGURE_FLAGS = --enable-tests GLAD=false
 AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 
-include_HEADERS = include/hiz.h
+include_HEADERS = include/hiz.h include/hiz_loader.h
 pkgconfig_DATA = hiz.pc
 EXTRA_DIST = LICENSE bootstrap .ci .clang-format .clang-tidy \
-	build-aux/install-packages.sh build-aux/run-tests.sh
+	build-aux/install-packages.sh build-aux/run-tests.sh docs
 bin_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =
@@ -16,9 +16,17 @@ TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 
+TEST_EXTENSIONS = .sh
+AM_TESTS_ENVIRONMENT = export CC='$(CC)' CXX='$(CXX)' CFLAGS='$(CFLAGS)' MAKE='$(MAKE)' \
+	HIZ_LIBRARY='$(abs_builddir)/.libs/libhiz.so.0';
+
 include lib/local.am
 include tools/local.am
 include examples/local.am
+include examples/hosts/local.am
 include bench/local.am
 include tests/local.am
+include tests/hosts/local.am
 include bindings/local.am
+include abi/local.am
+include debian/local.am

@@ -6,13 +6,13 @@ set -eu
 cd "$1"
 shift
 
-find . -name '*.trs' -delete
 VERBOSE=1 make -s check "$@"
 
-logs=$(find . -name '*.trs' | sed 's/trs$/log/' | sort)
+# shellcheck disable=SC2016 # for make
+logs=$(make -s "$@" --eval 'logs: ; @echo $(TEST_LOGS)' logs)
 for log in $logs; do
     if grep -q 'test(s) run' "$log"; then
-        echo "${log#./}"
+        echo "$log"
         grep -E '^\[.*(test\(s\)|SKIPPED)' "$log" | grep -v Running
     fi
 done
