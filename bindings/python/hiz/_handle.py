@@ -1,0 +1,168 @@
+"""Lifetimes. A finalizer runs on any thread and under any GL context, so it never calls GL."""
+
+from __future__ import annotations
+
+import ctypes
+import logging
+import weakref
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from . import _abi
+from ._enums import ContextFlag, Feature, Status
+from ._error import Error, wrong_type
+from ._gl import GLContext
+from ._library import function
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+_logger = logging.getLogger("hiz")
+
+
+def _log(_user: int | None, _level: int, message: bytes) -> None:
+    # Errors are raised as well, so none of this needs a higher level.
+    _logger.debug("%s", message.decode(errors="replace"))
+
+
+_LOG = _abi.Log(_log)
+
+
+class _Allocations:
+    """A hiz_context and what was made from it, apart from the Python objects that name them."""
+
+    def __init__(self, context: int | None) -> None:
+        self.context = context
+        self.live: dict[int, str] = {}
+        self.unwanted: list[int] = []
+
+    def destroy_unwanted(self) -> None:
+        while self.unwanted:
+            address = self.unwanted.pop()
+            function(f"hiz_{self.live.pop(address)}_destroy")(address)
+
+    def destroy_all(self, *, call_gl: bool) -> None:
+        context, self.context = self.context, None
+        if not call_gl:
+            function("hiz_context_abandon")(context)
+        while self.live:
+            address, noun = self.live.popitem()
+            function(f"hiz_{noun}_destroy")(address)
+        function("hiz_context_destroy")(context)
+
+
+class Connection:
+    """The way into one hiz_context, which lives while a `Context` or any handle refers to it."""
+
+    def __init__(
+        self, gl: GLContext, *, restore_state: bool, disabled_features: Feature | None
+    ) -> None:
+        message = ctypes.create_string_buffer(1024)
+        desc = _abi.ContextDesc(
+            flags=None if restore_state else ContextFlag.NO_STATE_RESTORE,
+            get_proc_address=gl.get_proc_address,
+            log=_LOG,
+            message=ctypes.addressof(message),
+            message_size=len(message),
+            disabled_features=disabled_features,
+        )
+        context = ctypes.c_void_p()
+        if status := function("hiz_context_create")(desc, context):
+            raise Error(message.value.decode(errors="replace"), Status(status))
+        self.gl = gl
+        self._allocations = _Allocations(context.value)
+        self._finalizer = weakref.finalize(self, self._allocations.destroy_all, call_gl=False)
+        self._finalizer.atexit = False
+
+    @property
+    def address(self) -> int | None:
+        """None once it is closed."""
+        return self._allocations.context
+
+    def enter(self) -> None:
+        if self.address is None:
+            raise Error("the context is closed")
+        if not self.gl.enter():
+            raise Error("the GL context that libhiz joined is not current on this thread")
+
+    def call(self, name: str, *arguments: object) -> None:
+        self.enter()
+        self._allocations.destroy_unwanted()
+        if status := function(name)(*arguments):
+            message = function("hiz_context_message")(self.address)
+            raise Error(message.decode(errors="replace"), Status(status))
+
+    def create(self, noun: str, *arguments: object) -> int:
+        created = ctypes.c_void_p()
+        self.call(f"hiz_{noun}_create", self.address, *arguments, created)
+        address = int(created.value or 0)
+        self._allocations.live[address] = noun
+        return address
+
+    def destroy_later(self, address: int) -> None:
+        self._allocations.unwanted.append(address)
+
+    def destroy_unwanted(self) -> None:
+        if self.address is not None and self.gl.enter():
+            self._allocations.destroy_unwanted()
+
+    def close(self, *, call_gl: bool) -> None:
+        if self._finalizer.detach():
+            self._allocations.destroy_all(call_gl=call_gl and self.gl.enter())
+            self.gl.release()
+
+
+class Closable:
+    """A context manager that closes."""
+
+    def close(self) -> None:
+        raise NotImplementedError
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> Any:
+        raise Error(f"a hiz.{type(self).__name__} cannot be copied or pickled")
+
+
+class Handle(Closable):
+    """Something that a `Context` made."""
+
+    _noun: ClassVar[str]
+
+    def __init__(self, connection: Connection, *arguments: object) -> None:
+        self._connection = connection
+        self._address = connection.create(self._noun, *arguments)
+        self._finalizer = weakref.finalize(self, connection.destroy_later, self._address)
+        self._finalizer.atexit = False
+
+    @property
+    def closed(self) -> bool:
+        return not self._finalizer.alive or self._connection.address is None
+
+    def close(self) -> None:
+        """Frees it now, or at the context's next call if the GL context is not current."""
+        if not self.closed:
+            self._finalizer()
+            self._connection.destroy_unwanted()
+
+    def _call(self, name: str, *arguments: object) -> None:
+        self._connection.call(name, self._open_address(), *arguments)
+
+    def _open_address(self) -> int:
+        if self.closed:
+            raise Error(f"the {self._noun} is closed")
+        return self._address
+
+    @classmethod
+    def _argument(cls, name: str, handle: object, connection: Connection) -> int | None:
+        """The address of an optional handle, for a call on `connection`."""
+        if handle is None:
+            return None
+        if not isinstance(handle, cls):
+            raise wrong_type(name, f"a hiz.{cls.__name__}", handle)
+        if handle._connection is not connection:
+            raise Error(f"{name} belongs to another hiz.Context")
+        return handle._open_address()

@@ -1,0 +1,96 @@
+"""Litmaps: which shadow casters matter to what the camera sees."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _abi, _memory
+from ._depth import DepthLike, SourceOptions, source_desc
+from ._enums import Depth
+from ._error import Error
+from ._handle import Connection
+from ._names import Buffer, buffer_array
+from ._objects import ObjectsLike, objects_desc
+from ._outputs import Outputs, outputs_desc
+from ._pyramid import Bindable, Pyramid
+from ._readback import Readback, fetch
+from ._struct import Descriptor
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Litmap(Bindable):
+    """The light's view of what the camera sees, from `Context.create_litmap`."""
+
+    _noun = "litmap"
+
+    def __init__(self, connection: Connection, desc: Descriptor) -> None:
+        super().__init__(connection, desc)
+        self._direction = Depth(desc.camera.contents.depth)
+        self._view_count: int = desc.view_count or 1
+
+    def rebuild(
+        self,
+        depth: DepthLike,
+        camera_matrix: ArrayLike,
+        light_matrix: ArrayLike,
+        *,
+        padding: float = 0,
+        origin: ArrayLike | None = None,
+        **options: Unpack[SourceOptions],
+    ) -> None:
+        """Reads the camera's finished depth. After a rebuild that raises, every caster is kept."""
+        try:
+            desc = _abi.LitmapRebuildDesc(
+                padding=padding,
+                source=source_desc(depth, self._direction, 1, **options),
+                camera_matrix=_memory.matrices("camera_matrix", camera_matrix, 1),
+                light_matrix=_memory.matrices("light_matrix", light_matrix, self._view_count),
+                origin=_memory.point("origin", origin),
+            )
+        except Exception:
+            # The library must see this rebuild fail too, to forget the last one.
+            with suppress(Error):
+                self._call("hiz_litmap_rebuild", _abi.LitmapRebuildDesc())
+            raise
+        self._call("hiz_litmap_rebuild", desc)
+
+    def query(
+        self,
+        casters: ObjectsLike,
+        outputs: Outputs | None = None,
+        *,
+        intervals: Buffer | None = None,
+        light_depth: Pyramid | None = None,
+        view_mask: int | None = None,
+    ) -> None:
+        """Culls casters and bounds their shadows without waiting: see hiz_caster_desc."""
+        objects, connection = objects_desc(casters), self._connection
+        desc = _abi.CasterDesc(
+            view_mask=view_mask,
+            objects=objects,
+            outputs=None if outputs is None else outputs_desc(outputs, objects.count, connection),
+            intervals=buffer_array("intervals", intervals),
+            light_depth=Pyramid._argument("light_depth", light_depth, connection),
+        )
+        self._call("hiz_query_casters", desc)
+
+    def kept(
+        self,
+        casters: ObjectsLike,
+        *,
+        light_depth: Pyramid | None = None,
+        view_mask: int | None = None,
+    ) -> NDArray[np.bool_]:
+        """Waits for n booleans: whether each caster can shadow something that the camera sees."""
+
+        def query(ring: Readback) -> None:
+            outputs = Outputs(readback=ring)
+            self.query(casters, outputs, light_depth=light_depth, view_mask=view_mask)
+
+        return fetch(self._connection, query).astype(np.bool_)

@@ -1,0 +1,95 @@
+"""Turns arrays of any order, stride and type, and lists, into the packed memory that C reads."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._error import Error, wrong_type
+
+Floats = NDArray[np.float32]
+# A name stands for any length.
+ArrayShape = tuple[int | str, ...]
+
+
+def numbers(name: str, value: Any, *shapes: ArrayShape, kinds: str = "fiu") -> NDArray[Any]:
+    """`value` as an array with one of the shapes, and one of numpy's kinds of element."""
+    try:
+        array = np.asarray(value)
+    except (TypeError, ValueError) as error:
+        raise Error(f"{name} must be an array of shape {_spell(shapes)}: {error}") from error
+    if array.shape == (0,) and shapes[0][0] == "n":
+        return np.empty([0, *map(int, shapes[0][1:])], np.uint32)
+    if array.ndim == 0:
+        raise wrong_type(name, f"an array of shape {_spell(shapes)}", value)
+    if array.dtype.kind not in kinds:
+        wanted = "floats" if "f" in kinds else "integers"
+        raise Error(f"{name} must hold {wanted}, not {array.dtype}")
+    if not any(_fits(array.shape, shape) for shape in shapes):
+        raise Error(f"{name} must have shape {_spell(shapes)}, not {array.shape}")
+    return array
+
+
+def _fits(actual: tuple[int, ...], shape: ArrayShape) -> bool:
+    return len(actual) == len(shape) and all(
+        isinstance(wanted, str) or wanted == length
+        for length, wanted in zip(actual, shape, strict=True)
+    )
+
+
+def _spell(shapes: tuple[ArrayShape, ...]) -> str:
+    return " or ".join(str(shape).replace("'", "") for shape in shapes)
+
+
+def packed(array: NDArray[Any]) -> Floats:
+    with np.errstate(over="ignore", under="ignore"):
+        return np.require(array, np.float32, ["C", "A"])
+
+
+def words(name: str, value: object, shape: ArrayShape) -> NDArray[np.uint32]:
+    """32-bit integers of either sign, since a draw command mixes both."""
+    array = numbers(name, value, shape, kinds="iu")
+    if array.size and not -(2**31) <= int(array.min()) <= int(array.max()) < 2**32:
+        raise Error(f"{name} must fit in 32 bits, but spans {array.min()} to {array.max()}")
+    return np.require(array, np.uint32, ["C", "A"])
+
+
+def matrices(name: str, value: object, count: int) -> Floats:
+    """Row-major, whatever the order of `value` in memory."""
+    shapes = [(4, 4), (1, 4, 4)] if count == 1 else [(count, 4, 4)]
+    return packed(numbers(name, value, *shapes))
+
+
+def point(name: str, value: object) -> NDArray[np.float64] | None:
+    return None if value is None else np.require(numbers(name, value, (3,)), np.float64, ["C", "A"])
+
+
+def outward_boxes(boxes: NDArray[Any]) -> Floats:
+    """The smallest float32 boxes around these (n, 2, 3) minima and maxima."""
+    if np.can_cast(boxes.dtype, np.float32):
+        return packed(boxes)
+    rounded = np.stack([_rounded(boxes[:, 0], -np.inf), _rounded(boxes[:, 1], np.inf)], axis=1)
+    # Min above max means visible, and rounding must not mend it.
+    rounded[(boxes[:, 0] > boxes[:, 1]).any(axis=1)] = np.nan
+    return packed(rounded)
+
+
+def outward_extents(bounds: NDArray[Any]) -> Floats:
+    """Rows of a centre and its extents, or its radius, grown by as much as the centre moves."""
+    if np.can_cast(bounds.dtype, np.float32):
+        return packed(bounds)
+    rounded = packed(bounds)
+    reach = bounds[:, 3:]
+    with np.errstate(all="ignore"):
+        moved = np.abs(rounded[:, :3] - bounds[:, :3])
+        if reach.shape[1] == 1:
+            moved = moved.sum(axis=1, keepdims=True)
+        rounded[:, 3:] = _rounded(np.where(reach < 0, np.nan, reach + moved), np.inf)
+    return rounded
+
+
+def _rounded(exact: NDArray[Any], towards: float) -> Floats:
+    with np.errstate(over="ignore", under="ignore"):
+        near = exact.astype(np.float32)
+        short = near < exact if towards > 0 else near > exact
+        return np.where(short, np.nextafter(near, np.float32(towards)), near)

@@ -1,0 +1,74 @@
+"""The GL names inside what hosts hold. Names of different kinds overlap, so kinds are checked."""
+
+import ctypes
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+
+from . import _abi
+from ._error import Error, wrong_type
+from ._struct import Descriptor, integer
+
+
+class ModernglObject(Protocol):
+    @property
+    def glo(self) -> int: ...
+
+
+Name: TypeAlias = "int | np.integer[Any] | ctypes.c_uint | ModernglObject"
+
+
+@dataclass(frozen=True)
+class Array:
+    """Elements `stride` bytes apart (packed by default), from byte `offset` of a GL buffer."""
+
+    buffer: Name
+    offset: int = 0
+    stride: int = 0
+
+
+Buffer: TypeAlias = "Name | Array"
+
+
+def moderngl_class(value: object) -> str | None:
+    """Such as "Texture". It does not import moderngl, which is optional."""
+    bases = (base for base in type(value).__mro__ if base.__module__.split(".")[0] == "moderngl")
+    return next((base.__name__ for base in bases), None)
+
+
+def on_gpu(value: object) -> bool:
+    plain = isinstance(value, int | np.integer | ctypes.c_uint | Array)
+    return plain or moderngl_class(value) is not None
+
+
+def gl_name(name: str, value: Any) -> int:
+    if moderngl_class(value):
+        if type(value.mglo).__name__ == "InvalidObject":
+            raise Error(f"{name} is a moderngl {moderngl_class(value)} that has been released")
+        return int(value.glo)
+    return integer(name, value.value if isinstance(value, ctypes.c_uint) else value, 0, 2**32 - 1)
+
+
+def buffer_array(name: str, value: object) -> Descriptor | None:
+    """The hiz_array for an optional GL buffer."""
+    if value is None:
+        return None
+    buffer, offset, stride = (
+        (value.buffer, value.offset, value.stride) if isinstance(value, Array) else (value, 0, 0)
+    )
+    if not on_gpu(buffer) or moderngl_class(buffer) not in (None, "Buffer"):
+        raise wrong_type(name, "a GL buffer (its name, a moderngl Buffer or a hiz.Array)", buffer)
+    return _abi.Array(buffer=gl_name(name, buffer), offset=offset, stride=stride)
+
+
+def element_count(count_name: str, buffer: Any, element_bytes: int) -> int:
+    """How many packed elements fill a buffer whose size is known."""
+    if moderngl_class(buffer) != "Buffer":
+        raise Error(f"{count_name} is required, unless the buffer is a whole moderngl Buffer")
+    if buffer.size % element_bytes:
+        raise Error(
+            f"{count_name} is required: the buffer's {buffer.size} bytes "
+            f"are not a whole number of {element_bytes}-byte elements"
+        )
+    return int(buffer.size // element_bytes)

@@ -1,0 +1,177 @@
+"""The pyramid: rebuild it from depth, then ask it what can be seen."""
+
+from __future__ import annotations
+
+from ctypes import c_uint32
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _abi, _memory
+from ._depth import DepthLike, SourceOptions, source_desc
+from ._enums import Depth, Extreme, Kind, Result
+from ._handle import Connection, Handle
+from ._names import Buffer, buffer_array, element_count, on_gpu
+from ._objects import Input, word_array
+from ._outputs import Outputs
+from ._query import QueryOptions, Subject, query_desc
+from ._readback import Readback, fetch
+from ._struct import Descriptor, checked, integer
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+@dataclass(frozen=True)
+class PyramidInfo:
+    """See hiz_pyramid_info."""
+
+    kind: Kind
+    memory_bytes: int
+    width: int
+    height: int
+    extremes: Extreme
+    view_count: int
+    first_level: int
+    last_level: int
+    mipmap_texture: int
+    mipmap_levels: int
+
+
+class Bindable(Handle):
+    """Storage that the host's shaders can read."""
+
+    def bind(self, texture_unit: int, uniform_binding: int) -> None:
+        """Leaves it bound for shaders that include `hiz.glsl()`."""
+        self._call(
+            f"hiz_{self._noun}_bind",
+            checked("texture_unit", c_uint32, texture_unit),
+            checked("uniform_binding", c_uint32, uniform_binding),
+        )
+
+
+class Pyramid(Bindable):
+    """A Hi-Z pyramid or an N-buffer, from `Context.create_pyramid`."""
+
+    _noun = "pyramid"
+
+    def __init__(self, connection: Connection, desc: Descriptor) -> None:
+        super().__init__(connection, desc)
+        self._direction = Depth(desc.conventions.contents.depth)
+        self._view_count = self.info.view_count
+
+    @property
+    def info(self) -> PyramidInfo:
+        info = _abi.PyramidInfo()
+        self._call("hiz_pyramid_get_info", info)
+        return PyramidInfo(**info.as_dict())
+
+    def resize(self, width: int, height: int) -> None:
+        """A new size invalidates the pyramid. The same size does nothing."""
+        size = checked("width", c_uint32, width), checked("height", c_uint32, height)
+        self._call("hiz_pyramid_resize", *size)
+
+    def invalidate(self) -> None:
+        """Everything is visible until the next rebuild."""
+        self._call("hiz_pyramid_invalidate")
+
+    def rebuild(
+        self,
+        depth: DepthLike,
+        world_to_clip: ArrayLike,
+        *,
+        origin: ArrayLike | None = None,
+        **options: Unpack[SourceOptions],
+    ) -> None:
+        """Reads this frame's depth: the host's, or an (h, w) array with row 0 at the bottom.
+
+        `world_to_clip` is 4x4 as in mathematics, or (views, 4, 4). After a rebuild that raises,
+        everything is visible.
+        """
+        try:
+            desc = self._rebuild_desc(depth, world_to_clip, origin, options)
+        except Exception:
+            self.invalidate()
+            raise
+        self._call("hiz_pyramid_rebuild", desc)
+
+    def query(self, objects: Subject, outputs: Outputs, **options: Unpack[QueryOptions]) -> None:
+        """Tests objects into `outputs`, without waiting for the GPU."""
+        self._call("hiz_query_aabbs", self._query_desc(objects, outputs, options))
+
+    def visible(self, boxes: Subject, **options: Unpack[QueryOptions]) -> NDArray[np.bool_]:
+        """Waits for n booleans: whether each of (n, 2, 3) boxes, or other objects, can be seen."""
+        return self.results(boxes, Result.FLAG, **options).astype(np.bool_)
+
+    def results(
+        self, objects: Subject, result_format: Result, **options: Unpack[QueryOptions]
+    ) -> NDArray[np.uint32]:
+        """Waits for each object's flag, `Reason` or view bits."""
+
+        def query(ring: Readback) -> None:
+            self.query(objects, Outputs(readback=ring, result_format=result_format), **options)
+
+        return fetch(self._connection, query)
+
+    def query_ranges(
+        self, rectangles: Input, ranges: Buffer, *, count: int | None = None, view: int = 0
+    ) -> None:
+        """Writes the nearest and the farthest depth under each (x, y, width, height)."""
+        if not on_gpu(rectangles):
+            rectangles = _memory.words("rectangles", rectangles, ("n", 4))
+            count = len(rectangles) if count is None else count
+        elif count is None:
+            count = element_count("count", rectangles, 16)
+        desc = _abi.RangeDesc(
+            count=count,
+            rectangles=word_array("rectangles", rectangles, (4,), count),
+            ranges=buffer_array("ranges", ranges),
+            view=view,
+        )
+        self._call("hiz_query_ranges", desc)
+
+    def read_level(
+        self, level: int, *, extreme: Extreme | None = None, view: int = 0
+    ) -> NDArray[np.float32]:
+        """Waits for a level's window depths, with row 0 at the bottom."""
+        info = self.info
+        level = integer("level", level, info.first_level, info.last_level)
+        step = 2 ** (info.first_level if info.kind is Kind.NBUFFER else level)
+        depths = np.empty((-(-info.height // step), -(-info.width // step)), np.float32)
+        desc = _abi.LevelDesc(
+            level=level, depths=depths, capacity=depths.size, extreme=extreme, view=view
+        )
+        self._call("hiz_pyramid_read_level", desc)
+        return depths
+
+    def warm_up_rebuild(
+        self,
+        depth: DepthLike,
+        world_to_clip: ArrayLike,
+        *,
+        origin: ArrayLike | None = None,
+        **options: Unpack[SourceOptions],
+    ) -> None:
+        """Checks, compiles and allocates for this `rebuild`, without running it."""
+        desc = self._rebuild_desc(depth, world_to_clip, origin, options)
+        self._call("hiz_pyramid_warm_up", desc, None)
+
+    def warm_up_query(
+        self, objects: Subject, outputs: Outputs, **options: Unpack[QueryOptions]
+    ) -> None:
+        """Checks, compiles and allocates for this `query`, without running it."""
+        self._call("hiz_pyramid_warm_up", None, self._query_desc(objects, outputs, options))
+
+    def _rebuild_desc(
+        self, depth: DepthLike, world_to_clip: object, origin: object, options: SourceOptions
+    ) -> Descriptor:
+        return _abi.RebuildDesc(
+            source=source_desc(depth, self._direction, self._view_count, **options),
+            world_to_clip=_memory.matrices("world_to_clip", world_to_clip, self._view_count),
+            origin=_memory.point("origin", origin),
+        )
+
+    def _query_desc(self, objects: Subject, outputs: Outputs, options: QueryOptions) -> Descriptor:
+        return query_desc(self._connection, self._view_count, objects, outputs, **options)

@@ -1,0 +1,75 @@
+"""The descriptor that a query and a replay share, and two-phase culling."""
+
+from typing import TypeAlias, TypedDict
+
+from numpy.typing import ArrayLike
+
+from . import _abi, _memory
+from ._enums import Precision
+from ._handle import Connection, Handle
+from ._names import Buffer, buffer_array
+from ._objects import Hierarchy, ObjectsLike, objects_desc
+from ._outputs import Outputs, outputs_desc
+from ._struct import Descriptor
+
+Subject: TypeAlias = "ObjectsLike | Hierarchy"
+
+
+class History(Handle):
+    """Remembers what was visible. Each frame: replay and draw, rebuild, query and draw."""
+
+    _noun = "history"
+
+    def replay(self, objects: Subject, outputs: Outputs) -> None:
+        """Hands out what was visible last frame. It takes the arguments of this frame's query."""
+        self._call("hiz_history_replay", query_desc(self._connection, 1, objects, outputs))
+
+
+class QueryOptions(TypedDict, total=False):
+    """The keywords of a query: see hiz_query_desc."""
+
+    precision: Precision
+    history: History | None
+    frustum_matrix: ArrayLike | None
+    frustum_origin: ArrayLike | None
+    test_count: "Buffer | None"
+    padding: float
+    min_size: float
+    view_mask: int | None
+
+
+def query_desc(
+    connection: Connection,
+    view_count: int,
+    objects: Subject,
+    outputs: Outputs,
+    *,
+    precision: Precision = Precision.TIGHT,
+    history: History | None = None,
+    frustum_matrix: ArrayLike | None = None,
+    frustum_origin: ArrayLike | None = None,
+    test_count: "Buffer | None" = None,
+    padding: float = 0,
+    min_size: float = 0,
+    view_mask: int | None = None,
+) -> Descriptor:
+    if isinstance(objects, Hierarchy):
+        flat, tree, count = None, objects, objects.count
+    else:
+        flat, tree = objects_desc(objects), None
+        count = flat.count
+    if frustum_matrix is not None:
+        frustum_matrix = _memory.matrices("frustum_matrix", frustum_matrix, view_count)
+    return _abi.QueryDesc(
+        precision=precision,
+        objects=flat,
+        hierarchy=Hierarchy._argument("the hierarchy", tree, connection),
+        outputs=outputs_desc(outputs, count, connection),
+        history=History._argument("history", history, connection),
+        frustum_matrix=frustum_matrix,
+        frustum_origin=_memory.point("frustum_origin", frustum_origin),
+        test_count=buffer_array("test_count", test_count),
+        padding=padding,
+        min_size=min_size,
+        view_mask=view_mask,
+    )
