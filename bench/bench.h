@@ -1,0 +1,92 @@
+/* What every section is given. To add one, define `const section section_NAME` in sections/NAME.c
+ * and list that file in local.am. */
+#ifndef BENCH_BENCH_H
+#define BENCH_BENCH_H
+
+#include "bench/report.h"
+#include "tools/gpu.h"
+#include "tools/scene.h"
+
+#include <hiz.h>
+
+enum { MAX_SCREENS = 3, MAX_PROGRAMS = 32, SEED = 1 };
+
+typedef struct {
+    int width, height;
+} screen;
+
+/* How large the inputs are. */
+typedef struct {
+    screen screens[MAX_SCREENS]; /* queries use the first; unused ones are zero */
+    uint32_t boxes;              /* scaling takes SCALING_FACTOR times as many */
+    uint32_t city_blocks;
+    uint32_t walk_frames, endurance_frames;
+    size_t rotation_bytes; /* of inputs used in turn, so that none stays in a cache */
+    int batches;
+} scale;
+enum { SCALING_FACTOR = 16 };
+
+typedef struct {
+    char name[64];
+    scene world;
+} named_scene;
+
+typedef struct {
+    scale scale;
+    report report;
+    hiz_context *context;
+    named_scene city;          /* generated, with meshes */
+    const named_scene *scenes; /* those of the command line, or else the city */
+    int scene_count;
+    bool software;
+    GLuint scratch; /* a buffer of one word */
+    struct {
+        const char *source;
+        GLuint name;
+    } programs[MAX_PROGRAMS];
+} bench;
+
+typedef struct {
+    const char *name, *title;
+    void (*run)(bench *b);
+    /* It makes its own context, and turns the drivers' shader caches off for the whole run. */
+    bool cold_start;
+} section;
+
+/* In local.am's order, ending with NULL. */
+extern const section *const sections[];
+
+/* Joins the GL context. `desc` may lack struct_size and get_proc_address. Failure is reported, and
+ * gives NULL. */
+hiz_context *bench_join(bench *b, hiz_context_desc desc);
+
+/* Reports a call to libhiz that failed. */
+bool bench_succeeded(bench *b, const hiz_context *context, hiz_status status);
+
+/* A pyramid under the tools' conventions. `desc` may lack struct_size. Failure is reported, and
+ * gives NULL, which libhiz's calls refuse. */
+hiz_pyramid *bench_pyramid(bench *b, hiz_context *context, screen size, hiz_pyramid_desc desc);
+hiz_pyramid_info bench_pyramid_info(hiz_pyramid *pyramid);
+hiz_status bench_rebuild(hiz_pyramid *pyramid, GLuint depth, const mat4s *world_to_clip);
+
+/* Gives the sections that follow a new context, so that none of its memory is left over. */
+void bench_rejoin(bench *b);
+
+/* Compiles a compute shader on first use. */
+GLuint bench_program(bench *b, const char *source);
+
+/* How many inputs of this size to use in turn. */
+uint32_t bench_rotation(const bench *b, size_t bytes, uint32_t most);
+
+/* These leave a buffer where it is: reading it directly, or writing it from the CPU, may make a
+ * driver move it to CPU memory. */
+GLuint buffer_copy(GLuint buffer, size_t bytes);
+void buffer_read(GLuint buffer, size_t bytes, void *data);
+void buffer_fill(GLuint buffer, uint32_t word);
+
+static inline GLuint groups_for(uint32_t count, uint32_t group_size)
+{
+    return (count + group_size - 1) / group_size;
+}
+
+#endif

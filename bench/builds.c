@@ -1,0 +1,197 @@
+#include "bench/builds.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+extern const char bench_empty_comp[], bench_read_once_comp[], bench_copy_depth_comp[],
+    bench_tutorial_level_comp[], bench_nbuffer_level_comp[];
+
+enum { READ_ONCE_TILE = 64, LEVEL_TILE = 16, MAX_LEVELS = 16 };
+
+typedef struct {
+    const depths *inputs;
+    hiz_pyramid *pyramid;
+    GLuint program, copy, checksum;
+    tutorial_chain chain;
+    GLuint levels[MAX_LEVELS];
+} build;
+
+static GLuint depth_for(const build *work, uint32_t turn)
+{
+    return work->inputs->textures[turn % work->inputs->count];
+}
+
+static hiz_status run_rebuild(const void *data, uint32_t turn)
+{
+    const build *work = data;
+    return bench_rebuild(work->pyramid, depth_for(work, turn),
+                         &work->inputs->matrices[turn % work->inputs->count]);
+}
+
+figure time_rebuild(bench *b, hiz_context *context, hiz_pyramid *pyramid, const depths *inputs)
+{
+    const job work = {run_rebuild, &(build){.inputs = inputs, .pyramid = pyramid}};
+    const bool correct = bench_succeeded(b, context, depths_build_first(work)) &&
+                         check_pyramid(b, context, pyramid, inputs->first);
+    return measure_gpu(b, work, correct);
+}
+
+static hiz_status run_empty(const void *program, uint32_t turn)
+{
+    (void)turn;
+    glUseProgram(*(const GLuint *)program);
+    glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
+    return HIZ_OK;
+}
+
+figure time_empty_dispatch(bench *b)
+{
+    const GLuint program = bench_program(b, bench_empty_comp);
+    return measure_gpu(b, (job){run_empty, &program}, true);
+}
+
+static hiz_status run_read_once(const void *data, uint32_t turn)
+{
+    const build *work = data;
+    const screen size = work->inputs->size;
+    glUseProgram(work->program);
+    glBindTexture(GL_TEXTURE_2D, depth_for(work, turn));
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, work->checksum);
+    glDispatchCompute(groups_for(size.width, READ_ONCE_TILE),
+                      groups_for(size.height, READ_ONCE_TILE), 1);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
+    return HIZ_OK;
+}
+
+/* Over whole tiles, in which gathers past the edge repeat the edge. */
+static uint32_t sum_of_bits(image depth)
+{
+    const int width = READ_ONCE_TILE * (int)groups_for(depth.width, READ_ONCE_TILE);
+    const int height = READ_ONCE_TILE * (int)groups_for(depth.height, READ_ONCE_TILE);
+    uint32_t sum = 0;
+    for (int y = 0; y < height; y++) {
+        const float *row = depth.depths + (size_t)MIN(y, depth.height - 1) * depth.width;
+        for (int x = 0; x < width; x++) {
+            uint32_t bits = 0;
+            memcpy(&bits, &row[MIN(x, depth.width - 1)], sizeof bits);
+            sum += bits;
+        }
+    }
+    return sum;
+}
+
+figure time_read_once(bench *b, const depths *inputs)
+{
+    const build work = {.inputs = inputs,
+                        .program = bench_program(b, bench_read_once_comp),
+                        .checksum = b->scratch};
+    glProgramUniform2f(work.program, 0, 1.0F / (float)inputs->size.width,
+                       1.0F / (float)inputs->size.height);
+    glProgramUniform1f(work.program, 1, -1);
+    buffer_fill(work.checksum, 0);
+    run_read_once(&work, 0);
+    uint32_t sum = 0;
+    buffer_read(work.checksum, sizeof sum, &sum);
+    const uint32_t expected = sum_of_bits(inputs->first);
+    const bool correct = report_check(&b->report, sum == expected,
+                                      "read-once: its checksum is %08x, not %08x", sum, expected);
+    glProgramUniform1f(work.program, 1, 2);
+    return measure_gpu(b, (job){run_read_once, &work}, correct);
+}
+
+static void write_level(GLuint texture, int level, screen size)
+{
+    glBindImageTexture(0, texture, level, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
+    glDispatchCompute(groups_for(size.width, LEVEL_TILE), groups_for(size.height, LEVEL_TILE), 1);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
+}
+
+static void copy_depth(GLuint program, GLuint depth, GLuint texture, screen size)
+{
+    glUseProgram(program);
+    glUniform2i(0, size.width, size.height);
+    glBindTexture(GL_TEXTURE_2D, depth);
+    write_level(texture, 0, size);
+}
+
+tutorial_chain tutorial_create(bench *b, screen size)
+{
+    tutorial_chain chain = {.size = size,
+                            .copy = bench_program(b, bench_copy_depth_comp),
+                            .reduce = bench_program(b, bench_tutorial_level_comp)};
+    glGenTextures(1, &chain.texture);
+    glBindTexture(GL_TEXTURE_2D, chain.texture);
+    glTexStorage2D(GL_TEXTURE_2D, mipmap_level_count(size), GL_R32F, size.width, size.height);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    return chain;
+}
+
+void tutorial_build(const tutorial_chain *chain, GLuint depth)
+{
+    screen size = chain->size;
+    copy_depth(chain->copy, depth, chain->texture, size);
+    glUseProgram(chain->reduce);
+    glBindTexture(GL_TEXTURE_2D, chain->texture);
+    for (int below = 0; size.width > 1 || size.height > 1; below++) {
+        glUniform2i(0, size.width, size.height);
+        glUniform1i(1, below);
+        size = (screen){MAX(size.width / 2, 1), MAX(size.height / 2, 1)};
+        write_level(chain->texture, below + 1, size);
+    }
+}
+
+void tutorial_destroy(tutorial_chain *chain)
+{
+    glDeleteTextures(1, &chain->texture);
+}
+
+static hiz_status run_tutorial(const void *data, uint32_t turn)
+{
+    const build *work = data;
+    tutorial_build(&work->chain, depth_for(work, turn));
+    return HIZ_OK;
+}
+
+figure time_tutorial(bench *b, const depths *inputs)
+{
+    build state = {.inputs = inputs, .chain = tutorial_create(b, inputs->size)};
+    const job work = {run_tutorial, &state};
+    depths_build_first(work);
+    const bool correct = check_mipmap(b, "tutorial", state.chain.texture, inputs->first);
+    const figure time = measure_gpu(b, work, correct);
+    tutorial_destroy(&state.chain);
+    return time;
+}
+
+static hiz_status run_nbuffer(const void *data, uint32_t turn)
+{
+    const build *work = data;
+    const screen size = work->inputs->size;
+    copy_depth(work->copy, depth_for(work, turn), work->levels[0], size);
+    glUseProgram(work->program);
+    glUniform2i(0, size.width, size.height);
+    for (int below = 0; work->levels[below + 1]; below++) {
+        glUniform1i(1, below);
+        glBindTexture(GL_TEXTURE_2D, work->levels[below]);
+        write_level(work->levels[below + 1], 0, size);
+    }
+    return HIZ_OK;
+}
+
+figure time_nbuffer_by_level(bench *b, const depths *inputs)
+{
+    build state = {.inputs = inputs,
+                   .copy = bench_program(b, bench_copy_depth_comp),
+                   .program = bench_program(b, bench_nbuffer_level_comp)};
+    for (int level = 0; level < nbuffer_level_count(inputs->size); level++)
+        state.levels[level] = gpu_texture(GL_R32F, inputs->size.width, inputs->size.height);
+    const job work = {run_nbuffer, &state};
+    depths_build_first(work);
+    const bool correct =
+        check_nbuffer_textures(b, "dispatch per level", state.levels, inputs->first);
+    const figure time = measure_gpu(b, work, correct);
+    glDeleteTextures(MAX_LEVELS, state.levels);
+    return time;
+}

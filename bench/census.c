@@ -1,0 +1,24 @@
+#include "bench/census.h"
+
+#include <epoxy/gl.h>
+
+/* GL cannot list its objects, but drivers hand out small names. */
+enum { LAST_NAME = 1 << 14 };
+
+census census_take(void)
+{
+    census found = {0};
+    for (GLuint name = 1; name <= LAST_NAME; name++) {
+        found.objects += glIsTexture(name) + glIsSampler(name) + glIsFramebuffer(name) +
+                         glIsProgram(name) + glIsShader(name) + glIsQuery(name);
+        if (!glIsBuffer(name))
+            continue;
+        GLint64 bytes = 0;
+        glBindBuffer(GL_COPY_READ_BUFFER, name);
+        glGetBufferParameteri64v(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &bytes);
+        found.objects++;
+        found.buffer_megabytes += 1e-6 * (double)bytes;
+    }
+    glBindBuffer(GL_COPY_READ_BUFFER, 0);
+    return found;
+}

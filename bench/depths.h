@@ -1,0 +1,25 @@
+/* Inputs for rebuilds: D32F textures of the city's views, to be used in turn. */
+#ifndef BENCH_DEPTHS_H
+#define BENCH_DEPTHS_H
+
+#include "bench/levels.h"
+#include "bench/measure.h"
+
+enum { MAX_DEPTHS = 48 };
+
+typedef struct {
+    screen size;
+    uint32_t count;
+    GLuint textures[MAX_DEPTHS];
+    mat4s matrices[MAX_DEPTHS];
+    image first; /* what textures[0] holds */
+} depths;
+
+/* Also makes them the report's subject. */
+depths depths_render(bench *b, screen size);
+void depths_destroy(depths *inputs);
+
+/* Runs a build on other depth and then on the first texture, so that anything stale shows. */
+hiz_status depths_build_first(job build);
+
+#endif

@@ -1,0 +1,119 @@
+#include "bench/measure.h"
+
+#include "tools/memory.h"
+
+extern const char bench_spin_comp[];
+
+enum { BATCH_MICROSECONDS = 1000, MAX_CALLS = 64, FIRST_SPIN = 1 << 15, LAST_SPIN = 1 << 22 };
+
+typedef struct {
+    job work;
+    uint32_t turn, calls;
+    uint32_t spin; /* rounds; 0 when no spin is long enough */
+    bool refused;
+} runner;
+
+typedef struct {
+    double gpu, cpu; /* microseconds for one call */
+    bool cpu_bound;
+} batch;
+
+/* Returns the CPU's microseconds for one call. */
+static double submit(runner *r)
+{
+    const double start = clock_milliseconds();
+    for (uint32_t i = 0; i < r->calls; i++)
+        r->refused |= r->work.run(r->work.data, r->turn++) != HIZ_OK;
+    return 1e3 * (clock_milliseconds() - start) / r->calls;
+}
+
+static batch software_batch(runner *r)
+{
+    const gpu_timer timer = gpu_timer_start();
+    const double cpu = submit(r);
+    return (batch){.gpu = 1e3 * gpu_timer_stop(timer) / r->calls, .cpu = cpu};
+}
+
+static void keep_gpu_busy(bench *b, uint32_t rounds)
+{
+    glUseProgram(bench_program(b, bench_spin_comp));
+    glUniform1ui(0, rounds);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, b->scratch);
+    glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+}
+
+/* The batch queues up behind a spinning shader. If the GPU has not reached its first timestamp
+ * when the last call is submitted, then it never waited for the CPU. */
+static batch hardware_batch(bench *b, runner *r)
+{
+    GLuint stamps[2], started = 0;
+    glGenQueries(2, stamps);
+    keep_gpu_busy(b, r->spin);
+    glQueryCounter(stamps[0], GL_TIMESTAMP);
+    const double cpu = submit(r);
+    glQueryCounter(stamps[1], GL_TIMESTAMP);
+    glFlush();
+    glGetQueryObjectuiv(stamps[0], GL_QUERY_RESULT_AVAILABLE, &started);
+
+    GLuint64 start = 0, end = 0;
+    glGetQueryObjectui64v(stamps[0], GL_QUERY_RESULT, &start);
+    glGetQueryObjectui64v(stamps[1], GL_QUERY_RESULT, &end);
+    glDeleteQueries(2, stamps);
+    return (batch){1e-3 * (double)(end - start) / r->calls, cpu, started};
+}
+
+static batch run_batch(bench *b, runner *r)
+{
+    if (b->software)
+        return software_batch(r);
+    batch result = hardware_batch(b, r);
+    while (result.cpu_bound && r->spin) {
+        r->spin = r->spin < LAST_SPIN ? 2 * r->spin : 0;
+        result = hardware_batch(b, r);
+    }
+    return result;
+}
+
+static figure measure(bench *b, job work, bool correct, bool on_cpu)
+{
+    runner r = {.work = work, .calls = 1, .spin = FIRST_SPIN};
+    r.calls = (uint32_t)fmin(ceil(BATCH_MICROSECONDS / run_batch(b, &r).gpu), MAX_CALLS);
+
+    figure *times = allocate(b->scale.batches, sizeof *times);
+    for (int i = 0; i < b->scale.batches; i++) {
+        const batch timed = run_batch(b, &r);
+        times[i] = on_cpu ? exactly(timed.cpu) : (figure){timed.gpu, false, timed.cpu_bound};
+    }
+    figure time = median(times, b->scale.batches);
+    time.wrong = !correct || !report_check(&b->report, !r.refused, "a timed call was refused");
+    free(times);
+    return time;
+}
+
+figure measure_gpu(bench *b, job work, bool correct)
+{
+    return measure(b, work, correct, false);
+}
+
+figure measure_cpu(bench *b, job work, bool correct)
+{
+    return measure(b, work, correct, true);
+}
+
+static int by_value(const void *a, const void *b)
+{
+    const double left = ((const figure *)a)->value, right = ((const figure *)b)->value;
+    return (left > right) - (left < right);
+}
+
+figure median(figure *figures, size_t count)
+{
+    qsort(figures, count, sizeof *figures, by_value);
+    figure middle = exactly((figures[(count - 1) / 2].value + figures[count / 2].value) / 2);
+    for (size_t i = 0; i < count; i++) {
+        middle.wrong |= figures[i].wrong;
+        middle.cpu_bound |= figures[i].cpu_bound;
+    }
+    return middle;
+}

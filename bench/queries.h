@@ -1,0 +1,29 @@
+/* Ways to answer for a workload's boxes in compute shaders. */
+#ifndef BENCH_QUERIES_H
+#define BENCH_QUERIES_H
+
+#include "bench/workload.h"
+
+typedef struct {
+    const workload *boxes;
+    hiz_pyramid *pyramid;
+    uint32_t precision;
+    hiz_hierarchy *hierarchy; /* in place of the boxes */
+    const hiz_array *test_count;
+    const hiz_outputs *outputs; /* by default, flags in the workload's results */
+} query;
+
+/* A job's function, for a `query`. */
+hiz_status query_run(const void *data, uint32_t turn);
+
+/* Each checks its results, and then times them. */
+outcome time_query(bench *b, workload *w, const char *method, query asked);
+outcome time_textbook(bench *b, workload *w);
+figure time_stream(bench *b, workload *w);
+
+hiz_hierarchy *hierarchy_of(bench *b, const workload *w);
+
+/* Checks a query with a hierarchy, and counts the nodes and boxes that it tests. */
+outcome check_hierarchy(bench *b, workload *w, query asked, uint32_t *tests);
+
+#endif

@@ -1,0 +1,170 @@
+/* The comparison of Décoret's N-buffer paper: depth tests in a frame. A box costs a rasteriser one
+ * for each fragment, and an N-buffer a single lookup. */
+#include "bench/queries.h"
+#include "bench/raster.h"
+#include "tools/memory.h"
+#include "tools/oracle.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+enum { RASTER_FLAT, RASTER_TREE, PYRAMID_FLAT, PYRAMID_TREE, NBUFFER_FLAT, NBUFFER_TREE, METHODS };
+static const char *const names[METHODS] = {"rasterised, flat",       "rasterised, hierarchy",
+                                           "Hi-Z lookups, flat",     "Hi-Z lookups, hierarchy",
+                                           "N-buffer lookups, flat", "N-buffer lookups, hierarchy"};
+
+typedef struct {
+    double boxes_tested, depth_tests, kept;
+    bool wrong;
+} cost;
+
+/* The rasteriser's hierarchy is a binary heap: node i has children 2i + 1 and 2i + 2, and the
+ * second half of the nodes are the objects. */
+typedef struct {
+    scene nodes;
+    renderer painter;
+    uint32_t first_leaf;
+} tree;
+
+#define BY_CENTRE(axis)                                                                            \
+    static int by_##axis(const void *a, const void *b)                                             \
+    {                                                                                              \
+        const aabb *p = a, *q = b;                                                                 \
+        const float apart = (p->min.axis + p->max.axis) - (q->min.axis + q->max.axis);             \
+        return (apart > 0) - (apart < 0);                                                          \
+    }
+BY_CENTRE(x)
+BY_CENTRE(y)
+BY_CENTRE(z)
+
+static uint32_t leaves_under(const tree *t, uint32_t node)
+{
+    uint32_t leaves = 0;
+    for (uint32_t first = node, last = node; first < t->nodes.object_count;
+         first = 2 * first + 1, last = 2 * last + 2) {
+        const int from = MAX((int)first, (int)t->first_leaf);
+        leaves += MAX(MIN((int)last + 1, (int)t->nodes.object_count) - from, 0);
+    }
+    return leaves;
+}
+
+/* Splits each node's boxes along its longest side. */
+static void build_tree(tree *t, const scene *world)
+{
+    aabb *boxes = allocate(world->object_count, sizeof *boxes);
+    memcpy(boxes, world->bounds, world->object_count * sizeof *boxes);
+    uint32_t *starts = allocate(t->nodes.object_count, sizeof *starts);
+    for (uint32_t node = 0; node < t->nodes.object_count; node++) {
+        const scene part = {.object_count = leaves_under(t, node), .bounds = boxes + starts[node]};
+        t->nodes.bounds[node] = scene_extent(&part);
+        if (node >= t->first_leaf)
+            continue;
+        const vec3s size = glms_vec3_sub(t->nodes.bounds[node].max, t->nodes.bounds[node].min);
+        const float longest = glms_vec3_max(size);
+        qsort(part.bounds, part.object_count, sizeof *boxes,
+              size.x == longest ? by_x : (size.y == longest ? by_y : by_z));
+        starts[2 * node + 1] = starts[node];
+        starts[2 * node + 2] = starts[node] + leaves_under(t, 2 * node + 1);
+    }
+    free(starts);
+    free(boxes);
+}
+
+/* Tests the nodes from `first` to `last`, and the children of each that passes. */
+static void add_rasterised(const workload *w, const tree *t, const uint32_t *passes, uint32_t first,
+                           uint32_t last, cost *sum)
+{
+    uint32_t *tested = allocate(t->nodes.object_count, sizeof *tested), count = 0;
+    for (uint32_t node = first; node <= last; node++)
+        tested[count++] = node;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t node = tested[i];
+        if (passes[node] && node >= t->first_leaf) {
+            sum->kept++;
+        } else if (passes[node]) {
+            tested[count++] = 2 * node + 1;
+            tested[count++] = 2 * node + 2;
+        }
+    }
+    sum->boxes_tested += count;
+    sum->depth_tests += (double)raster_count_fragments(w, &t->painter, tested, count);
+    free(tested);
+}
+
+static void add_lookups(cost *sum, outcome result, uint32_t tests)
+{
+    sum->boxes_tested += tests;
+    sum->depth_tests += tests;
+    sum->kept += result.kept;
+    sum->wrong |= result.time.wrong;
+}
+
+/* `sums` are those of the flat query and the hierarchy. */
+static void add_queries(bench *b, workload *w, query asked, cost sums[2])
+{
+    workload_rebuild(b, w, asked.pyramid);
+    uint32_t tests = 0;
+    const outcome with_tree = check_hierarchy(b, w, asked, &tests);
+    add_lookups(&sums[1], with_tree, tests);
+    asked.hierarchy = NULL;
+    add_lookups(&sums[0], workload_check(b, w, "flat", (job){query_run, &asked}), w->count);
+}
+
+static void add_views(bench *b, workload *w, const tree *t, cost sums[METHODS])
+{
+    const query asked = {w, .precision = HIZ_PRECISION_COARSE, .hierarchy = hierarchy_of(b, w)};
+    query hiz = asked, nbuffer = asked;
+    hiz.pyramid = bench_pyramid(b, b->context, w->size, (hiz_pyramid_desc){0});
+    nbuffer.pyramid =
+        bench_pyramid(b, b->context, w->size, (hiz_pyramid_desc){.kind = HIZ_KIND_NBUFFER});
+    uint32_t *passes = allocate(t->nodes.object_count, sizeof *passes);
+    for (uint32_t view = 0; view < w->world->view_count; view++) {
+        workload_look(w, view);
+        oracle_rasterised_boxes(&t->painter, &w->target, w->view, passes);
+        add_rasterised(w, t, passes, t->first_leaf, t->nodes.object_count - 1, &sums[RASTER_FLAT]);
+        add_rasterised(w, t, passes, 0, 0, &sums[RASTER_TREE]);
+        add_queries(b, w, hiz, &sums[PYRAMID_FLAT]);
+        add_queries(b, w, nbuffer, &sums[NBUFFER_FLAT]);
+    }
+    free(passes);
+    hiz_pyramid_destroy(hiz.pyramid);
+    hiz_pyramid_destroy(nbuffer.pyramid);
+    hiz_hierarchy_destroy(asked.hierarchy);
+}
+
+static void measure(bench *b, workload *w, const char *name)
+{
+    (void)name;
+    tree t = {.nodes.object_count = 2 * w->count - 1, .first_leaf = w->count - 1};
+    t.nodes.bounds = allocate(t.nodes.object_count, sizeof(aabb));
+    build_tree(&t, w->world);
+    t.painter = renderer_create(&t.nodes);
+    cost sums[METHODS] = {0};
+    add_views(b, w, &t, sums);
+
+    /* Rounding may fail a node whose child passes, but seldom. */
+    sums[RASTER_TREE].wrong =
+        !report_check(&b->report, sums[RASTER_TREE].kept >= 0.95 * sums[RASTER_FLAT].kept,
+                      "the rasterised hierarchy keeps %.0f of %.0f boxes", sums[RASTER_TREE].kept,
+                      sums[RASTER_FLAT].kept);
+    const double views = w->world->view_count;
+    for (int method = 0; method < METHODS; method++) {
+        const cost sum = sums[method];
+        REPORT(&b->report, names[method],
+               CELL(((figure){sum.depth_tests / views, .wrong = sum.wrong}), "depth tests"),
+               CELL(exactly(sum.boxes_tested / views), "boxes tested"),
+               CELL(exactly(sum.kept / views), "kept"));
+    }
+    glUseProgram(0);
+    renderer_destroy(&t.painter);
+    free(t.nodes.bounds);
+}
+
+static void run(bench *b)
+{
+    report_note("means over the views; a box outside the frustum is counted as a lookup too");
+    for_each_scene(b, measure);
+}
+
+const section section_decoret = {"decoret", "depth tests in a frame: lookups against rasterising",
+                                 .run = run};

@@ -1,0 +1,69 @@
+#include "bench/census.h"
+#include "bench/queries.h"
+#include "tools/city.h"
+
+typedef struct {
+    figure creation, megabytes, query;
+} costs;
+
+static figure compare(bench *b, workload *w, query asked, const char *precision, double target)
+{
+    char method[64];
+    hiz_hierarchy *hierarchy = asked.hierarchy;
+    asked.hierarchy = NULL;
+    snprintf(method, sizeof method, "%s, flat", precision);
+    const outcome flat = time_query(b, w, method, asked);
+    REPORT(&b->report, method, CELL(flat.time, "us"), CELL(exactly(flat.kept), "kept"));
+
+    asked.hierarchy = hierarchy;
+    snprintf(method, sizeof method, "%s, hierarchy", precision);
+    uint32_t tests = 0;
+    const outcome tree = check_hierarchy(b, w, asked, &tests);
+    const figure time = measure_gpu(b, (job){query_run, &asked}, !tree.time.wrong);
+    REPORT(&b->report, method, CELL(time, "us"), CELL(exactly(tree.kept), "kept"),
+           CELL(exactly(tests), "tests"),
+           CELL(ratio(flat.time, time), "x the flat speed", .at_least = target));
+    return time;
+}
+
+static costs measure(bench *b, uint32_t count, double target)
+{
+    bench_rejoin(b);
+    workload *w = workload_city(b, count, CITY_STREET);
+    workload_report_mix(b, w);
+    query asked = {w, .pyramid = workload_pyramid(b, w, HIZ_KIND_DEFAULT)};
+
+    const census before = census_take();
+    const double start = clock_milliseconds();
+    asked.hierarchy = hierarchy_of(b, w);
+    glFinish();
+    costs found = {.creation = {clock_milliseconds() - start, .wrong = !asked.hierarchy}};
+    if (asked.hierarchy) {
+        asked.precision = HIZ_PRECISION_FAST;
+        compare(b, w, asked, "FAST", target);
+        asked.precision = HIZ_PRECISION_TIGHT;
+        found.query = compare(b, w, asked, "TIGHT", target);
+    }
+    found.megabytes = exactly(census_take().buffer_megabytes - before.buffer_megabytes);
+    REPORT(&b->report, "the hierarchy", CELL(found.creation, "ms to create"),
+           CELL(found.megabytes, "MB"));
+
+    hiz_hierarchy_destroy(asked.hierarchy);
+    hiz_pyramid_destroy(asked.pyramid);
+    workload_destroy(w);
+    return found;
+}
+
+static void run(bench *b)
+{
+    const costs few = measure(b, b->scale.boxes, 0);
+    const costs many = measure(b, SCALING_FACTOR * b->scale.boxes, 5);
+    report_subject(&b->report, "%d times as many boxes", SCALING_FACTOR);
+    REPORT(&b->report, "TIGHT, hierarchy",
+           CELL(ratio(many.query, few.query), "x the time", .at_most = SCALING_FACTOR));
+    REPORT(&b->report, "the hierarchy", CELL(ratio(many.creation, few.creation), "x the creation"),
+           CELL(ratio(many.megabytes, few.megabytes), "x the memory", .at_most = SCALING_FACTOR));
+}
+
+const section section_hierarchy = {"hierarchy", "a hierarchy against the flat query, in a street",
+                                   .run = run};

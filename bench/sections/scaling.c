@@ -1,0 +1,66 @@
+#include "bench/census.h"
+#include "bench/queries.h"
+#include "tools/city.h"
+
+static const struct {
+    const char *name;
+    uint32_t precision;
+    double stream_target;
+} methods[] = {{"COARSE", HIZ_PRECISION_COARSE, 0},
+               {"FAST", HIZ_PRECISION_FAST, 1.6},
+               {"TIGHT", HIZ_PRECISION_TIGHT, 0}};
+
+typedef struct {
+    figure times[COUNT_OF(methods)];
+    figure megabytes;
+} costs;
+
+static costs measure(bench *b, workload *w)
+{
+    workload_report_mix(b, w);
+    const figure stream = time_stream(b, w);
+    REPORT(&b->report, "stream", CELL(stream, "us"));
+
+    costs found;
+    const census before = census_take();
+    hiz_pyramid *pyramid = workload_pyramid(b, w, HIZ_KIND_DEFAULT);
+    for (size_t i = 0; i < COUNT_OF(methods); i++) {
+        const outcome result = time_query(
+            b, w, methods[i].name, (query){.pyramid = pyramid, .precision = methods[i].precision});
+        found.times[i] = result.time;
+        REPORT(&b->report, methods[i].name, CELL(result.time, "us"),
+               CELL(percent(w, result.kept), "% kept"),
+               CELL(ratio(result.time, stream), "x stream", .at_most = methods[i].stream_target));
+    }
+    found.megabytes = exactly(census_take().buffer_megabytes - before.buffer_megabytes +
+                              1e-6 * (double)bench_pyramid_info(pyramid).memory_bytes);
+    REPORT(&b->report, "libhiz's memory", CELL(found.megabytes, "MB"));
+    hiz_pyramid_destroy(pyramid);
+    workload_destroy(w);
+    bench_rejoin(b);
+    return found;
+}
+
+static void report_growth(bench *b, const char *set, costs few, costs many)
+{
+    report_subject(&b->report, "%s, %d times as many boxes", set, SCALING_FACTOR);
+    for (size_t i = 0; i < COUNT_OF(methods); i++)
+        REPORT(&b->report, methods[i].name,
+               CELL(ratio(many.times[i], few.times[i]), "x the time", .at_most = SCALING_FACTOR));
+    REPORT(&b->report, "libhiz's memory",
+           CELL(ratio(many.megabytes, few.megabytes), "x the memory", .at_most = SCALING_FACTOR));
+}
+
+static void run(bench *b)
+{
+    const uint32_t count = b->scale.boxes;
+    bench_rejoin(b);
+    costs few = measure(b, workload_random(b, count));
+    report_growth(b, "random", few, measure(b, workload_random(b, SCALING_FACTOR * count)));
+    few = measure(b, workload_city(b, count, CITY_OVERVIEW));
+    report_growth(b, "city", few,
+                  measure(b, workload_city(b, SCALING_FACTOR * count, CITY_OVERVIEW)));
+}
+
+const section section_scaling = {"scaling", "time and memory from 1 to 16 million boxes",
+                                 .run = run};

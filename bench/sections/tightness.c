@@ -1,0 +1,156 @@
+#include "bench/queries.h"
+#include "bench/raster.h"
+#include "tools/memory.h"
+#include "tools/oracle.h"
+
+#include <string.h>
+
+enum {
+    PYRAMID_COARSE,
+    PYRAMID_FAST,
+    PYRAMID_TIGHT,
+    NBUFFER_COARSE,
+    NBUFFER_FAST,
+    NBUFFER_TIGHT,
+    TEXTBOOK,
+    RASTERISED,
+    OCCLUSION_QUERIES,
+    METHODS
+};
+
+static const struct {
+    const char *name;
+    uint32_t precision;
+} methods[METHODS] = {{"Hi-Z COARSE", HIZ_PRECISION_COARSE},
+                      {"Hi-Z FAST", HIZ_PRECISION_FAST},
+                      {"Hi-Z TIGHT", HIZ_PRECISION_TIGHT},
+                      {"N-buffer COARSE", HIZ_PRECISION_COARSE},
+                      {"N-buffer FAST", HIZ_PRECISION_FAST},
+                      {"N-buffer TIGHT", HIZ_PRECISION_TIGHT},
+                      {.name = "textbook 2x2"},
+                      {.name = "rasterised boxes"},
+                      {.name = "occlusion queries"}};
+
+static const double tight_target = 1.06;
+
+/* For the two scenes that the docs' figures come from. */
+typedef struct {
+    const char *scene;
+    double fast, nbuffer_fast, tight_kept;
+} targets;
+static const targets known_scenes[] = {{"clinic", 2.25, 1.90, 999}, {"delft", 1.25, 1.18, 2476}};
+
+/* Sums over the views. */
+typedef struct {
+    double in_frustum, pixel_owners, oracle;
+    struct {
+        double kept, wrongly_hidden;
+        figure *times;
+    } methods[METHODS];
+} totals;
+
+typedef struct {
+    hiz_pyramid *hiz, *nbuffer;
+    rasteriser raster;
+    uint32_t *oracle;
+} equipment;
+
+static outcome time_method(bench *b, workload *w, const equipment *with, int method)
+{
+    switch (method) {
+    case TEXTBOOK:
+        return time_textbook(b, w);
+    case RASTERISED:
+        return time_rasterised_boxes(b, &with->raster, with->oracle);
+    case OCCLUSION_QUERIES:
+        return time_occlusion_queries(b, &with->raster, with->oracle);
+    default:
+        return time_query(b, w, methods[method].name,
+                          (query){.pyramid = method < NBUFFER_COARSE ? with->hiz : with->nbuffer,
+                                  .precision = methods[method].precision});
+    }
+}
+
+static void add_view(bench *b, workload *w, const equipment *with, uint32_t view, totals *sums)
+{
+    workload_look(w, view);
+    workload_rebuild(b, w, with->hiz);
+    workload_rebuild(b, w, with->nbuffer);
+    sums->in_frustum += w->in_frustum;
+    sums->pixel_owners += w->known_visible;
+    sums->oracle += oracle_rasterised_boxes(&w->painter, &w->target, w->view, with->oracle);
+    for (int method = 0; method < METHODS; method++) {
+        const outcome result = time_method(b, w, with, method);
+        if (result.time.wrong)
+            report_note("that was view %u", view);
+        sums->methods[method].kept += result.kept;
+        sums->methods[method].wrongly_hidden += result.wrongly_hidden;
+        sums->methods[method].times[view] = result.time;
+    }
+}
+
+static targets targets_for(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(known_scenes); i++)
+        if (!strcmp(name, known_scenes[i].scene))
+            return known_scenes[i];
+    return (targets){0};
+}
+
+static void report_totals(bench *b, const totals *sums, uint32_t view_count, targets known)
+{
+    report *r = &b->report;
+    const figure oracle = exactly(sums->oracle);
+    const double ratios[METHODS] = {[PYRAMID_FAST] = known.fast,
+                                    [PYRAMID_TIGHT] = tight_target,
+                                    [NBUFFER_FAST] = known.nbuffer_fast};
+    const bool judged = b->scale.screens[0].height == 1080;
+    REPORT(r, "objects that own a pixel", CELL(exactly(sums->pixel_owners), "kept"));
+    REPORT(r, "rasterised boxes, the oracle", CELL(oracle, "kept"));
+    REPORT(r, "frustum only", CELL(exactly(sums->in_frustum), "kept"),
+           CELL(ratio(exactly(sums->in_frustum), oracle), "x rasterised"));
+    for (int method = 0; method < METHODS; method++) {
+        const figure time = median(sums->methods[method].times, view_count);
+        const figure kept = {sums->methods[method].kept, .wrong = time.wrong};
+        REPORT(r, methods[method].name,
+               CELL(kept, "kept", .at_most = method == PYRAMID_TIGHT ? known.tight_kept : 0,
+                    .any_renderer = judged),
+               CELL(ratio(kept, oracle), "x rasterised", .at_most = ratios[method],
+                    .any_renderer = judged),
+               CELL(time, "us"),
+               CELL(exactly(sums->methods[method].wrongly_hidden), "wrongly hidden"));
+    }
+}
+
+static void measure(bench *b, workload *w, const char *name)
+{
+    const uint32_t view_count = w->world->view_count;
+    equipment with = {
+        bench_pyramid(b, b->context, w->size, (hiz_pyramid_desc){0}),
+        bench_pyramid(b, b->context, w->size, (hiz_pyramid_desc){.kind = HIZ_KIND_NBUFFER}),
+        raster_create(w), allocate(w->count, sizeof(uint32_t))};
+    figure *times = allocate(METHODS * view_count, sizeof *times);
+    totals sums = {0};
+    for (int method = 0; method < METHODS; method++)
+        sums.methods[method].times = times + method * view_count;
+
+    for (uint32_t view = 0; view < view_count; view++)
+        add_view(b, w, &with, view, &sums);
+    report_totals(b, &sums, view_count, targets_for(name));
+
+    free(times);
+    free(with.oracle);
+    raster_destroy(&with.raster);
+    hiz_pyramid_destroy(with.hiz);
+    hiz_pyramid_destroy(with.nbuffer);
+}
+
+static void run(bench *b)
+{
+    report_note("boxes are summed over the views; the time is the median view's, without a build");
+    report_note("data-centre GPUs rasterise slowly: the last two times say little about others");
+    for_each_scene(b, measure);
+}
+
+const section section_tightness = {"tightness", "boxes kept against time, for every method",
+                                   .run = run};

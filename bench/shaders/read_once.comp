@@ -1,0 +1,27 @@
+#version 430
+// Gathers every depth texel, 64x64 to a group, and writes nothing.
+layout(local_size_x = 16, local_size_y = 16) in;
+layout(binding = 0) uniform sampler2D depth;
+layout(location = 0) uniform vec2 texel_size;
+// Above every depth while timing; below every depth to check that all were read.
+layout(location = 1) uniform float threshold;
+layout(std430, binding = 0) buffer Checksum { uint checksum; };
+
+vec4 quad(uvec2 first_pixel)
+{
+    return textureGather(depth, vec2(first_pixel + 1u) * texel_size);
+}
+
+void main()
+{
+    uvec2 pixel = gl_WorkGroupID.xy * 64u + gl_LocalInvocationID.xy * 2u;
+    vec4 a = quad(pixel);
+    vec4 b = quad(pixel + uvec2(32u, 0u));
+    vec4 c = quad(pixel + uvec2(0u, 32u));
+    vec4 d = quad(pixel + uvec2(32u, 32u));
+    vec4 far = max(max(a, b), max(c, d));
+    if (max(max(far.x, far.y), max(far.z, far.w)) > threshold) {
+        uvec4 sum = floatBitsToUint(a) + floatBitsToUint(b) + floatBitsToUint(c) + floatBitsToUint(d);
+        atomicAdd(checksum, sum.x + sum.y + sum.z + sum.w);
+    }
+}

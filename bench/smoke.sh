@@ -1,0 +1,33 @@
+#!/bin/sh
+# Runs every section of the benchmark at a tiny size, and judges results, never times.
+set -eu
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+./hiz-bench --smoke --csv "$work/results.csv"
+
+for section in $(./hiz-bench --help | sed '1,/^sections:/d' | awk '{print $1}'); do
+    grep -q ",\"$section\"," "$work/results.csv" || { echo "no figures from $section"; exit 1; }
+done
+
+kept() {
+    sed -n "s/.*,\"tightness\",\"city\",\"$1\",\"kept\",\([0-9]*\),.*/\1/p" "$work/results.csv"
+}
+looser=$(kept 'frustum only')
+for method in 'Hi-Z COARSE' 'Hi-Z FAST' 'Hi-Z TIGHT' 'objects that own a pixel'; do
+    [ "$(kept "$method")" -lt "$looser" ] || { echo "$method is no tighter than $looser"; exit 1; }
+    looser=$(kept "$method")
+done
+
+refuses() {
+    reason=$1
+    shift
+    if ./hiz-bench "$@" 2>"$work/error" || ! grep -q "$reason" "$work/error"; then
+        echo "hiz-bench $* was not refused with '$reason'"
+        exit 1
+    fi
+}
+refuses "no section 'nothing'" --only rebuild,nothing
+refuses 'does not end in .csv' --csv "$work/scene.obj"
+refuses 'missing.obj' "$work/missing.obj"
+refuses 'absent/results.csv' --csv "$work/absent/results.csv"

@@ -1,0 +1,218 @@
+#include "bench/workload.h"
+
+#include "bench/raster.h"
+#include "tools/city.h"
+#include "tools/memory.h"
+#include "tools/oracle.h"
+#include "tools/random.h"
+
+#include <stb_ds.h>
+
+/* Rasterising every random box would take seconds. */
+enum { RASTERISED_SHARE = 32 };
+static const uint32_t unwritten = 0xdeadbeef;
+
+static workload *create(bench *b, scene generated, const scene *borrowed, GLenum depth_format)
+{
+    workload *w = allocate(1, sizeof *w);
+    w->generated = generated;
+    w->world = borrowed ? borrowed : &w->generated;
+    w->count = w->world->object_count;
+    w->size = b->scale.screens[0];
+    w->painter = renderer_create(w->world);
+    w->target = target_create(w->size.width, w->size.height, depth_format);
+    w->copy_count = bench_rotation(b, w->count * sizeof(aabb), MAX_COPIES);
+    for (uint32_t i = 0; i < w->copy_count; i++)
+        w->copies[i] = buffer_copy(w->painter.bounds, w->count * sizeof(aabb));
+    w->results = gpu_buffer(w->count * sizeof(uint32_t), NULL);
+    w->flags = allocate(w->count, sizeof *w->flags);
+    w->must_keep = allocate(w->count, sizeof *w->must_keep);
+    return w;
+}
+
+void workload_destroy(workload *w)
+{
+    glDeleteBuffers(MAX_COPIES, w->copies);
+    glDeleteBuffers(1, &w->results);
+    target_destroy(&w->target);
+    glUseProgram(0);
+    renderer_destroy(&w->painter);
+    scene_free(&w->generated);
+    free(w->flags);
+    free(w->must_keep);
+    free(w);
+}
+
+static uint32_t count_in_frustum(const workload *w)
+{
+    vec4s planes[6];
+    glms_frustum_planes(w->matrix, planes);
+    uint32_t inside = 0;
+    for (uint32_t i = 0; i < w->count; i++) {
+        const aabb box = w->world->bounds[i];
+        inside += glms_aabb_frustum((vec3s[]){box.min, box.max}, planes);
+    }
+    return inside;
+}
+
+void workload_look(workload *w, uint32_t view)
+{
+    w->view = w->world->views[view];
+    w->matrix = camera_matrix(w->view, w->size.width, w->size.height);
+    renderer_render(&w->painter, &w->target, PASS_IDS, w->matrix);
+    w->in_frustum = count_in_frustum(w);
+    w->known_visible = oracle_pixel_owners(&w->target, w->count, w->must_keep);
+}
+
+workload *workload_scene(bench *b, const scene *world)
+{
+    return create(b, (scene){0}, world, GL_DEPTH_COMPONENT24);
+}
+
+void for_each_scene(bench *b, void (*measure)(bench *b, workload *w, const char *name))
+{
+    for (const named_scene *s = b->scenes; s < b->scenes + b->scene_count; s++) {
+        report_subject(&b->report, "%s", s->name);
+        report_note("%u objects, %u views", s->world.object_count, s->world.view_count);
+        workload *w = workload_scene(b, &s->world);
+        measure(b, w, s->name);
+        workload_destroy(w);
+    }
+}
+
+workload *workload_city(bench *b, uint32_t count, uint32_t view)
+{
+    report_subject(&b->report, "city of %u boxes, %s", count,
+                   view == CITY_STREET ? "from a street" : "from above");
+    workload *w = create(b, city_generate_boxes(count, SEED), NULL, GL_DEPTH_COMPONENT32F);
+    workload_look(w, view);
+    return w;
+}
+
+static scene random_cubes(uint32_t count, uint64_t *random)
+{
+    scene world = {.object_count = count};
+    arrsetlen(world.bounds, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const float distance = random_between(random, 5, 205);
+        const float x = random_between(random, -1.1F, 1.1F),
+                    y = random_between(random, -0.6F, 0.6F);
+        const float u = random_between(random, 0, 1), v = random_between(random, 0, 1);
+        const vec3s centre = {{x * distance, y * distance, -distance}};
+        const float half = 0.1F + 3 * u * v;
+        world.bounds[i] = (aabb){glms_vec3_subs(centre, half), glms_vec3_adds(centre, half)};
+    }
+    return world;
+}
+
+static vec3s to_window(const workload *w, vec3s point)
+{
+    const vec4s viewport = {{0, 0, (float)w->size.width, (float)w->size.height}};
+    return glms_project(point, w->matrix, viewport);
+}
+
+static float *upload_noise(const workload *w, uint64_t *random)
+{
+    const size_t pixels = (size_t)w->size.width * w->size.height;
+    float *noise = allocate(pixels, sizeof *noise);
+    for (size_t i = 0; i < pixels; i++)
+        noise[i] = to_window(w, (vec3s){{0, 0, -random_between(random, 10, 20)}}).z;
+    glBindTexture(GL_TEXTURE_2D, w->target.depth);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, w->size.width, w->size.height, GL_DEPTH_COMPONENT,
+                    GL_FLOAT, noise);
+    glBindTexture(GL_TEXTURE_2D, 0);
+    return noise;
+}
+
+/* A cube that is near enough to pass is also wide enough to cover its centre's pixel. */
+static bool centre_passes(const workload *w, const float *noise, aabb box)
+{
+    const vec3s at = to_window(w, glms_vec3_center(box.min, box.max));
+    return at.x >= 0 && at.y >= 0 && at.x < (float)w->size.width && at.y < (float)w->size.height &&
+           at.z < noise[(size_t)at.y * w->size.width + (size_t)at.x];
+}
+
+workload *workload_random(bench *b, uint32_t count)
+{
+    report_subject(&b->report, "%u random boxes", count);
+    uint64_t random = SEED;
+    workload *w = create(b, random_cubes(count, &random), NULL, GL_DEPTH_COMPONENT32F);
+    const float aspect = (float)w->size.width / (float)w->size.height;
+    w->matrix = glms_perspective(2 * atanf(1 / aspect), aspect, CAMERA_NEAR, CAMERA_FAR);
+    float *noise = upload_noise(w, &random);
+
+    raster_exactly(w, b->scale.boxes / RASTERISED_SHARE);
+    w->in_frustum = count_in_frustum(w);
+    workload_read_results(w);
+    for (uint32_t i = 0; i < count; i++) {
+        w->must_keep[i] = w->flags[i] || centre_passes(w, noise, w->world->bounds[i]);
+        w->known_visible += w->must_keep[i];
+    }
+    free(noise);
+    return w;
+}
+
+void workload_report_mix(bench *b, const workload *w)
+{
+    REPORT(&b->report, "mix", CELL(percent(w, w->in_frustum), "% in the frustum"),
+           CELL(percent(w, w->known_visible), "% known to be visible"));
+}
+
+bool workload_rebuild(bench *b, const workload *w, hiz_pyramid *pyramid)
+{
+    return bench_succeeded(b, b->context, bench_rebuild(pyramid, w->target.depth, &w->matrix));
+}
+
+hiz_pyramid *workload_pyramid(bench *b, const workload *w, uint32_t kind)
+{
+    hiz_pyramid *pyramid = bench_pyramid(b, b->context, w->size, (hiz_pyramid_desc){.kind = kind});
+    workload_rebuild(b, w, pyramid);
+    return pyramid;
+}
+
+void workload_read_results(workload *w)
+{
+    buffer_read(w->results, w->count * sizeof *w->flags, w->flags);
+}
+
+outcome workload_count(const workload *w)
+{
+    outcome counted = {0};
+    for (uint32_t i = 0; i < w->count; i++) {
+        counted.kept += w->flags[i] != 0;
+        counted.wrongly_hidden += w->must_keep[i] && !w->flags[i];
+    }
+    return counted;
+}
+
+static bool check_flags(bench *b, const workload *w, const char *method, outcome counted)
+{
+    for (uint32_t i = 0; i < w->count; i++) {
+        if (w->flags[i] > 1)
+            return report_check(&b->report, false, "%s: the flag of box %u is %08x%s", method, i,
+                                w->flags[i], w->flags[i] == unwritten ? ", as it was before" : "");
+        if (w->must_keep[i] && !w->flags[i])
+            return report_check(&b->report, false, "%s hides %u visible boxes, first box %u",
+                                method, counted.wrongly_hidden, i);
+    }
+    /* A view of someone's scene may have nothing to hide, but the generated sets do. */
+    const bool hides = w->world != &w->generated || counted.kept < w->in_frustum;
+    return report_check(&b->report, hides, "%s hides nothing in the frustum", method);
+}
+
+outcome workload_check(bench *b, workload *w, const char *method, job work)
+{
+    buffer_fill(w->results, unwritten);
+    const bool ran = bench_succeeded(b, b->context, work.run(work.data, 0));
+    workload_read_results(w);
+    outcome counted = workload_count(w);
+    counted.time.wrong = !ran || !check_flags(b, w, method, counted);
+    return counted;
+}
+
+outcome workload_measure(bench *b, workload *w, const char *method, job work)
+{
+    outcome counted = workload_check(b, w, method, work);
+    counted.time = measure_gpu(b, work, !counted.time.wrong);
+    return counted;
+}

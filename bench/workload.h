@@ -1,0 +1,70 @@
+/* Inputs for queries: boxes, the depth of one view, and which boxes are known to be visible. */
+#ifndef BENCH_WORKLOAD_H
+#define BENCH_WORKLOAD_H
+
+#include "bench/measure.h"
+#include "tools/renderer.h"
+
+enum { MAX_COPIES = 8 };
+
+typedef struct {
+    scene generated; /* empty when the scene is borrowed */
+    const scene *world;
+    uint32_t count;
+    renderer painter;
+    render_target target;
+    screen size;
+    GLuint copies[MAX_COPIES]; /* of the boxes, to be used in turn */
+    uint32_t copy_count;
+    GLuint results;
+    uint32_t *flags; /* the results that were read last */
+
+    camera view;
+    mat4s matrix;
+    uint32_t *must_keep;
+    uint32_t known_visible, in_frustum;
+} workload;
+
+/* Cubes in random order, behind noise. Both also become the report's subject. */
+workload *workload_random(bench *b, uint32_t count);
+workload *workload_city(bench *b, uint32_t count, uint32_t view);
+
+/* With 24-bit depth. The scene is borrowed; choose a view next. */
+workload *workload_scene(bench *b, const scene *world);
+void workload_look(workload *w, uint32_t view);
+
+void workload_destroy(workload *w);
+
+/* Calls `measure` on each of the run's scenes, which is also made the report's subject. */
+void for_each_scene(bench *b, void (*measure)(bench *b, workload *w, const char *name));
+
+/* A default pyramid of that kind, built from the current view. */
+hiz_pyramid *workload_pyramid(bench *b, const workload *w, uint32_t kind);
+bool workload_rebuild(bench *b, const workload *w, hiz_pyramid *pyramid);
+
+static inline figure percent(const workload *w, uint32_t boxes)
+{
+    return exactly(100.0 * boxes / w->count);
+}
+
+void workload_report_mix(bench *b, const workload *w);
+
+typedef struct {
+    figure time;
+    uint32_t kept, wrongly_hidden;
+} outcome;
+
+/* Reads the results buffer into `flags`. */
+void workload_read_results(workload *w);
+
+/* Counts `flags`. */
+outcome workload_count(const workload *w);
+
+/* Runs a job that writes a flag for each box into `results`, and checks them. The outcome's time
+ * only says whether they were wrong. */
+outcome workload_check(bench *b, workload *w, const char *method, job work);
+
+/* The same, and then times it. */
+outcome workload_measure(bench *b, workload *w, const char *method, job work);
+
+#endif
