@@ -146,6 +146,11 @@ void release_since(size_t mark)
     }
 }
 
+void keep_since(size_t mark)
+{
+    owned_count = mark;
+}
+
 void *scratch(size_t count, size_t size)
 {
     void *memory = calloc(count ? count : 1, size);

@@ -54,6 +54,8 @@ void assert_status_at(hiz_status got, hiz_status wanted, const char *words, cons
 void release_later(void (*release)(void *), void *thing);
 size_t release_mark(void);
 void release_since(size_t mark);
+/* Keeps GL objects instead, for as long as the GL context lives. */
+void keep_since(size_t mark);
 
 /* Zeroed memory, released likewise. */
 void *scratch(size_t count, size_t size);

@@ -45,6 +45,20 @@ image crop(image picture, uint32_t x, uint32_t y, uint32_t width, uint32_t heigh
     return part;
 }
 
+image reverse_image(image picture)
+{
+    const image reversed = make_image(picture.width, picture.height, 0);
+    for (size_t i = 0; i < (size_t)picture.width * picture.height; i++)
+        reversed.depths[i] = 1 - picture.depths[i];
+    return reversed;
+}
+
+image view_of(image views, uint32_t view, uint32_t view_count)
+{
+    const uint32_t height = views.height / view_count;
+    return (image){views.width, height, views.depths + (size_t)view * height * views.width};
+}
+
 bool extreme_is_greatest(uint32_t depth, uint32_t extreme)
 {
     return (depth == HIZ_DEPTH_REVERSED) == (extreme == HIZ_EXTREME_NEAREST);

@@ -17,6 +17,11 @@ void fill_rectangle(image picture, uint32_t x, uint32_t y, uint32_t width, uint3
                     float depth);
 image crop(image picture, uint32_t x, uint32_t y, uint32_t width, uint32_t height);
 
+/* Each depth d becomes 1 - d: the same picture under reversed Z. */
+image reverse_image(image picture);
+/* Several views' images of one size, stacked upwards in one image. */
+image view_of(image views, uint32_t view, uint32_t view_count);
+
 /* Whether that HIZ_EXTREME_* is the greatest window depth under that HIZ_DEPTH_*. */
 bool extreme_is_greatest(uint32_t depth, uint32_t extreme);
 

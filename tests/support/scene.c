@@ -7,6 +7,14 @@ const hiz_conventions gl_conventions = {.struct_size = sizeof(hiz_conventions),
                                         .clip = HIZ_CLIP_NEG_ONE_TO_ONE,
                                         .matrix_layout = HIZ_MATRIX_COLUMN_MAJOR};
 
+const hiz_conventions *conventions_for(uint32_t depth)
+{
+    hiz_conventions *conventions = scratch(1, sizeof *conventions);
+    *conventions = gl_conventions;
+    conventions->depth = depth;
+    return conventions;
+}
+
 matrix pixel_matrix(uint32_t width, uint32_t height)
 {
     return (matrix){{2.0F / width, 0, 0, 0, 0, 2.0F / height, 0, 0, 0, 0, 2, 0, -1, -1, -1, 1}};
@@ -47,6 +55,23 @@ hiz_pyramid *make_pyramid(hiz_pyramid_desc desc)
     assert_ok(hiz_pyramid_create(fixture.context, &desc, &pyramid));
     release_later(destroy_pyramid, pyramid);
     return pyramid;
+}
+
+hiz_pyramid_info pyramid_info(hiz_pyramid *pyramid)
+{
+    hiz_pyramid_info info = {.struct_size = sizeof info};
+    assert_ok(hiz_pyramid_get_info(pyramid, &info));
+    return info;
+}
+
+hiz_status rebuild_in_pixels(hiz_pyramid *pyramid, const hiz_depth_source *source)
+{
+    const hiz_pyramid_info info = pyramid_info(pyramid);
+    matrix *matrices = scratch(info.view_count, sizeof *matrices);
+    for (uint32_t view = 0; view < info.view_count; view++)
+        matrices[view] = pixel_matrix(info.width, info.height);
+    return hiz_pyramid_rebuild(
+        pyramid, HIZ_DESC(hiz_rebuild_desc, .source = source, .world_to_clip = matrices->m));
 }
 
 void rebuild_from_source(hiz_pyramid *pyramid, const hiz_depth_source *source,

@@ -16,6 +16,9 @@ typedef struct {
 /* Standard Z, clip depth from -1 to 1, column-major: what the matrices below are made for. */
 extern const hiz_conventions gl_conventions;
 
+/* The same under another HIZ_DEPTH_*. */
+const hiz_conventions *conventions_for(uint32_t depth);
+
 /* Makes x and y pixels, and z window depth. */
 matrix pixel_matrix(uint32_t width, uint32_t height);
 /* An eye at the origin that looks down -Z: 90 degrees, square, near 0.1, far 100. */
@@ -26,8 +29,11 @@ matrix convert_matrix(matrix from, const hiz_conventions *conventions);
 
 /* Fills in struct_size and, where they are missing, gl_conventions. Released after the test. */
 hiz_pyramid *make_pyramid(hiz_pyramid_desc desc);
+hiz_pyramid_info pyramid_info(hiz_pyramid *pyramid);
 void rebuild_from_source(hiz_pyramid *pyramid, const hiz_depth_source *source,
                          const matrix *world_to_clip);
+/* With pixel_matrix() for each of the pyramid's views. */
+hiz_status rebuild_in_pixels(hiz_pyramid *pyramid, const hiz_depth_source *source);
 /* Through a GL_DEPTH_COMPONENT32F texture. */
 void rebuild_from_image(hiz_pyramid *pyramid, image picture, const matrix *world_to_clip);
 

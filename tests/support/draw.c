@@ -1,0 +1,196 @@
+#include "tests/support/draw.h"
+
+#include "tests/support/gl.h"
+
+const matrix identity_matrix = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
+
+GLuint make_multisampled_texture(GLenum format, uint32_t width, uint32_t height, uint32_t layers)
+{
+    const GLenum target = layers ? GL_TEXTURE_2D_MULTISAMPLE_ARRAY : GL_TEXTURE_2D_MULTISAMPLE;
+    const GLuint texture = make_texture();
+    glBindTexture(target, texture);
+    if (layers)
+        glTexStorage3DMultisample(target, SAMPLES, format, width, height, layers, GL_TRUE);
+    else
+        glTexStorage2DMultisample(target, SAMPLES, format, width, height, GL_TRUE);
+    glBindTexture(target, 0);
+    return texture;
+}
+
+GLuint draw_into(GLenum target, GLuint name, GLenum format, uint32_t layer)
+{
+    const bool stencil = format == GL_DEPTH24_STENCIL8 || format == GL_DEPTH32F_STENCIL8;
+    const GLenum attachment = stencil ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
+    const GLuint framebuffer = make_framebuffer();
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    if (target == GL_RENDERBUFFER)
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, target, name);
+    else if (target == GL_TEXTURE_2D || target == GL_TEXTURE_2D_MULTISAMPLE)
+        glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, target, name, 0);
+    else
+        glFramebufferTextureLayer(GL_FRAMEBUFFER, attachment, name, 0, layer);
+    glDrawBuffers(1, &(GLenum){GL_NONE});
+    glReadBuffer(GL_NONE);
+    assert_int_equal(glCheckFramebufferStatus(GL_FRAMEBUFFER), GL_FRAMEBUFFER_COMPLETE);
+    return framebuffer;
+}
+
+/* Compiles on first use. Without fragment text, the first text is a compute shader's. */
+static void use_program(GLuint *program, const char *const *first, const char *fragment)
+{
+    if (!*program) {
+        const size_t mark = release_mark();
+        *program = fragment ? make_program(make_shader(GL_VERTEX_SHADER, first),
+                                           make_shader(GL_FRAGMENT_SHADER, TEXTS(fragment)))
+                            : make_program(make_shader(GL_COMPUTE_SHADER, first), 0);
+        keep_since(mark);
+    }
+    glUseProgram(*program);
+}
+
+static void bind_for_fetching(GLenum target, GLuint texture, GLenum min_filter)
+{
+    const GLuint sampler = make_sampler();
+    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, min_filter);
+    glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glActiveTexture(GL_TEXTURE0);
+    glBindSampler(0, sampler);
+    glBindTexture(target, texture);
+}
+
+static void begin_drawing(GLenum depth_function, bool write_depth)
+{
+    glBindVertexArray(make_vertex_array());
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(depth_function);
+    glDepthMask(write_depth);
+}
+
+static const char image_vertex[] = "void main() {\n"
+                                   "    gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, "
+                                   "gl_VertexID == 2 ? 3.0 : -1.0, 0.5, 1);\n"
+                                   "}\n";
+static const char image_fragment[] =
+    "uniform sampler2D picture;\n"
+    "uniform ivec2 corner;\n"
+    "void main() { gl_FragDepth = texelFetch(picture, ivec2(gl_FragCoord.xy) - corner, 0).r; }\n";
+
+void draw_image(image picture, uint32_t x, uint32_t y, uint32_t sample_mask)
+{
+    static GLuint program;
+    use_program(&program, TEXTS(image_vertex), image_fragment);
+    glUniform2i(glGetUniformLocation(program, "corner"), x, y);
+
+    const size_t mark = release_mark();
+    bind_for_fetching(GL_TEXTURE_2D,
+                      make_depth_texture(GL_R32F, picture.width, picture.height, picture.depths),
+                      GL_NEAREST);
+    begin_drawing(GL_ALWAYS, true);
+    glViewport(x, y, picture.width, picture.height);
+    glEnable(GL_SAMPLE_MASK);
+    glSampleMaski(0, sample_mask);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDisable(GL_SAMPLE_MASK);
+    release_since(mark);
+}
+
+/* The masks spell out a strip of 14 corners that covers a cube. */
+static const char box_vertex[] =
+    "layout(location = 0) in vec3 low;\n"
+    "layout(location = 1) in vec3 high;\n"
+    "layout(location = 2) in mat4 transform;\n"
+    "uniform mat4 world_to_clip;\n"
+    "flat out int index;\n"
+    "void main() {\n"
+    "    bvec3 is_high = bvec3((ivec3(0x287a, 0x02af, 0x31e3) >> gl_VertexID) & 1);\n"
+    "    gl_Position = world_to_clip * (transform * vec4(mix(low, high, is_high), 1));\n"
+    "    index = gl_InstanceID;\n"
+    "}\n";
+static const char box_fragment[] = "layout(early_fragment_tests) in;\n"
+                                   "layout(std430, binding = 0) buffer Seen { uint seen[]; };\n"
+                                   "flat in int index;\n"
+                                   "void main() { seen[index] = 1u; }\n";
+
+static void box_attribute(GLuint location, GLint floats, size_t offset)
+{
+    glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, sizeof(placed_box), (void *)offset);
+    glVertexAttribDivisor(location, 1);
+    glEnableVertexAttribArray(location);
+}
+
+uint32_t *draw_boxes(const placed_box *boxes, uint32_t count, const matrix *world_to_clip,
+                     uint32_t depth, bool write_depth)
+{
+    static GLuint program;
+    use_program(&program, TEXTS(box_vertex), box_fragment);
+    glUniformMatrix4fv(glGetUniformLocation(program, "world_to_clip"), 1, GL_FALSE,
+                       world_to_clip->m);
+
+    begin_drawing(depth == HIZ_DEPTH_REVERSED ? GL_GEQUAL : GL_LEQUAL, write_depth);
+    glBindBuffer(GL_ARRAY_BUFFER, make_buffer(boxes, count * sizeof *boxes));
+    box_attribute(0, 3, offsetof(placed_box, bounds.min));
+    box_attribute(1, 3, offsetof(placed_box, bounds.max));
+    for (GLuint column = 0; column < 4; column++)
+        box_attribute(2 + column, 4, offsetof(placed_box, transform) + column * sizeof(float[4]));
+
+    const size_t bytes = count * sizeof(uint32_t);
+    const GLuint seen = make_buffer(scratch(bytes, 1), bytes);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, seen);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 14, count);
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    return read_buffer(seen, 0, bytes);
+}
+
+static const char read_compute[] =
+    "layout(local_size_x = 8, local_size_y = 8) in;\n"
+    "layout(std430, binding = 0) writeonly buffer Texels { float texels[]; };\n"
+    "uniform highp SAMPLER source;\n"
+    "uniform ivec2 size;\n"
+    "uniform int level, first;\n"
+    "void main() {\n"
+    "    ivec3 p = ivec3(gl_GlobalInvocationID);\n"
+    "    if (p.x < size.x && p.y < size.y)\n"
+    "        texels[first + (p.z * size.y + p.y) * size.x + p.x] = texelFetch(source, AT).r;\n"
+    "}\n";
+
+static GLuint use_reader(GLenum target)
+{
+    static const char *const variants[] = {"#define SAMPLER sampler2D\n#define AT p.xy, level\n",
+                                           "#define SAMPLER sampler2DArray\n#define AT p, level\n",
+                                           "#define SAMPLER sampler2DMS\n#define AT p.xy, p.z\n"};
+    static GLuint programs[COUNT_OF(variants)];
+    const int i = target == GL_TEXTURE_2D ? 0 : target == GL_TEXTURE_2D_ARRAY ? 1 : 2;
+    use_program(&programs[i], TEXTS(variants[i], read_compute), NULL);
+    return programs[i];
+}
+
+image *read_texture(GLenum target, GLuint texture, uint32_t width, uint32_t height, uint32_t layers,
+                    uint32_t level_count)
+{
+    const GLuint program = use_reader(target);
+    bind_for_fetching(target, texture, level_count > 1 ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST);
+    const GLuint buffer = make_buffer(NULL, 2 * sizeof(float) * width * height * layers);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
+
+    image *levels = scratch(level_count, sizeof *levels);
+    size_t total = 0;
+    for (uint32_t level = 0; level < level_count; level++) {
+        glUniform2i(glGetUniformLocation(program, "size"), width, height);
+        glUniform1i(glGetUniformLocation(program, "level"), level);
+        glUniform1i(glGetUniformLocation(program, "first"), total);
+        glDispatchCompute((width + 7) / 8, (height + 7) / 8, layers);
+        levels[level] = (image){width, height * layers, NULL};
+        total += (size_t)width * height * layers;
+        width = width > 1 ? width / 2 : 1;
+        height = height > 1 ? height / 2 : 1;
+    }
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    float *texels = read_buffer(buffer, 0, total * sizeof(float));
+    for (uint32_t level = 0; level < level_count; level++) {
+        levels[level].depths = texels;
+        texels += (size_t)levels[level].width * levels[level].height;
+    }
+    glBindSampler(0, 0);
+    glBindTexture(target, 0);
+    return levels;
+}
