@@ -1,0 +1,34 @@
+#!/bin/sh
+# Runs glslangValidator over the kernels' variants and hiz.glsl, for desktop GL and OpenGL ES.
+set -eu
+top=$(dirname "$0")/..
+
+# check FILE STAGE VARIANT [TRAILER]
+check() {
+    for dialect in '430 core:256:8' '320 es:256:8' '310 es:128:4'; do
+        version=${dialect%%:*} limits=${dialect#*:}
+        # What needs an extension on ES 3.1 is covered by ES 3.2.
+        if [ "$version" = '310 es' ] && [ -n "$beyond_es31" ]; then continue; fi
+        {
+            echo "#version $version"
+            if [ -n "$beyond_es31" ]; then echo '#extension GL_KHR_shader_subgroup_shuffle : enable'; fi
+            echo "#define VARIANT $3"
+            echo "#define GROUP_SIZE ${limits%:*}"
+            echo "#define IMAGE_COUNT ${limits#*:}"
+            echo "#define STORAGE_BLOCKS ${limits#*:}"
+            if [ -n "${4-}" ]; then printf '#define HIZ_TEXTURE_UNIT 3\n#define HIZ_UNIFORM_BINDING 2\n'; fi
+            awk -f "$top/build-aux/embed-glsl.awk" -v plain=1 "$top/shaders/$1"
+            echo "${4-}"
+        } | glslangValidator --stdin -S "$2" || { echo "in $1, variant $3, $version" >&2; exit 1; }
+    done
+}
+
+beyond_es31=
+for kernel in "$top"/shaders/*.comp; do check "${kernel##*/}" comp 0; done
+for variant in 1 3 4 7 13; do check query.comp comp $variant; done
+for variant in 1 2 4 8; do check rebuild.comp comp $variant; done
+check nbuffer.comp comp 1
+for stage in vert frag; do check hiz.glsl $stage 0 'void main() { hiz_box_visible(vec3(0), vec3(1)); }'; done
+beyond_es31=yes
+for variant in 3 5 48 56; do check rebuild.comp comp $variant; done
+check compact.comp comp 1

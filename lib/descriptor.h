@@ -1,0 +1,26 @@
+/* Structs that start with struct_size, as older and newer hosts pass them. */
+#ifndef HIZ_DESCRIPTOR_H
+#define HIZ_DESCRIPTOR_H
+
+#include "lib/context.h"
+
+/* Copies a host's descriptor into this version's. `name` is how messages refer to it. */
+#define HIZ_READ(context, name, given, copy)                                                       \
+    hiz_read_descriptor(context, name, given, copy, sizeof *(copy))
+
+hiz_status hiz_read_descriptor(hiz_context *context, const char *name, const void *given,
+                               void *copy, size_t size);
+/* The same without any refusal: what cannot be read is zero. */
+void hiz_copy_known_fields(const void *given, void *copy, size_t size);
+
+hiz_status hiz_check_size(hiz_context *context, const char *name, const void *given);
+/* Fills as much of a checked output as the host has room for, and zeroes the rest. */
+void hiz_write_output(void *output, const void *value, size_t size);
+
+hiz_status hiz_check_flags(hiz_context *context, const char *name, uint32_t flags, uint32_t known);
+hiz_status hiz_check_count(hiz_context *context, const char *name, uint32_t count);
+/* Requires a value from `first` to `last`, of the constants that start with `prefix`. */
+hiz_status hiz_check_choice(hiz_context *context, const char *name, uint32_t value, uint32_t first,
+                            uint32_t last, const char *prefix);
+
+#endif

@@ -1,0 +1,187 @@
+/* The only code that calls GL. It knows textures, buffers and programs, and nothing of culling.
+ *
+ * Whatever a function here binds or sets is noted first, and hiz_gl_restore() puts it all back.
+ * None of them raises a GL error for bad input, and none calls glGetError. */
+#ifndef HIZ_GL_H
+#define HIZ_GL_H
+
+#include <glad/gl.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    uint32_t version; /* 43 for 4.3 */
+    bool is_es, is_compatibility;
+    bool has_subgroups, has_image_atomics, has_cube_arrays, has_multisample_arrays;
+    bool has_stencil_mode, has_target_query, has_labels;
+    bool needs_glsl_extensions; /* GLSL 4.30 is missing, but its parts are there */
+    uint32_t texture_size, texture_layers, texture_units;
+    uint32_t group_size, images, storage_blocks, uniform_bindings;
+    uint32_t storage_alignment;
+    uint64_t storage_bytes;
+} hiz_gl_limits;
+
+typedef struct {
+    int kind;
+    GLenum target;
+    GLuint index;
+    GLenum parameter;
+    GLint64 values[6];
+} hiz_gl_change;
+
+/* More than the distinct bindings and settings that any one call can change. */
+enum { HIZ_GL_MAX_CHANGES = 64 };
+
+typedef struct {
+    GladGLContext fn;
+    hiz_gl_limits limits;
+    GLuint sampler;
+    bool keeps_bindings; /* the host does not need the published bindings back */
+    uint32_t change_count;
+    hiz_gl_change changes[HIZ_GL_MAX_CHANGES];
+} hiz_gl;
+
+/* ---- loader.c ---- */
+
+/* Returns NULL, or what the context lacks. */
+const char *hiz_gl_open(hiz_gl *gl, GLADloadfunc load);
+void hiz_gl_close(hiz_gl *gl);
+void hiz_gl_label(hiz_gl *gl, GLenum type, GLuint name, const char *label);
+GLint hiz_gl_integer(hiz_gl *gl, GLenum parameter);
+
+/* ---- state.c ---- */
+
+void hiz_gl_restore(hiz_gl *gl);
+/* False, with nothing changed, if the host's program could not be made current again. */
+bool hiz_gl_use_program(hiz_gl *gl, GLuint program);
+void hiz_gl_bind_buffer(hiz_gl *gl, GLenum target, GLuint buffer);
+/* A size of 0 binds the whole buffer. */
+void hiz_gl_bind_range(hiz_gl *gl, GLenum target, GLuint index, GLuint buffer, uint64_t offset,
+                       uint64_t size);
+void hiz_gl_bind_texture(hiz_gl *gl, GLuint unit, GLenum target, GLuint texture);
+GLuint hiz_gl_bound_texture(hiz_gl *gl, GLenum target);
+void hiz_gl_bind_sampler(hiz_gl *gl, GLuint unit);
+
+typedef struct {
+    GLuint texture;
+    GLint level;
+    GLint layer; /* negative for all */
+    GLenum access, format;
+} hiz_gl_image;
+
+void hiz_gl_bind_image(hiz_gl *gl, GLuint unit, const hiz_gl_image *image);
+void hiz_gl_bind_framebuffer(hiz_gl *gl, GLenum target, GLuint framebuffer);
+void hiz_gl_bind_renderbuffer(hiz_gl *gl, GLuint renderbuffer);
+void hiz_gl_disable(hiz_gl *gl, GLenum capability);
+void hiz_gl_allow_depth_writes(hiz_gl *gl);
+void hiz_gl_set_pixel_store(hiz_gl *gl, GLenum parameter, GLint value);
+/* Of a texture that is bound on the active unit. */
+void hiz_gl_set_texture_parameter(hiz_gl *gl, GLenum target, GLuint texture, GLenum parameter,
+                                  GLint value);
+/* The one change that is meant to last. */
+void hiz_gl_bind_for_host(hiz_gl *gl, GLuint unit, GLuint array_texture, GLuint uniform_binding,
+                          GLuint buffer);
+
+/* ---- programs.c ---- */
+
+typedef struct {
+    GLuint name;
+    GLint job_location;
+} hiz_gl_program;
+
+/* A compute program whose one uniform is `uvec4 job[]`. On failure `log` says why. */
+bool hiz_gl_program_create(hiz_gl *gl, const char *label, const char *defines, const char *source,
+                           hiz_gl_program *program, char *log, size_t log_size);
+void hiz_gl_program_destroy(hiz_gl *gl, hiz_gl_program *program);
+void hiz_gl_set_job(hiz_gl *gl, const hiz_gl_program *program, const uint32_t *words,
+                    uint32_t count);
+void hiz_gl_dispatch(hiz_gl *gl, const uint32_t groups[3]);
+void hiz_gl_dispatch_indirect(hiz_gl *gl, GLuint buffer, uint64_t offset);
+void hiz_gl_barrier(hiz_gl *gl, GLbitfield readers);
+
+/* ---- buffers.c ---- */
+
+typedef struct {
+    GLuint name;
+    uint64_t size;
+} hiz_gl_buffer;
+
+typedef enum { HIZ_GL_BUFFER_OK, HIZ_GL_BUFFER_UNKNOWN, HIZ_GL_BUFFER_MAPPED } hiz_gl_buffer_state;
+
+hiz_gl_buffer_state hiz_gl_inspect_buffer(hiz_gl *gl, GLuint name, uint64_t *size);
+/* Grows a buffer to at least `size`, losing its contents. False if the memory is not there. */
+bool hiz_gl_buffer_reserve(hiz_gl *gl, hiz_gl_buffer *buffer, uint64_t size, GLenum usage,
+                           const char *label);
+void hiz_gl_buffer_destroy(hiz_gl *gl, hiz_gl_buffer *buffer);
+void hiz_gl_buffer_write(hiz_gl *gl, GLuint buffer, uint64_t offset, uint64_t size,
+                         const void *data);
+/* Waits for the GPU if it is still writing. */
+bool hiz_gl_buffer_read(hiz_gl *gl, GLuint buffer, uint64_t size, void *data);
+void hiz_gl_buffer_copy(hiz_gl *gl, GLuint from, uint64_t from_offset, GLuint to,
+                        uint64_t to_offset, uint64_t size);
+
+GLsync hiz_gl_fence_create(hiz_gl *gl);
+bool hiz_gl_fence_wait(hiz_gl *gl, GLsync fence, uint64_t timeout_ns);
+void hiz_gl_fence_destroy(hiz_gl *gl, GLsync *fence);
+
+/* ---- textures.c ---- */
+
+typedef struct {
+    GLenum target, format;
+    uint32_t width, height, layers, levels, samples;
+} hiz_gl_texture_shape;
+
+typedef struct {
+    GLuint name;
+    hiz_gl_texture_shape shape;
+} hiz_gl_texture;
+
+/* Unfiltered. False if the memory is not there, or the driver chose another sample count. */
+bool hiz_gl_texture_create(hiz_gl *gl, hiz_gl_texture_shape shape, const char *label,
+                           hiz_gl_texture *texture);
+void hiz_gl_texture_destroy(hiz_gl *gl, hiz_gl_texture *texture);
+uint64_t hiz_gl_texture_bytes(const hiz_gl_texture *texture);
+/* Writes a rectangle (x, y, width, height) in every layer of an R32F or R32UI texture. */
+void hiz_gl_texture_write(hiz_gl *gl, const hiz_gl_texture *texture, const uint32_t rectangle[4],
+                          uint32_t row_texels, const void *data);
+
+typedef enum {
+    HIZ_GL_FOUND,
+    HIZ_GL_UNKNOWN_NAME,
+    HIZ_GL_OTHER_TARGET,
+    HIZ_GL_INCOMPLETE,
+    HIZ_GL_NOT_DEPTH
+} hiz_gl_finding;
+
+/* A host's depth image. Sizes are 0 where GL cannot tell them. */
+typedef struct {
+    uint32_t width, height, layers, samples;
+    uint32_t depth_bits; /* 0 for R32F */
+    bool is_float, has_stencil;
+} hiz_gl_depth;
+
+hiz_gl_finding hiz_gl_inspect_texture(hiz_gl *gl, GLenum target, GLuint name, hiz_gl_depth *depth);
+/* Undoes, until the restore, the settings that a sampler object cannot override. */
+void hiz_gl_expose_depth(hiz_gl *gl, GLenum target, GLuint name, const hiz_gl_depth *depth);
+
+/* ---- framebuffers.c ---- */
+
+hiz_gl_finding hiz_gl_inspect_renderbuffer(hiz_gl *gl, GLuint name, hiz_gl_depth *depth);
+hiz_gl_finding hiz_gl_inspect_framebuffer(hiz_gl *gl, GLuint name, hiz_gl_depth *depth);
+/* The texture format that a blit from this depth needs. */
+GLenum hiz_gl_depth_format(const hiz_gl_depth *depth);
+
+typedef struct {
+    GLuint read, draw;
+} hiz_gl_blitter;
+
+/* Fills a depth texture from `corner` of a framebuffer or a renderbuffer. */
+bool hiz_gl_copy_depth(hiz_gl *gl, hiz_gl_blitter *blitter, GLenum source_type, GLuint source,
+                       const uint32_t corner[2], const hiz_gl_texture *texture);
+bool hiz_gl_clear_depth(hiz_gl *gl, hiz_gl_blitter *blitter, const hiz_gl_texture *texture,
+                        float depth);
+void hiz_gl_blitter_create(hiz_gl *gl, hiz_gl_blitter *blitter);
+void hiz_gl_blitter_destroy(hiz_gl *gl, hiz_gl_blitter *blitter);
+
+#endif

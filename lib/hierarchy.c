@@ -1,0 +1,227 @@
+/* A tree on the GPU, and the passes that walk it. */
+#include "lib/numbers.h"
+#include "lib/query.h"
+#include "lib/tree.h"
+
+#include <stdlib.h>
+
+enum { WORD = sizeof(uint32_t), QUEUE_HEAD_WORDS = TREE_HEADER(TREE_MAX_LEVELS) };
+
+struct hiz_hierarchy {
+    hiz_context *context;
+    hiz_tree tree;
+    uint32_t shape;
+    hiz_gl_buffer nodes, queue;
+};
+
+static uint32_t run_count(const hiz_tree *tree, uint32_t level)
+{
+    return hiz_divide_up(tree->counts[level], 1 << TREE_FAN_SHIFT);
+}
+
+/* The word of the queue at which a level's list starts. */
+static uint32_t list_start(const hiz_tree *tree, uint32_t level)
+{
+    uint32_t start = QUEUE_HEAD_WORDS;
+    for (uint32_t below = 0; below < level; below++)
+        start += run_count(tree, below);
+    return start;
+}
+
+static hiz_span level_nodes(const hiz_hierarchy *hierarchy, uint32_t level)
+{
+    hiz_span span = hiz_table(hierarchy->tree.counts[level], sizeof(hiz_node));
+    span.offset = (uint64_t)hierarchy->tree.starts[level] * sizeof(hiz_node);
+    return hiz_span_in(&hierarchy->nodes, span);
+}
+
+/* Through a buffer of our own, because the host's need not allow mapping. */
+static hiz_status download(hiz_context *context, const hiz_span *span, void *copy)
+{
+    hiz_gl *gl = &context->gl;
+    hiz_gl_buffer staging = {0};
+    uint64_t bytes = hiz_span_bytes(span);
+    hiz_status status = hiz_reserve(context, &staging, bytes, GL_STREAM_READ, "hiz bounds");
+    if (status == HIZ_OK) {
+        hiz_gl_buffer_copy(gl, span->buffer, span->offset, staging.name, 0, bytes);
+        if (!hiz_gl_buffer_read(gl, staging.name, bytes, copy))
+            status = HIZ_FAIL(context, HIZ_ERROR_MEMORY, "the driver could not map the bounds");
+    }
+    hiz_gl_buffer_destroy(gl, &staging);
+    return status;
+}
+
+static hiz_status upload_nodes(hiz_hierarchy *hierarchy, const hiz_object_set *objects)
+{
+    hiz_context *context = hierarchy->context;
+    const hiz_span *span = &objects->bounds;
+    uint64_t bytes = hierarchy->tree.starts[hierarchy->tree.level_count] * sizeof(hiz_node);
+    HIZ_TRY(hiz_reserve(context, &hierarchy->nodes, bytes, GL_STATIC_DRAW, "hiz hierarchy"));
+
+    hiz_node *nodes = malloc(bytes);
+    char *copy = span->buffer ? malloc(hiz_span_bytes(span)) : NULL;
+    const char *bounds = span->buffer ? copy : (const char *)span->memory + span->offset;
+    hiz_status status = copy ? download(context, span, copy) : HIZ_OK;
+    if (status == HIZ_OK) {
+        if (nodes && bounds && hiz_tree_build(&hierarchy->tree, objects, bounds, nodes))
+            hiz_gl_buffer_write(&context->gl, hierarchy->nodes.name, 0, bytes, nodes);
+        else
+            status = HIZ_FAIL(context, HIZ_ERROR_MEMORY, "out of memory for a tree of %u objects",
+                              objects->count);
+    }
+    free(copy);
+    free(nodes);
+    return status;
+}
+
+/* The top level's list never changes: it holds all of that level's runs. */
+static hiz_status create_queue(hiz_hierarchy *hierarchy)
+{
+    const hiz_tree *tree = &hierarchy->tree;
+    uint32_t top = tree->level_count - 1, start = list_start(tree, top);
+    HIZ_TRY(hiz_reserve(hierarchy->context, &hierarchy->queue,
+                        (uint64_t)list_start(tree, top + 1) * WORD, GL_DYNAMIC_COPY, "hiz queue"));
+    for (uint32_t run = 0; run < run_count(tree, top); run++)
+        hiz_gl_buffer_write(&hierarchy->context->gl, hierarchy->queue.name,
+                            (uint64_t)(start + run) * WORD, WORD, &run);
+    return HIZ_OK;
+}
+
+static hiz_status set_up(hiz_hierarchy *hierarchy, const hiz_objects *given)
+{
+    hiz_context *context = hierarchy->context;
+    const hiz_gl_limits *limits = &context->gl.limits;
+    hiz_object_set objects;
+    HIZ_TRY(hiz_objects_read(context, given, &objects));
+    HIZ_REQUIRE(context, objects.shape != HIZ_SHAPE_SPRITE,
+                "objects.shape is HIZ_SHAPE_SPRITE, but a hierarchy holds boxes or spheres");
+    HIZ_REQUIRE(context, !objects.transform_layout,
+                "objects.transforms is set, but a hierarchy is static; give world-space bounds");
+    HIZ_REQUIRE(context, !objects.live_count.count,
+                "objects.live_count is set, but a hierarchy is static; leave it out");
+    uint64_t most = hiz_min(limits->storage_bytes / sizeof(hiz_node),
+                            (uint64_t)HIZ_MAX_GROUPS * QUERY_BOXES_PER_THREAD * limits->group_size);
+    if (objects.count > most)
+        return HIZ_FAIL(context, HIZ_ERROR_LIMIT,
+                        "objects.count is %u, but this driver's limits allow a hierarchy only %u; "
+                        "split it",
+                        objects.count, (uint32_t)most);
+    hierarchy->shape = objects.shape;
+    hierarchy->tree = hiz_tree_plan(objects.count);
+    if (objects.count > 0)
+        HIZ_TRY(upload_nodes(hierarchy, &objects));
+    return create_queue(hierarchy);
+}
+
+static hiz_status create(hiz_context *context, const hiz_objects *objects,
+                         hiz_hierarchy **hierarchy)
+{
+    HIZ_REQUIRE(context, hierarchy, "hierarchy is NULL; pass where the handle should go");
+    hiz_hierarchy *created = hiz_handle_allocate(context, sizeof *created);
+    if (!created)
+        return HIZ_ERROR_MEMORY;
+    created->context = context;
+    hiz_status status = set_up(created, objects);
+    if (status == HIZ_OK)
+        *hierarchy = created;
+    else
+        hiz_hierarchy_destroy(created);
+    return status;
+}
+
+hiz_status hiz_hierarchy_create(hiz_context *context, const hiz_objects *objects,
+                                hiz_hierarchy **hierarchy)
+{
+    if (hierarchy)
+        *hierarchy = NULL;
+    return HIZ_CALL(context, context, create(context, objects, hierarchy));
+}
+
+void hiz_hierarchy_destroy(hiz_hierarchy *hierarchy)
+{
+    if (!hierarchy)
+        return;
+    if (!hierarchy->context->is_lost) {
+        hiz_gl_buffer_destroy(&hierarchy->context->gl, &hierarchy->nodes);
+        hiz_gl_buffer_destroy(&hierarchy->context->gl, &hierarchy->queue);
+    }
+    hiz_handle_free(hierarchy->context, hierarchy);
+}
+
+hiz_status hiz_hierarchy_leaves(hiz_context *context, const hiz_hierarchy *hierarchy,
+                                hiz_object_set *leaves)
+{
+    HIZ_REQUIRE(context, hierarchy->context == context,
+                "desc.hierarchy was made from another hiz_context");
+    *leaves = (hiz_object_set){.count = hierarchy->tree.counts[0],
+                               .shape = hierarchy->shape,
+                               .second_part = offsetof(hiz_node, second),
+                               .bounds = level_nodes(hierarchy, 0)};
+    return HIZ_OK;
+}
+
+/* The count of tests runs on through a query's views. */
+static void reset_queue(const hiz_hierarchy *hierarchy, bool is_first)
+{
+    const hiz_tree *tree = &hierarchy->tree;
+    uint32_t head[QUEUE_HEAD_WORDS] = {0}, top = tree->level_count - 1;
+    for (uint32_t level = 0; level <= top; level++) {
+        uint32_t runs = level == top ? run_count(tree, top) : 0;
+        memcpy(head + TREE_HEADER(level), (uint32_t[]){runs, 1, 1, runs}, 4 * sizeof *head);
+    }
+    uint32_t skipped = is_first ? 0 : TREE_HEADER(0);
+    hiz_gl_buffer_write(&hierarchy->context->gl, hierarchy->queue.name, (uint64_t)skipped * WORD,
+                        sizeof head - skipped * sizeof *head, head + skipped);
+}
+
+static hiz_status test_level(const hiz_hierarchy *hierarchy, const hiz_pass *leaves, uint32_t level)
+{
+    const hiz_tree *tree = &hierarchy->tree;
+    uint32_t job[QUERY_WORDS];
+    hiz_pass pass = *leaves;
+    pass.job = memcpy(job, leaves->job, sizeof job);
+    pass.arrays[OBJECTS_BOUNDS] = level_nodes(hierarchy, level);
+    job[QUERY_TREE_LEVEL] = level;
+    job[QUERY_TREE_LIST] = list_start(tree, level);
+    if (level > 0) {
+        job[QUERY_TREE_NEXT_LIST] = list_start(tree, level - 1);
+        job[OBJECTS_SHAPE] = HIZ_SHAPE_MIN_MAX;
+        job[QUERY_PRECISION] = HIZ_PRECISION_FAST;
+        job[QUERY_MIN_SIZE] = 0;
+        pass.readers = GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT;
+    }
+    return hiz_pass_run_indirect(hierarchy->context, &pass, tree->counts[level],
+                                 hierarchy->queue.name, (uint64_t)TREE_HEADER(level) * WORD);
+}
+
+hiz_status hiz_hierarchy_walk(const hiz_query *query, hiz_pass *pass, uint32_t view, bool is_first)
+{
+    const hiz_hierarchy *hierarchy = query->desc.hierarchy;
+    const hiz_tree *tree = &hierarchy->tree;
+    const hiz_output_set *outputs = &query->outputs;
+    hiz_context *context = hierarchy->context;
+
+    /* Objects that no pass reaches stay occluded. Outside is carried down only if it would show. */
+    bool has_one_view = query->desc.view_mask == 1U << view;
+    bool shows_reasons = outputs->format == HIZ_RESULT_REASON || outputs->totals.buffer;
+    if (is_first)
+        HIZ_TRY(hiz_fill(context, outputs->verdicts,
+                         hiz_outputs_hidden_word(outputs, HIZ_REASON_OCCLUDED),
+                         GL_SHADER_STORAGE_BARRIER_BIT));
+    hiz_outputs_attach(outputs, view, !has_one_view, pass);
+    pass->variant |= OBJECTS_ARE_IN_TREE;
+    pass->job[QUERY_RUN_SHIFT] = TREE_FAN_SHIFT;
+    pass->job[QUERY_TREE_LISTS_OUTSIDE] = has_one_view && shows_reasons;
+    pass->arrays[0].objects_per_element = 0;
+    pass->arrays[TREE_QUEUE] =
+        hiz_span_in(&hierarchy->queue, hiz_table(list_start(tree, tree->level_count), WORD));
+
+    if (!context->is_rehearsing)
+        reset_queue(hierarchy, is_first);
+    for (uint32_t level = tree->level_count; tree->counts[0] > 0 && level-- > 0;)
+        HIZ_TRY(test_level(hierarchy, pass, level));
+    if (!context->is_rehearsing && query->test_count.buffer)
+        hiz_gl_buffer_copy(&context->gl, hierarchy->queue.name, TREE_TESTS,
+                           query->test_count.buffer, query->test_count.offset, WORD);
+    return HIZ_OK;
+}

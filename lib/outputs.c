@@ -1,0 +1,102 @@
+/* Validates what the host wants out of a query. emit.c delivers it. */
+#include "lib/outputs.h"
+
+#include "lib/descriptor.h"
+#include "lib/numbers.h"
+#include "lib/readback.h"
+
+enum { WORD = sizeof(uint32_t), COUNT_BYTES = 2 * WORD };
+
+static hiz_status read_index_list(hiz_context *context, const hiz_index_list *given,
+                                  uint32_t objects, hiz_list *list)
+{
+    hiz_index_list desc;
+    HIZ_TRY(HIZ_READ(context, "outputs.indices", given, &desc));
+    HIZ_TRY(hiz_check_flags(context, "outputs.indices.flags", desc.flags, HIZ_LIST_ORDERED));
+    *list = (hiz_list){.items = hiz_table(desc.capacity ? desc.capacity : objects, WORD),
+                       .count = hiz_table(1, COUNT_BYTES),
+                       .base = desc.base,
+                       .is_wanted = true,
+                       .is_ordered = desc.flags & HIZ_LIST_ORDERED};
+    HIZ_TRY(hiz_read_output(context, "outputs.indices.indices", desc.indices, &list->items));
+    return hiz_read_output(context, "outputs.indices.count", desc.count, &list->count);
+}
+
+static hiz_status read_compaction(hiz_context *context, const hiz_draw_list *desc, uint32_t objects,
+                                  hiz_list *list)
+{
+    uint32_t capacity = desc->capacity ? desc->capacity : objects;
+    if (!desc->count) {
+        HIZ_REQUIRE(context, capacity >= objects,
+                    "outputs.draws.capacity is %u, but without a count each of the %u objects "
+                    "needs a slot",
+                    capacity, objects);
+        list->items = hiz_per_object(objects, desc->command_bytes);
+        return HIZ_OK;
+    }
+    if (context->gl.limits.storage_blocks < JOB_MAX_ARRAYS)
+        return HIZ_FAIL(context, HIZ_ERROR_UNSUPPORTED,
+                        "outputs.draws.count needs a max_storage_blocks of 5; leave it out to "
+                        "have commands copied slot for slot");
+    list->items = hiz_table(capacity, desc->command_bytes);
+    list->count = hiz_table(1, COUNT_BYTES);
+    list->is_ordered = desc->flags & HIZ_LIST_ORDERED;
+    return hiz_read_output(context, "outputs.draws.count", desc->count, &list->count);
+}
+
+static hiz_status read_draw_list(hiz_context *context, const hiz_draw_list *given, uint32_t objects,
+                                 hiz_list *list)
+{
+    hiz_draw_list desc;
+    HIZ_TRY(HIZ_READ(context, "outputs.draws", given, &desc));
+    HIZ_TRY(hiz_check_flags(context, "outputs.draws.flags", desc.flags, HIZ_LIST_ORDERED));
+    HIZ_REQUIRE(context,
+                desc.command_bytes >= 16 && desc.command_bytes <= 256 &&
+                    desc.command_bytes % WORD == 0,
+                "outputs.draws.command_bytes is %u; give 16, 20, or a multiple of 4 up to 256",
+                desc.command_bytes);
+    *list = (hiz_list){.templates = hiz_per_object(objects, desc.command_bytes), .is_wanted = true};
+    HIZ_TRY(read_compaction(context, &desc, objects, list));
+    HIZ_TRY(hiz_read_input(context, "outputs.draws.templates", desc.templates, &list->templates));
+    HIZ_TRY(hiz_read_output(context, "outputs.draws.commands", desc.commands, &list->items));
+    HIZ_REQUIRE(context, !hiz_spans_collide(&list->templates, &list->items),
+                "outputs.draws.commands overlaps the templates, which would be lost; give it its "
+                "own place");
+    return HIZ_OK;
+}
+
+static hiz_status read_arrays(hiz_context *context, const hiz_outputs *desc, hiz_output_set *set)
+{
+    set->results = hiz_per_object(set->count, WORD);
+    set->mask = hiz_table(hiz_divide_up(set->count, 32), WORD);
+    set->mask.objects_per_element = 32;
+    set->totals = hiz_table(1, HIZ_TOTALS_WORDS * WORD);
+    if (desc->results)
+        HIZ_TRY(hiz_read_output(context, "outputs.results", desc->results, &set->results));
+    if (desc->mask)
+        HIZ_TRY(hiz_read_output(context, "outputs.mask", desc->mask, &set->mask));
+    if (desc->totals)
+        HIZ_TRY(hiz_read_output(context, "outputs.totals", desc->totals, &set->totals));
+    return HIZ_OK;
+}
+
+hiz_status hiz_outputs_read(hiz_context *context, const hiz_outputs *given, uint32_t count,
+                            hiz_output_set *set)
+{
+    hiz_outputs desc;
+    HIZ_TRY(HIZ_READ(context, "outputs", given, &desc));
+    HIZ_TRY(hiz_check_choice(context, "outputs.result_format", desc.result_format, 0,
+                             HIZ_RESULT_VIEW_BITS, "HIZ_RESULT_"));
+    HIZ_REQUIRE(context,
+                desc.results || desc.mask || desc.totals || desc.indices || desc.draws ||
+                    desc.readback,
+                "outputs asks for nothing; set results, mask, totals, indices, draws or readback");
+    *set = (hiz_output_set){
+        .count = count, .format = desc.result_format, .tag = desc.tag, .readback = desc.readback};
+    HIZ_TRY(read_arrays(context, &desc, set));
+    if (desc.indices)
+        HIZ_TRY(read_index_list(context, desc.indices, count, &set->indices));
+    if (desc.draws)
+        HIZ_TRY(read_draw_list(context, desc.draws, count, &set->draws));
+    return desc.readback ? hiz_readback_check(context, desc.readback) : HIZ_OK;
+}

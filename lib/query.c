@@ -1,0 +1,156 @@
+#include "lib/query.h"
+
+#include "lib/descriptor.h"
+#include "lib/numbers.h"
+#include "lib/pyramid.h"
+
+#include <math.h>
+
+static hiz_status check_options(hiz_context *context, const hiz_query_desc *desc)
+{
+    HIZ_TRY(hiz_check_flags(context, "desc.flags", desc->flags, 0));
+    HIZ_TRY(hiz_check_choice(context, "desc.precision", desc->precision, 0, HIZ_PRECISION_TIGHT,
+                             "HIZ_PRECISION_"));
+    HIZ_REQUIRE(context, desc->padding >= 0 && isfinite(desc->padding),
+                "desc.padding is %g; give a number of pixels, 0 or more", desc->padding);
+    HIZ_REQUIRE(context, desc->min_size >= 0 && isfinite(desc->min_size),
+                "desc.min_size is %g; give a number of pixels, 0 or more", desc->min_size);
+    HIZ_REQUIRE(context, !desc->objects != !desc->hierarchy,
+                "give exactly one of desc.objects and desc.hierarchy");
+    HIZ_REQUIRE(context, !desc->test_count || desc->hierarchy,
+                "desc.test_count needs desc.hierarchy; without one, every object is tested");
+    HIZ_REQUIRE(context, !desc->frustum_origin || desc->frustum_matrix,
+                "desc.frustum_origin needs desc.frustum_matrix");
+    return hiz_check_origin(context, "frustum_origin", desc->frustum_origin);
+}
+
+hiz_status hiz_query_read(hiz_context *context, const hiz_query_desc *given, hiz_query *query)
+{
+    const hiz_query_desc *desc = &query->desc;
+    HIZ_TRY(HIZ_READ(context, "desc", given, &query->desc));
+    HIZ_TRY(check_options(context, desc));
+    HIZ_TRY(desc->hierarchy ? hiz_hierarchy_leaves(context, desc->hierarchy, &query->objects)
+                            : hiz_objects_read(context, desc->objects, &query->objects));
+    query->test_count = hiz_table(1, sizeof(uint32_t));
+    if (desc->test_count)
+        HIZ_TRY(hiz_read_output(context, "test_count", desc->test_count, &query->test_count));
+    return hiz_outputs_read(context, desc->outputs, query->objects.count, &query->outputs);
+}
+
+hiz_status hiz_read_view_mask(hiz_context *context, uint32_t view_count, uint32_t *view_mask)
+{
+    uint32_t all = (1U << view_count) - 1;
+    HIZ_REQUIRE(context, (*view_mask & ~all) == 0,
+                "desc.view_mask is 0x%x, but view_count is only %u", *view_mask, view_count);
+    *view_mask = *view_mask ? *view_mask : all;
+    return HIZ_OK;
+}
+
+/* Few objects are spread over many groups, because one object may need a whole group's descent. */
+static uint32_t objects_per_group(const hiz_context *context, uint32_t count, bool is_tight)
+{
+    uint32_t threads = context->gl.limits.group_size;
+    uint64_t even_share = (uint64_t)1 << hiz_log2_up(hiz_divide_up(count, QUERY_BUSY_GROUPS));
+    return hiz_min(hiz_max(even_share, is_tight ? 4 : threads), QUERY_BOXES_PER_THREAD * threads);
+}
+
+static hiz_status test_view(hiz_pyramid *pyramid, const hiz_query *query, uint32_t view,
+                            bool is_first)
+{
+    hiz_context *context = pyramid->context;
+    const hiz_query_desc *desc = &query->desc;
+    bool is_tight = !desc->precision || desc->precision == HIZ_PRECISION_TIGHT;
+    uint32_t job[QUERY_WORDS] = {[QUERY_PRECISION] = desc->precision,
+                                 [QUERY_PADDING] = hiz_float_word(desc->padding),
+                                 [QUERY_MIN_SIZE] = hiz_float_word(desc->min_size),
+                                 [QUERY_HAS_FRUSTUM] = desc->frustum_matrix != NULL};
+    hiz_pass pass = {.kernel = hiz_kernel_query,
+                     .variant = (is_tight ? QUERY_IS_TIGHT : 0) |
+                                (pyramid->layout.is_nbuffer ? QUERY_IS_NBUFFER : 0),
+                     .job = job,
+                     .job_words = desc->frustum_matrix ? QUERY_WORDS : QUERY_FRUSTUM_ORIGIN};
+    if (desc->frustum_matrix) {
+        hiz_record_origin(desc->frustum_origin, job + QUERY_FRUSTUM_ORIGIN);
+        hiz_record_view(&pyramid->conventions, pyramid->layout.size,
+                        desc->frustum_matrix + 16 * view, job + QUERY_FRUSTUM_VIEW);
+    }
+    hiz_pyramid_attach(pyramid, &pass);
+    hiz_objects_attach(context, &query->objects, desc->frustum_matrix, &pass);
+    if (desc->hierarchy)
+        return hiz_hierarchy_walk(query, &pass, view, is_first);
+
+    uint32_t share = objects_per_group(context, query->objects.count, is_tight);
+    job[QUERY_RUN_SHIFT] = share < context->gl.limits.group_size ? 0 : QUERY_LONG_RUN_SHIFT;
+    hiz_outputs_attach(&query->outputs, view, !is_first, &pass);
+    return hiz_pass_sweep(context, &pass, query->objects.count, share);
+}
+
+static hiz_status run_passes(hiz_pyramid *pyramid, const hiz_query *query)
+{
+    uint32_t mask = query->desc.view_mask;
+    for (uint32_t view = 0; view < pyramid->layout.view_count; view++)
+        if (mask >> view & 1)
+            HIZ_TRY(test_view(pyramid, query, view, (mask & ((1U << view) - 1)) == 0));
+    if (query->desc.history)
+        HIZ_TRY(hiz_history_update(query->desc.history, query));
+    return hiz_outputs_emit(pyramid->context, &query->outputs);
+}
+
+static hiz_status prepare(hiz_pyramid *pyramid, const hiz_query_desc *given, hiz_query *query)
+{
+    hiz_context *context = pyramid->context;
+    hiz_query_desc *desc = &query->desc;
+    uint32_t view_count = pyramid->layout.view_count;
+    HIZ_TRY(hiz_query_read(context, given, query));
+    HIZ_REQUIRE(context, pyramid->layout.extremes & HIZ_EXTREME_FARTHEST,
+                "culling needs the farthest depth; create the pyramid with it in its extremes");
+    HIZ_TRY(hiz_read_view_mask(context, view_count, &desc->view_mask));
+    if (desc->frustum_matrix)
+        HIZ_TRY(hiz_check_matrices(context, "frustum_matrix", desc->frustum_matrix, view_count));
+    if (desc->history)
+        HIZ_TRY(hiz_history_prepare(context, desc->history, query->objects.count));
+    HIZ_TRY(hiz_objects_upload(context, &query->objects));
+
+    bool has_one_view = (desc->view_mask & (desc->view_mask - 1)) == 0;
+    /* A hierarchy writes at random, so it needs all of its results in one storage block. */
+    bool is_reachable = !desc->hierarchy || query->outputs.results.stride == sizeof(uint32_t);
+    return hiz_outputs_prepare(context, &query->outputs,
+                               has_one_view && !desc->history && is_reachable);
+}
+
+static hiz_status query_aabbs(hiz_pyramid *pyramid, const hiz_query_desc *desc)
+{
+    hiz_context *context = pyramid->context;
+    hiz_query query;
+    HIZ_TRY(prepare(pyramid, desc, &query));
+    if (!query.outputs.is_direct || query.desc.hierarchy) {
+        context->is_rehearsing = true;
+        HIZ_TRY(run_passes(pyramid, &query));
+        context->is_rehearsing = false;
+    }
+    return run_passes(pyramid, &query);
+}
+
+hiz_status hiz_query_aabbs(hiz_pyramid *pyramid, const hiz_query_desc *desc)
+{
+    return HIZ_CALL(pyramid, pyramid->context, query_aabbs(pyramid, desc));
+}
+
+static hiz_status warm_up(hiz_pyramid *pyramid, const hiz_rebuild_desc *rebuild,
+                          const hiz_query_desc *desc)
+{
+    pyramid->context->is_rehearsing = true;
+    if (rebuild)
+        HIZ_TRY(hiz_pyramid_build(pyramid, rebuild));
+    if (!desc)
+        return HIZ_OK;
+    hiz_query query;
+    HIZ_TRY(prepare(pyramid, desc, &query));
+    return run_passes(pyramid, &query);
+}
+
+hiz_status hiz_pyramid_warm_up(hiz_pyramid *pyramid, const hiz_rebuild_desc *rebuild,
+                               const hiz_query_desc *query)
+{
+    return HIZ_CALL(pyramid, pyramid->context, warm_up(pyramid, rebuild, query));
+}

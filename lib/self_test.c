@@ -1,0 +1,94 @@
+/* Checks, through the public calls, that this driver reads cleared depth as what it is. */
+#include "lib/context.h"
+
+/* Wide enough to have levels above the tiles, and odd so that it has ragged edges. */
+enum { WIDTH = 131, HEIGHT = 67 };
+
+typedef struct {
+    hiz_context *context;
+    hiz_pyramid *pyramid;
+    hiz_readback *readback;
+} test_rig;
+
+static const struct {
+    GLenum format;
+    const char *name;
+} formats[] = {{GL_DEPTH_COMPONENT16, "D16"},
+               {GL_DEPTH_COMPONENT24, "D24"},
+               {GL_DEPTH24_STENCIL8, "D24S8"},
+               {GL_DEPTH_COMPONENT32F, "D32F"},
+               {GL_DEPTH32F_STENCIL8, "D32FS8"}};
+
+/* Box z is window depth: one box at 0.25 and one at 0.75. */
+static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+static const float boxes[2][6] = {{-1, -1, 0.2F, 1, 1, 0.3F}, {-1, -1, 0.7F, 1, 1, 0.8F}};
+
+static hiz_status check_clear(const test_rig *rig, const hiz_gl_texture *texture, const char *name,
+                              float depth)
+{
+    hiz_context *context = rig->context;
+    hiz_gl_blitter_create(&context->gl, &context->blitter);
+    bool is_cleared = hiz_gl_clear_depth(&context->gl, &context->blitter, texture, depth);
+    hiz_gl_restore(&context->gl);
+    if (!is_cleared)
+        return HIZ_FAIL(context, HIZ_ERROR_DRIVER, "self-test: the driver cannot draw to %s", name);
+
+    HIZ_TRY(hiz_pyramid_rebuild(
+        rig->pyramid, HIZ_DESC(hiz_rebuild_desc, .world_to_clip = identity,
+                               .source = HIZ_DESC(hiz_depth_source, .name = texture->name))));
+    HIZ_TRY(hiz_query_aabbs(
+        rig->pyramid, HIZ_DESC(hiz_query_desc,
+                               .objects = HIZ_DESC(hiz_objects, .count = 2,
+                                                   .bounds = HIZ_DESC(hiz_array, .memory = boxes)),
+                               .outputs = HIZ_DESC(hiz_outputs, .readback = rig->readback))));
+    hiz_ticket ticket = {.struct_size = sizeof ticket};
+    HIZ_TRY(hiz_readback_wait(rig->readback, UINT64_MAX, &ticket));
+    for (int i = 0; i < 2; i++)
+        if (ticket.results[i] != (boxes[i][2] <= depth))
+            return HIZ_FAIL(context, HIZ_ERROR_DRIVER,
+                            "self-test: with %s depth cleared to %g, a box at %g came out wrong; "
+                            "run without culling on this driver",
+                            name, depth, boxes[i][2]);
+    return HIZ_OK;
+}
+
+static hiz_status check_format(const test_rig *rig, GLenum format, const char *name)
+{
+    hiz_gl_texture_shape shape = {GL_TEXTURE_2D, format, WIDTH, HEIGHT, .layers = 1, .levels = 1};
+    hiz_gl_texture texture;
+    HIZ_TRY(hiz_create_texture(rig->context, shape, "hiz self-test", &texture));
+    hiz_status status = check_clear(rig, &texture, name, 1);
+    if (status == HIZ_OK)
+        status = check_clear(rig, &texture, name, 0.5F);
+    hiz_gl_texture_destroy(&rig->context->gl, &texture);
+    return status;
+}
+
+static hiz_status check_formats(test_rig *rig)
+{
+    const hiz_conventions *conventions =
+        HIZ_DESC(hiz_conventions, .depth = HIZ_DEPTH_STANDARD, .clip = HIZ_CLIP_ZERO_TO_ONE,
+                 .matrix_layout = HIZ_MATRIX_COLUMN_MAJOR);
+    HIZ_TRY(hiz_pyramid_create(
+        rig->context,
+        HIZ_DESC(hiz_pyramid_desc, .conventions = conventions, .width = WIDTH, .height = HEIGHT),
+        &rig->pyramid));
+    HIZ_TRY(hiz_readback_create(rig->context, 1, &rig->readback));
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
+        HIZ_TRY(check_format(rig, formats[i].format, formats[i].name));
+    return HIZ_OK;
+}
+
+static hiz_status self_test(hiz_context *context)
+{
+    test_rig rig = {.context = context};
+    hiz_status status = check_formats(&rig);
+    hiz_readback_destroy(rig.readback);
+    hiz_pyramid_destroy(rig.pyramid);
+    return status;
+}
+
+hiz_status hiz_context_self_test(hiz_context *context)
+{
+    return HIZ_CALL(context, context, self_test(context));
+}

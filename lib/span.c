@@ -1,0 +1,109 @@
+#include "lib/span.h"
+
+#include "lib/descriptor.h"
+
+#include <inttypes.h>
+
+static hiz_status check_buffer(hiz_context *context, const char *name, const hiz_span *span)
+{
+    uint64_t size = 0, bytes = hiz_span_bytes(span);
+    hiz_gl_buffer_state state = hiz_gl_inspect_buffer(&context->gl, span->buffer, &size);
+    HIZ_REQUIRE(context, state != HIZ_GL_BUFFER_UNKNOWN,
+                "%s.buffer is %u, which is no buffer of this GL context", name, span->buffer);
+    HIZ_REQUIRE(context, state != HIZ_GL_BUFFER_MAPPED,
+                "%s.buffer is mapped; unmap it, or map it persistently", name);
+    HIZ_REQUIRE(context, bytes == 0 || (span->offset <= size && bytes <= size - span->offset),
+                "%s.buffer holds %" PRIu64 " bytes, too few for %u elements at offset %" PRIu64
+                " and stride %u",
+                name, size, span->count, span->offset, span->stride);
+    return HIZ_OK;
+}
+
+static hiz_status check_table_size(hiz_context *context, const char *name, const hiz_span *span)
+{
+    const hiz_gl_limits *limits = &context->gl.limits;
+    uint64_t bytes = hiz_span_bytes(span);
+    if (span->objects_per_element ||
+        span->offset % limits->storage_alignment + bytes <= limits->storage_bytes)
+        return HIZ_OK;
+    return HIZ_FAIL(context, HIZ_ERROR_LIMIT,
+                    "%s spans %" PRIu64 " bytes, past this driver's max_storage_block_bytes of "
+                    "%" PRIu64 "; lower its capacity or split the query",
+                    name, bytes, limits->storage_bytes);
+}
+
+static hiz_status read_layout(hiz_context *context, const char *name, const hiz_array *array,
+                              hiz_span *span)
+{
+    HIZ_REQUIRE(context, array->flags == 0, "%s.flags must be 0", name);
+    HIZ_REQUIRE(context, array->offset % 4 == 0,
+                "%s.offset is %" PRIu64 "; make it a multiple of 4", name, array->offset);
+    HIZ_REQUIRE(context, array->stride % 4 == 0, "%s.stride is %u; make it a multiple of 4", name,
+                array->stride);
+    HIZ_REQUIRE(context, array->stride == 0 || array->stride >= span->element_bytes,
+                "%s.stride is %u, less than an element's %u bytes", name, array->stride,
+                span->element_bytes);
+    if (array->stride > HIZ_MAX_STRIDE)
+        return HIZ_FAIL(context, HIZ_ERROR_LIMIT, "%s.stride is %u, past the limit of %d", name,
+                        array->stride, HIZ_MAX_STRIDE);
+    HIZ_REQUIRE(context, array->offset >= 0 - span->offset,
+                "%s.offset is %" PRIu64 ", so second_offset reaches before the array's start", name,
+                array->offset);
+    span->offset += array->offset;
+    span->stride = array->stride ? array->stride : span->stride;
+    return HIZ_OK;
+}
+
+hiz_status hiz_read_input(hiz_context *context, const char *name, const hiz_array *array,
+                          hiz_span *span)
+{
+    hiz_array given;
+    HIZ_TRY(HIZ_READ(context, name, array, &given));
+    HIZ_TRY(read_layout(context, name, &given, span));
+    HIZ_REQUIRE(context, !given.buffer || !given.memory,
+                "%s has both a buffer and memory; give one", name);
+    /* An empty container may well have no storage at all. */
+    HIZ_REQUIRE(context, given.buffer || given.memory || span->count == 0,
+                "%s has neither a buffer nor memory; give one", name);
+    span->buffer = given.buffer;
+    span->memory = given.memory;
+    HIZ_TRY(check_table_size(context, name, span));
+    return span->buffer ? check_buffer(context, name, span) : HIZ_OK;
+}
+
+hiz_status hiz_read_output(hiz_context *context, const char *name, const hiz_array *array,
+                           hiz_span *span)
+{
+    HIZ_TRY(hiz_read_input(context, name, array, span));
+    HIZ_REQUIRE(context, !span->memory,
+                "%s.memory is set, but outputs go to a buffer; use a hiz_readback to reach the CPU",
+                name);
+    return HIZ_OK;
+}
+
+hiz_status hiz_span_upload(hiz_context *context, hiz_span *span, hiz_scratch scratch)
+{
+    if (!span->memory || span->count == 0)
+        return HIZ_OK;
+    hiz_gl_buffer *buffer = &context->scratch[scratch];
+    uint64_t bytes = hiz_span_bytes(span);
+    HIZ_TRY(hiz_reserve(context, buffer, bytes, GL_STREAM_DRAW, "hiz upload"));
+    hiz_gl_buffer_write(&context->gl, buffer->name, 0, bytes,
+                        (const char *)span->memory + span->offset);
+    span->buffer = buffer->name;
+    span->memory = NULL;
+    span->offset = 0;
+    return HIZ_OK;
+}
+
+bool hiz_spans_collide(const hiz_span *a, const hiz_span *b)
+{
+    const hiz_span *first = a->offset <= b->offset ? a : b, *second = first == a ? b : a;
+    uint64_t distance = second->offset - first->offset;
+    if (!a->buffer || a->buffer != b->buffer || !second->count || distance >= hiz_span_bytes(first))
+        return false;
+    /* Two fields of one struct interleave without touching. */
+    uint64_t within = distance % first->stride;
+    return (a->stride != b->stride && second->count > 1) || within < first->element_bytes ||
+           within + second->element_bytes > first->stride;
+}

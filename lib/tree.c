@@ -1,0 +1,163 @@
+#include "lib/tree.h"
+
+#include "lib/numbers.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    FAN = 1 << TREE_FAN_SHIFT,
+    /* Testing this many nodes takes less time than another pass would save. */
+    MAX_ROOTS = 1024,
+    AXIS_BITS = 20,
+    DIGIT_BITS = 10
+};
+
+typedef struct {
+    double low[3], high[3];
+} extent;
+
+typedef struct {
+    uint64_t code;
+    uint32_t object;
+} sort_key;
+
+static const extent NOTHING = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+
+hiz_tree hiz_tree_plan(uint32_t object_count)
+{
+    hiz_tree tree = {0};
+    for (uint32_t count = object_count;; count = hiz_divide_up(count, FAN)) {
+        tree.counts[tree.level_count] = count;
+        tree.starts[tree.level_count + 1] = tree.starts[tree.level_count] + count;
+        tree.level_count++;
+        if (count <= (tree.level_count == 1 ? FAN : MAX_ROOTS))
+            return tree;
+    }
+}
+
+static hiz_node read_leaf(const hiz_object_set *objects, const void *bounds, uint32_t object)
+{
+    const char *element = (const char *)bounds + (size_t)object * objects->bounds.stride;
+    hiz_node leaf = {.object = object};
+    memcpy(leaf.first, element + objects->first_part, sizeof leaf.first);
+    memcpy(leaf.second, element + objects->second_part,
+           objects->shape == HIZ_SHAPE_SPHERE ? sizeof(float) : sizeof leaf.second);
+    return leaf;
+}
+
+/* False if the bounds are in doubt. */
+static bool measure(const hiz_node *node, uint32_t shape, extent *box)
+{
+    bool is_sound = true;
+    for (int axis = 0; axis < 3; axis++) {
+        double first = node->first[axis];
+        double second = node->second[shape == HIZ_SHAPE_SPHERE ? 0 : axis];
+        box->low[axis] = shape == HIZ_SHAPE_MIN_MAX ? first : first - second;
+        box->high[axis] = shape == HIZ_SHAPE_MIN_MAX ? second : first + second;
+        is_sound = is_sound && second >= (shape == HIZ_SHAPE_MIN_MAX ? first : 0) &&
+                   box->low[axis] > -FLT_MAX && box->high[axis] < FLT_MAX;
+    }
+    return is_sound;
+}
+
+static void enclose(extent *all, const extent *box)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        all->low[axis] = box->low[axis] < all->low[axis] ? box->low[axis] : all->low[axis];
+        all->high[axis] = box->high[axis] > all->high[axis] ? box->high[axis] : all->high[axis];
+    }
+}
+
+/* Puts two zeros after each bit. */
+static uint64_t spread_bits(uint64_t bits)
+{
+    bits = (bits | bits << 32) & 0x001f00000000ffffU;
+    bits = (bits | bits << 16) & 0x001f0000ff0000ffU;
+    bits = (bits | bits << 8) & 0x100f00f00f00f00fU;
+    bits = (bits | bits << 4) & 0x10c30c30c30c30c3U;
+    return (bits | bits << 2) & 0x1249249249249249U;
+}
+
+static void assign_codes(const hiz_object_set *objects, const void *bounds, sort_key *keys)
+{
+    extent world = NOTHING, box;
+    for (uint32_t i = 0; i < objects->count; i++) {
+        hiz_node leaf = read_leaf(objects, bounds, i);
+        if (measure(&leaf, objects->shape, &box))
+            enclose(&world, &box);
+    }
+    /* One scale for all axes, so that a flat world is not cut into layers. */
+    double side = FLT_MIN;
+    for (int axis = 0; axis < 3; axis++)
+        side = fmax(side, world.high[axis] - world.low[axis]);
+    double scale = ((1 << AXIS_BITS) - 1) / side;
+
+    for (uint32_t i = 0; i < objects->count; i++) {
+        hiz_node leaf = read_leaf(objects, bounds, i);
+        bool is_sound = measure(&leaf, objects->shape, &box);
+        keys[i] = (sort_key){.object = i};
+        for (int axis = 0; is_sound && axis < 3; axis++) {
+            double center = (box.low[axis] + box.high[axis]) / 2;
+            keys[i].code |= spread_bits((uint64_t)((center - world.low[axis]) * scale)) << axis;
+        }
+    }
+}
+
+/* A radix sort. Its number of passes is even, so the result is back in `keys`. */
+static void sort_by_code(sort_key *keys, sort_key *spare, uint32_t count)
+{
+    enum { DIGITS = 1 << DIGIT_BITS };
+    for (int shift = 0; shift < 3 * AXIS_BITS; shift += DIGIT_BITS) {
+        uint32_t next[DIGITS + 1] = {0};
+        for (uint32_t i = 0; i < count; i++)
+            next[(keys[i].code >> shift) % DIGITS + 1]++;
+        for (int digit = 1; digit < DIGITS; digit++)
+            next[digit] += next[digit - 1];
+        for (uint32_t i = 0; i < count; i++)
+            spare[next[(keys[i].code >> shift) % DIGITS]++] = keys[i];
+        sort_key *sorted = spare;
+        spare = keys;
+        keys = sorted;
+    }
+}
+
+/* A parent of anything in doubt is in doubt itself, and so is always visible. */
+static hiz_node bound_run(const hiz_node *run, uint32_t count, uint32_t shape)
+{
+    extent all = NOTHING, box;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!measure(&run[i], shape, &box))
+            return (hiz_node){.first = {NAN}};
+        enclose(&all, &box);
+    }
+    hiz_node parent = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        parent.first[axis] = nextafterf((float)all.low[axis], -INFINITY);
+        parent.second[axis] = nextafterf((float)all.high[axis], INFINITY);
+    }
+    return parent;
+}
+
+bool hiz_tree_build(const hiz_tree *tree, const hiz_object_set *objects, const void *bounds,
+                    hiz_node *nodes)
+{
+    sort_key *keys = calloc(2 * (size_t)objects->count, sizeof *keys);
+    if (!keys)
+        return false;
+    assign_codes(objects, bounds, keys);
+    sort_by_code(keys, keys + objects->count, objects->count);
+    for (uint32_t i = 0; i < objects->count; i++)
+        nodes[i] = read_leaf(objects, bounds, keys[i].object);
+    free(keys);
+
+    for (uint32_t level = 1; level < tree->level_count; level++) {
+        const hiz_node *below = nodes + tree->starts[level - 1];
+        for (uint32_t i = 0; i < tree->counts[level]; i++)
+            nodes[tree->starts[level] + i] =
+                bound_run(below + i * FAN, hiz_min(tree->counts[level - 1] - i * FAN, FAN),
+                          level == 1 ? objects->shape : HIZ_SHAPE_MIN_MAX);
+    }
+    return true;
+}

@@ -1,0 +1,15 @@
+// Sets the first word of each element.
+#define JOB_WORDS FILL_WORDS
+#include "job.glsl"
+
+layout(local_size_x = GROUP_SIZE) in;
+layout(std430, binding = 0) writeonly buffer words_block { uint words[]; };
+
+void main()
+{
+    for (uint i = 0u; i < uint(FILL_PER_THREAD); i++) {
+        uint index = (gl_WorkGroupID.x * uint(FILL_PER_THREAD) + i) * THREADS + THREAD;
+        if (index < job_word(JOB_COUNT))
+            words[element_at(0, index)] = job_word(FILL_VALUE);
+    }
+}

@@ -1,0 +1,137 @@
+// libhiz's visibility test. The library's kernels and the host's shaders both run this text.
+//
+// For hosts: hiz_box_visible(), hiz_sprite_visible() and the hiz_test_*() functions at the end.
+// Other names that start with hiz_ or HIZ_ are private and may change.
+#include "shape.glsl"
+
+// The verdict of a stage that leaves the box to the next.
+#define HIZ_UNDECIDED 7u
+
+// Cells that one invocation visits before it gives up and answers visible.
+#ifndef HIZ_DESCENT_BUDGET
+#define HIZ_DESCENT_BUDGET 1024
+#endif
+
+// Stage 1: a loose rectangle and one lookup, which settle most boxes.
+uint hiz_glance(hiz_box box)
+{
+    if (!box.trusted)
+        return HIZ_REASON_VISIBLE;
+    vec4 radius = hiz_radius(box);
+    vec4 most = box.center + radius;
+    if (most.w < 0.0 || (most.z < 0.0 && !hiz_flag(HIZ_AT_DEPTH_CLAMP)))
+        return HIZ_REASON_OUTSIDE;
+    float least_w = box.center.w - radius.w;
+    if (least_w <= HIZ_TINY)
+        return HIZ_UNDECIDED;
+
+    hiz_footprint footprint = hiz_bound_ranges(box, least_w);
+    vec2 edge = hiz_vec2(HIZ_AT_HALF_SIZE) + box.padding;
+    if (any(greaterThan(max(footprint.low, -footprint.high), edge)))
+        return HIZ_REASON_OUTSIDE;
+    // With its centre off screen the box may be outside, which is the better reason.
+    if (any(greaterThan(abs(box.center.xy), edge * box.center.w)))
+        return HIZ_UNDECIDED;
+    uint key = hiz_cover_with_one_lookup(box.layer, hiz_pixels(footprint, box.padding));
+    return hiz_is_behind(footprint.nearness, key) ? HIZ_REASON_OCCLUDED : HIZ_UNDECIDED;
+}
+
+// Stage 2: the exact rectangle. Only HIZ_PRECISION_TIGHT leaves boxes undecided.
+uint hiz_look(hiz_box box, uint precision_level, float min_size)
+{
+    if (hiz_is_outside(box))
+        return HIZ_REASON_OUTSIDE;
+    hiz_footprint footprint = hiz_bound(box);
+    vec2 size = footprint.high - footprint.low + 2.0 * (box.padding - HIZ_PIXEL_SLACK);
+    if (min_size > 0.0 && max(size.x, size.y) < min_size)
+        return HIZ_REASON_TOO_SMALL;
+
+    ivec4 pixels = hiz_pixels(footprint, box.padding);
+    uint key = precision_level == HIZ_PRECISION_COARSE
+                   ? hiz_cover_with_one_lookup(box.layer, pixels)
+                   : hiz_cover_with_four_lookups(box.layer, pixels);
+    if (hiz_is_behind(footprint.nearness, key))
+        return HIZ_REASON_OCCLUDED;
+    if (precision_level == HIZ_PRECISION_COARSE || precision_level == HIZ_PRECISION_FAST)
+        return HIZ_REASON_VISIBLE;
+    ivec4 cells = pixels >> hiz_int(HIZ_AT_SHAPE_LEVEL);
+    bool settled = footprint.least_w == 0.0 || cells.xy == cells.zw || hiz_plainly_shows(box);
+    return settled ? HIZ_REASON_VISIBLE : HIZ_UNDECIDED;
+}
+
+// Stage 3 for one invocation alone: depth first through the cells that are open.
+uint hiz_descend(hiz_box box)
+{
+    hiz_shape shape = hiz_make_shape(box, hiz_bound(box));
+    ivec2 differing = shape.pixels.xy ^ shape.pixels.zw;
+    int root = max(findMSB(differing.x | differing.y), hiz_int(HIZ_AT_SHAPE_LEVEL)) + 1;
+    int level = root;
+    ivec2 cell = shape.pixels.xy >> root;
+    uint pending[18]; // the children still to visit, for each level of the path
+    pending[root] = 0u;
+    for (int visits = 0; visits < HIZ_DESCENT_BUDGET; visits++) {
+        uint open = hiz_open_children(shape, box.layer, level, cell);
+        if (open == HIZ_SEEN)
+            break;
+        while (open == 0u && level < root) {
+            open = pending[++level];
+            cell >>= 1;
+        }
+        if (open == 0u)
+            return HIZ_REASON_OCCLUDED;
+        pending[level--] = open & (open - 1u);
+        cell = hiz_child(cell, findLSB(open));
+    }
+    return HIZ_REASON_VISIBLE;
+}
+
+uint hiz_judge(hiz_box box, uint precision_level)
+{
+    uint reason = hiz_glance(box);
+    if (reason == HIZ_UNDECIDED)
+        reason = hiz_look(box, precision_level, 0.0);
+    return reason == HIZ_UNDECIDED ? hiz_descend(box) : reason;
+}
+
+// Each hiz_test_*() returns a HIZ_REASON_*. Positions are in the world and padding is in pixels.
+
+uint hiz_test_box(vec3 low, vec3 high, uint precision_level, uint view, float padding)
+{
+    return hiz_judge(hiz_place_corners(hiz_get_view(view), low, high, padding), precision_level);
+}
+
+uint hiz_test_oriented_box(vec3 low, vec3 high, mat4 object_to_world, uint precision_level,
+                           uint view, float padding)
+{
+    hiz_box box = hiz_place_oriented(hiz_get_view(view), 0.5 * (low + high), 0.5 * (high - low),
+                                     object_to_world, padding);
+    return hiz_judge(box, precision_level);
+}
+
+uint hiz_test_sphere(vec3 center, float radius, uint precision_level, uint view, float padding)
+{
+    hiz_view seen_from = hiz_get_view(view);
+    hiz_box cube =
+        hiz_place_aligned(seen_from, hiz_near_origin(seen_from, center), vec3(radius), padding);
+    return hiz_judge(hiz_face_eye(cube), precision_level);
+}
+
+// A square of `size` pixels about a point: one lookup, and four more if that leaves it open.
+uint hiz_test_sprite(vec3 position, float size, uint view)
+{
+    hiz_view seen_from = hiz_get_view(view);
+    hiz_box point = hiz_place_aligned(seen_from, hiz_near_origin(seen_from, position), vec3(0.0),
+                                      hiz_sprite_padding(size));
+    uint reason = hiz_glance(point);
+    return reason == HIZ_UNDECIDED ? hiz_look(point, HIZ_PRECISION_FAST, 0.0) : reason;
+}
+
+bool hiz_box_visible(vec3 low, vec3 high)
+{
+    return hiz_test_box(low, high, HIZ_PRECISION_DEFAULT, 0u, 0.0) == HIZ_REASON_VISIBLE;
+}
+
+bool hiz_sprite_visible(vec3 position, float size)
+{
+    return hiz_test_sprite(position, size, 0u) == HIZ_REASON_VISIBLE;
+}

@@ -1,0 +1,24 @@
+// What every kernel starts with. It defines JOB_WORDS first.
+#include "constants.glsl"
+#include "jobs.h"
+
+#define HIZ_TEXTURE_UNIT 0
+#define HIZ_UNIFORM_BINDING 0
+
+uniform uvec4 job[JOB_WORDS / 4];
+
+#define job_word(at) job[(at) >> 2][(at) & 3]
+#define job_int(at) int(job_word(at))
+#define job_flag(at) (job_word(at) != 0u)
+#define job_float(at) uintBitsToFloat(job_word(at))
+#define job_ivec2(at) ivec2(job_int(at), job_int((at) + 1))
+
+// The first word of an element of the array on a storage binding.
+#define element_at(binding, index) \
+    (job_word(JOB_ARRAYS + 2 * (binding)) + (index) * job_word(JOB_ARRAYS + 2 * (binding) + 1))
+
+#define THREAD gl_LocalInvocationIndex
+#define THREADS uint(GROUP_SIZE)
+#define thread_in_rows(width) ivec2(THREAD % uint(width), THREAD / uint(width))
+
+#define synchronize() memoryBarrierShared(); barrier()

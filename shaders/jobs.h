@@ -1,0 +1,157 @@
+/* A job: the words that a kernel gets as its one uniform. C and GLSL both read this file, and each
+ * kernel's VARIANT is made of the bits here. */
+#include "record.h"
+
+/* Every job starts with these. A long array is swept in several dispatches. */
+#define JOB_START 0  /* objects before this dispatch */
+#define JOB_COUNT 1  /* objects in it */
+#define JOB_ARRAYS 2 /* for each storage binding: the first word, and words per element */
+#define JOB_MAX_ARRAYS 5
+#define JOB_OWN 12
+
+/* Keys order depths for an unsigned maximum: the bits of a depth from 0 to 1, xor one of these. */
+#define FLIP_GREATEST 0x80000000u
+#define FLIP_LEAST 0x7fffffffu
+
+/* Between kernels, an object's verdict is its reason above a bit for each view that sees it. */
+#define VERDICT_SHIFT 16
+#define VERDICT_VIEWS 0xffffu
+#define VERDICTS_PER_THREAD 4
+
+/* source.glsl */
+#define SOURCE_CORNER 12 /* x, y: of the viewport */
+#define SOURCE_SIZE 14   /* x, y: of the viewport */
+#define SOURCE_TEXEL 16  /* float x, y: in texture coordinates */
+#define SOURCE_LAYER 18
+#define SOURCE_SAMPLES 19
+#define SOURCE_FAR 20 /* float: what a NaN stands for */
+#define SOURCE_END 24
+#define SOURCE_IS_ARRAY 1
+#define SOURCE_IS_MULTISAMPLED 2
+#define SOURCE_IS_CUBE 4
+#define SOURCE_IS_LAYERED (SOURCE_IS_ARRAY | SOURCE_IS_CUBE)
+
+#define REBUILD_FLIP 24 /* of a view's first layer */
+#define REBUILD_LAST_LEVEL 25
+#define REBUILD_RECORD_VECTORS 26
+#define REBUILD_RECORD 28
+#define REBUILD_HAS_BOTH 8
+#define REBUILD_HAS_SUBGROUPS 16
+#define REBUILD_HAS_ATOMICS 32
+
+#define SUMMIT_BUILT_VIEWS 12
+#define SUMMIT_LAST_LEVEL 13
+#define SUMMIT_WORDS 16
+
+#define NBUFFER_BUILT_VIEWS 12 /* 0 until the last pass */
+#define NBUFFER_STEP 13        /* the level read, counted from the finest */
+#define NBUFFER_LEVELS 14      /* in all */
+#define NBUFFER_SIZE 16        /* x, y: texels */
+#define NBUFFER_WORDS 20
+#define NBUFFER_IS_WIDE 1
+#define NBUFFER_ACROSS(variant) ((variant) == NBUFFER_IS_WIDE ? 4 : 1)
+#define NBUFFER_DOWN 4
+#define NBUFFER_GROUP_WIDTH 32
+
+#define MIPMAP_VIEW 24
+#define MIPMAP_LEVEL 25 /* of the pyramid, for the first image */
+#define MIPMAP_IS_NEAREST 26
+#define MIPMAP_GROUP_ENDS 28 /* for each image, the first group past it */
+#define MIPMAP_WORDS 36
+#define MIPMAP_TILE 32
+
+#define EXPORT_VIEW 12
+#define EXPORT_LEVEL 13
+#define EXPORT_IS_NEAREST 14
+#define EXPORT_WIDTH 15
+#define EXPORT_WORDS 16
+
+#define RANGES_VIEW 12
+#define RANGES_IS_REVERSED 13
+#define RANGES_WORDS 16
+
+/* objects.glsl */
+#define OBJECTS_BOUNDS 1 /* storage bindings */
+#define OBJECTS_TRANSFORMS 2
+#define OBJECTS_INDICES 3
+#define OBJECTS_LIVE(storage_blocks) ((storage_blocks) > 4 ? 4 : OBJECTS_INDICES)
+#define OBJECTS_SHAPE 12
+#define OBJECTS_FIRST_PART 13 /* words into an element */
+#define OBJECTS_SECOND_PART 14
+#define OBJECTS_SPRITE_SIZE 15 /* float */
+#define OBJECTS_COLUMN_STEP 16 /* words; 0 without transforms */
+#define OBJECTS_ROW_STEP 17
+#define OBJECTS_HAS_FOURTH_ROW 18
+#define OBJECTS_HAS_INDICES 19
+#define OBJECTS_TRANSFORM_COUNT 20
+#define OBJECTS_HAS_LIVE_COUNT 21
+#define OBJECTS_END 24
+#define OBJECTS_ARE_GENERAL 1 /* anything but plain min/max boxes */
+#define OBJECTS_ARE_IN_TREE 2
+
+/* verdicts.glsl */
+#define STORE_VISIBLE_WORD 24
+#define STORE_REASON_SCALE 25 /* other words are the reason times this */
+#define STORE_MERGES 26       /* with the verdict of an earlier view */
+#define STORE_VIEW 27
+#define STORE_END 28
+
+#define QUERY_PRECISION 28
+#define QUERY_PADDING 29  /* float */
+#define QUERY_MIN_SIZE 30 /* float */
+#define QUERY_RUN_SHIFT 31
+#define QUERY_HAS_FRUSTUM 32
+#define QUERY_TREE_LEVEL 33 /* 0 for the leaves */
+#define QUERY_TREE_LIST 34  /* where this level's list of runs starts */
+#define QUERY_TREE_NEXT_LIST 35
+#define QUERY_TREE_LISTS_OUTSIDE 36
+#define QUERY_FRUSTUM_ORIGIN 40
+#define QUERY_FRUSTUM_VIEW (QUERY_FRUSTUM_ORIGIN + HIZ_ORIGIN_WORDS)
+#define QUERY_WORDS (QUERY_FRUSTUM_VIEW + HIZ_VIEW_WORDS)
+#define QUERY_IS_TIGHT 4
+#define QUERY_IS_NBUFFER 8
+#define QUERY_BOXES_PER_THREAD 4
+#define QUERY_LONG_RUN_SHIFT 5 /* a warp reads neighbouring objects */
+#define QUERY_BUSY_GROUPS 512u /* enough to occupy a large GPU */
+
+/* A tree's node is six floats of bounds and, in a leaf, the object's index. Its queue holds a
+ * count of tests, a header for each level (a dispatch command, then a number of runs), and lists
+ * of the runs of siblings to test. */
+#define TREE_FAN_SHIFT 5
+#define TREE_NODE_INDEX 6
+#define TREE_MAX_LEVELS 7
+#define TREE_QUEUE 2 /* storage binding */
+#define TREE_TESTS 0
+#define TREE_HEADER(level) (4 + 4 * (level))
+#define TREE_HEADER_RUNS 3
+
+#define HISTORY_IS_REPLAY 24
+#define HISTORY_REPLAYED 25 /* objects that the last replay covered */
+#define HISTORY_IS_PER_VIEW 26
+#define HISTORY_WORDS 28
+
+#define RESULTS_FORMAT 12
+#define RESULTS_WORDS 16
+
+#define SLOTS_COMMAND_WORDS 12
+#define SLOTS_WORDS 16
+
+#define FILL_VALUE 12
+#define FILL_WORDS 16
+#define FILL_PER_THREAD 16
+
+/* The tally is scratch that groups add to. The last group to finish zeroes its counters again. */
+#define TALLY_FINISHED 0
+#define TALLY_CURSOR 1
+#define TALLY_REASONS 2
+#define TALLY_REASON_COUNT 6
+#define TALLY_TILES 8 /* for each tile, the visible objects before it */
+
+#define LIST_TILE_COUNT 12
+#define LIST_HAS_TOTALS 13
+#define LIST_IS_ORDERED 14
+#define LIST_CAPACITY 15
+#define LIST_BASE 16
+#define LIST_COMMAND_WORDS 17
+#define LIST_WORDS 20
+#define LIST_HAS_COMMANDS 1

@@ -1,0 +1,87 @@
+// Reads the host's objects as boxes.
+#include "box.glsl"
+#include "job.glsl"
+
+#define SHAPE_MIN_MAX 1u
+#define SHAPE_SPHERE 3u
+#define SHAPE_SPRITE 4u
+#define IS_GENERAL ((VARIANT & OBJECTS_ARE_GENERAL) != 0)
+#define IS_IN_TREE ((VARIANT & OBJECTS_ARE_IN_TREE) != 0)
+
+layout(std430, binding = OBJECTS_BOUNDS) readonly buffer bounds_block { uint bounds[]; };
+
+vec3 read_vec3(uint at)
+{
+    return uintBitsToFloat(uvec3(bounds[at], bounds[at + 1u], bounds[at + 2u]));
+}
+
+#if IS_GENERAL && !IS_IN_TREE
+layout(std430, binding = OBJECTS_TRANSFORMS) readonly buffer table_block { float transforms[]; };
+layout(std430, binding = OBJECTS_INDICES) readonly buffer indices_block { uint indices[]; };
+#if STORAGE_BLOCKS > 4
+layout(std430, binding = 4) readonly buffer live_block { uint live[]; };
+#else
+#define live indices
+#endif
+
+bool is_live(uint object)
+{
+    return !job_flag(OBJECTS_HAS_LIVE_COUNT) ||
+           job_word(JOB_START) + object < live[element_at(OBJECTS_LIVE(STORAGE_BLOCKS), 0u)];
+}
+
+// An index past the table gives a matrix that is not affine, and so is not trusted.
+mat4 read_transform(uint object)
+{
+    uint index = object;
+    if (job_flag(OBJECTS_HAS_INDICES)) {
+        index = indices[element_at(OBJECTS_INDICES, object)];
+        if (index >= job_word(OBJECTS_TRANSFORM_COUNT))
+            return mat4(0.0);
+    }
+    mat4 transform = mat4(1.0);
+    uint down = job_word(OBJECTS_ROW_STEP);
+    for (int column = 0; column < 4; column++) {
+        uint at = element_at(OBJECTS_TRANSFORMS, index) + uint(column) * job_word(OBJECTS_COLUMN_STEP);
+        transform[column].xyz = vec3(transforms[at], transforms[at + down], transforms[at + 2u * down]);
+        if (job_flag(OBJECTS_HAS_FOURTH_ROW))
+            transform[column].w = transforms[at + 3u * down];
+    }
+    return transform;
+}
+#else
+#define is_live(object) true
+#endif
+
+hiz_box read_box(hiz_view view, uint object, float padding)
+{
+    uint at = element_at(OBJECTS_BOUNDS, object);
+    uint second_at = at + job_word(OBJECTS_SECOND_PART);
+    uint shape = IS_GENERAL ? job_word(OBJECTS_SHAPE) : SHAPE_MIN_MAX;
+    vec3 first = read_vec3(at + job_word(OBJECTS_FIRST_PART));
+    vec3 second = shape < SHAPE_SPHERE ? read_vec3(second_at)
+                                       : vec3(uintBitsToFloat(bounds[second_at]));
+    if (shape == SHAPE_SPRITE) {
+        float size = job_flag(OBJECTS_SPRITE_SIZE) ? job_float(OBJECTS_SPRITE_SIZE) : second.x;
+        padding = size < 0.0 ? size : padding + hiz_sprite_padding(size);
+        second = vec3(0.0);
+    }
+
+    hiz_box box;
+#if IS_GENERAL && !IS_IN_TREE
+    if (job_flag(OBJECTS_COLUMN_STEP)) {
+        bool corners = shape == SHAPE_MIN_MAX;
+        box = hiz_place_oriented(view, corners ? 0.5 * (first + second) : first,
+                                 corners ? 0.5 * (second - first) : second,
+                                 read_transform(object), padding);
+    } else
+#endif
+    if (shape == SHAPE_MIN_MAX) {
+        box = hiz_place_corners(view, first, second, padding);
+    } else {
+        box = hiz_place_aligned(view, hiz_near_origin(view, first), second, padding);
+    }
+    if (shape == SHAPE_SPHERE)
+        box = hiz_face_eye(box);
+    return box;
+}

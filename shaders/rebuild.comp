@@ -1,0 +1,203 @@
+// Reduces a 64x64 tile of the host's depth through every level, and records the matrices. Since
+// one dispatch does both, a rebuild that the driver drops leaves the old pair intact.
+#define VIEW_CAPACITY ((VARIANT & SOURCE_IS_LAYERED) != 0 ? HIZ_MAX_VIEWS : 1)
+#define JOB_WORDS (REBUILD_RECORD + HIZ_AT_VIEWS + VIEW_CAPACITY * HIZ_VIEW_WORDS)
+#define HIZ_RECORD_VECTOR(index) job[REBUILD_RECORD / 4 + (index)]
+#include "source.glsl"
+#include "storage.glsl"
+
+layout(local_size_x = GROUP_SIZE) in;
+layout(r32ui, binding = 0) uniform highp uimage2DArray levels;
+layout(std430, binding = 0) buffer record_block { uvec4 record[]; };
+
+#define HAS_BOTH ((VARIANT & REBUILD_HAS_BOTH) != 0)
+#if HAS_BOTH
+#define keys uvec2
+#else
+#define keys uint
+#endif
+
+#define TILE ivec2(gl_WorkGroupID.xy)
+#define VIEW gl_WorkGroupID.z
+
+shared keys level_2[256];
+shared keys level_4[16];
+
+keys greatest_of(keys a, keys b, keys c, keys d)
+{
+    return max(max(a, b), max(c, d));
+}
+
+bool is_stored(int level)
+{
+    return level >= hiz_int(HIZ_AT_FIRST_LEVEL) && level <= job_int(REBUILD_LAST_LEVEL);
+}
+
+void write_texel(ivec2 texel, keys value)
+{
+    imageStore(levels, ivec3(texel, hiz_layer(VIEW, false)), uvec4(uvec2(value).x));
+    if (HAS_BOTH)
+        imageStore(levels, ivec3(texel, hiz_layer(VIEW, true)), uvec4(uvec2(value).y));
+}
+
+// `cell` counts from the tile's corner.
+keys store(int level, ivec2 cell, keys value)
+{
+    cell += TILE << (HIZ_TILE_LEVEL - level);
+    if (is_stored(level) && all(lessThanEqual(cell, hiz_last_cell(level))))
+        write_texel(hiz_atlas_origin(level, 0u) + cell, value);
+    return value;
+}
+
+keys keys_of(quad depths, int pixel)
+{
+    uint flip = job_word(REBUILD_FLIP);
+    uvec2 bits = uvec2(depths.greatest[pixel], depths.least[pixel]);
+    return keys((flip == FLIP_GREATEST ? bits : bits.yx) ^ uvec2(flip, ~flip));
+}
+
+ivec2 corner_of(uint index)
+{
+    return ivec2(index & 1u, index >> 1 & 1u);
+}
+
+// Reads 2x2 cells of level 1 that lie `spacing` apart, and stores them and their pixels.
+void reduce_pixels(ivec2 first, int spacing, out keys cells[4])
+{
+    quad depths[4];
+    uvec4 most = uvec4(0u);
+    for (uint i = 0u; i < 4u; i++) {
+        depths[i] = read_quad(TILE * 64 + 2 * (first + spacing * corner_of(i)), int(VIEW));
+        most = max(most, depths[i].greatest);
+    }
+    if (!IS_MULTISAMPLED && hiz_greatest(most) > BITS_OF_ONE) {
+        for (int i = 0; i < 4; i++) {
+            uvec4 raw = depths[i].greatest;
+            uvec4 bits = uvec4(canonical(raw.x), canonical(raw.y), canonical(raw.z), canonical(raw.w));
+            depths[i] = quad(bits, bits);
+        }
+    }
+    for (uint i = 0u; i < 4u; i++) {
+        ivec2 cell = first + spacing * corner_of(i);
+        if (is_stored(0))
+            for (int pixel = 0; pixel < 4; pixel++)
+                store(0, 2 * cell + corner_of(uint(pixel)), keys_of(depths[i], pixel));
+        cells[i] = store(1, cell, greatest_of(keys_of(depths[i], 0), keys_of(depths[i], 1),
+                                              keys_of(depths[i], 2), keys_of(depths[i], 3)));
+    }
+}
+
+void reduce_through_shared_memory()
+{
+    for (uint i = THREAD; i < 256u; i += THREADS) {
+        ivec2 cell = ivec2(i & 15u, i >> 4);
+        keys below[4];
+        reduce_pixels(2 * cell, 1, below);
+        level_2[i] = store(2, cell, greatest_of(below[0], below[1], below[2], below[3]));
+    }
+    synchronize();
+    if (THREAD < 16u) {
+        ivec2 cell = ivec2(THREAD & 3u, THREAD >> 2);
+        keys most = keys(0u);
+        for (uint i = 0u; i < 4u; i++) {
+            ivec2 child = 2 * cell + corner_of(i);
+            int at = 32 * child.y + 2 * child.x;
+            most = max(most, store(3, child, greatest_of(level_2[at], level_2[at + 1],
+                                                         level_2[at + 16], level_2[at + 17])));
+        }
+        level_4[THREAD] = store(4, cell, most);
+    }
+}
+
+#if (VARIANT & REBUILD_HAS_SUBGROUPS) != 0
+keys merge_with_lane(keys value, uint lane_bit)
+{
+    return max(value, subgroupShuffleXor(value, lane_bit));
+}
+
+// Two lanes hold parts of the same two cells. Each finishes one, for a single shuffle.
+keys trade_with_lane(keys even, keys odd, uint lane, uint lane_bit)
+{
+    bool is_odd = (lane & lane_bit) != 0u;
+    return max(is_odd ? odd : even, subgroupShuffleXor(is_odd ? even : odd, lane_bit));
+}
+
+// Sixteen lanes make one cell of level 4. They read and store each quarter of it side by side.
+void reduce_through_shuffles()
+{
+    uint lane = gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID;
+    ivec2 cell = ivec2(lane >> 4 & 3u, lane >> 6);
+    ivec2 low = corner_of(lane), high = corner_of(lane >> 2);
+    keys quarters[4];
+    reduce_pixels(8 * cell + 2 * high + low, 4, quarters);
+
+    keys most = trade_with_lane(trade_with_lane(quarters[0], quarters[1], lane, 1u),
+                                trade_with_lane(quarters[2], quarters[3], lane, 1u), lane, 2u);
+    store(2, 4 * cell + 2 * low + high, most);
+    most = merge_with_lane(merge_with_lane(most, 4u), 8u);
+    if ((lane & 12u) == 0u)
+        store(3, 2 * cell + low, most);
+    most = merge_with_lane(merge_with_lane(most, 1u), 2u);
+    if ((lane & 15u) == 0u)
+        level_4[lane >> 4] = store(4, cell, most);
+}
+#endif
+
+// The summit that the last rebuild cleared. The answer is the same before and after this
+// dispatch's first group has written the record.
+uint summit_to_fill()
+{
+    uint recorded = record[0][HIZ_AT_GENERATION];
+    bool is_ours = recorded >> 1 == hiz_word(HIZ_AT_GENERATION) >> 1;
+    return (VARIANT & REBUILD_HAS_ATOMICS) == 0 ? 0u : (is_ours ? recorded : ~recorded) & 1u;
+}
+
+void merge_into_summit(int level, uint summit, keys value)
+{
+#if (VARIANT & REBUILD_HAS_ATOMICS) != 0
+    int above = level - HIZ_TILE_LEVEL;
+    ivec2 cell = TILE >> above, texel = hiz_atlas_origin(level, summit) + cell;
+    imageAtomicMax(levels, ivec3(texel, hiz_layer(VIEW, false)), uvec2(value).x);
+    if (HAS_BOTH)
+        imageAtomicMax(levels, ivec3(texel, hiz_layer(VIEW, true)), uvec2(value).y);
+    if (cell << above == TILE)
+        write_texel(hiz_atlas_origin(level, summit ^ 1u) + cell, keys(0u));
+#endif
+}
+
+keys level_5(uint index)
+{
+    uint at = (index & 1u) * 2u + (index & 2u) * 4u;
+    return greatest_of(level_4[at], level_4[at + 1u], level_4[at + 4u], level_4[at + 5u]);
+}
+
+// Four threads store level 5, and one more takes each level above it.
+void finish_tile(uint summit)
+{
+    int level = HIZ_TILE_LEVEL + int(THREAD) - 4;
+    if (THREAD < 4u) {
+        store(5, corner_of(THREAD), level_5(THREAD));
+    } else if (is_stored(level)) {
+        keys most = greatest_of(level_5(0u), level_5(1u), level_5(2u), level_5(3u));
+        if (level == HIZ_TILE_LEVEL)
+            store(HIZ_TILE_LEVEL, ivec2(0), most);
+        else
+            merge_into_summit(level, summit, most);
+    }
+}
+
+void main()
+{
+    uint summit = THREAD < 32u ? summit_to_fill() : 0u;
+#if (VARIANT & REBUILD_HAS_SUBGROUPS) != 0
+    if (gl_SubgroupSize >= 16u && gl_NumSubgroups * gl_SubgroupSize == 256u)
+        reduce_through_shuffles();
+    else
+#endif
+        reduce_through_shared_memory();
+    synchronize();
+    finish_tile(summit);
+
+    if (gl_WorkGroupID == uvec3(0u) && THREAD < job_word(REBUILD_RECORD_VECTORS))
+        record[THREAD] = HIZ_RECORD_VECTOR(int(THREAD)) | uvec4(THREAD == 0u ? summit : 0u, 0u, 0u, 0u);
+}

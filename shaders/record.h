@@ -1,0 +1,48 @@
+/* The record: the words that describe a pyramid to the shaders. C and GLSL both read this file. */
+
+/* A rebuild reduces tiles of 2^6 pixels. The levels above them are the summit, which exists twice:
+ * a rebuild merges its tiles into one copy and clears the other for the next. */
+#define HIZ_TILE_LEVEL 6
+
+#define HIZ_MAX_VIEWS 16
+
+/* Across the finest level that a descent visits, so that a cell packs into one word. */
+#define HIZ_MAX_SHAPE_CELLS 4096
+
+/* How far along the strip beside the finest level the n-th level after it starts, from n = 0. */
+#define HIZ_STRIP_OFFSET(span, n) ((span) - ((span) >> (n)) + (n))
+
+/* Own rounding and the host's, per unit of magnitude: 16 half-ULPs. See docs/promise.md. */
+#define HIZ_ROUNDING (1.0 / 1048576.0)
+
+#define HIZ_AT_GENERATION 0  /* twice the rebuild's number, plus the summit that it filled */
+#define HIZ_AT_BUILT_VIEWS 1 /* 0 while invalid or half built */
+#define HIZ_AT_SIZE 2        /* x, y: pixels */
+#define HIZ_AT_FIRST_LEVEL 4
+#define HIZ_AT_LAST_LEVEL 5
+#define HIZ_AT_IS_NBUFFER 6
+#define HIZ_AT_STRIP_SPAN 7
+#define HIZ_AT_STRIP_CORNER 8     /* x, y */
+#define HIZ_AT_STRIP_DIRECTION 10 /* x, y */
+#define HIZ_AT_SUMMIT_SHIFT 12    /* x, y: from the first copy to the second */
+#define HIZ_AT_TEXEL_SIZE 14      /* float x, y: of the storage, in texture coordinates */
+#define HIZ_AT_VIEW_LAYERS 16
+#define HIZ_AT_NEAREST_LAYER 17 /* within a view; the farthest comes first */
+#define HIZ_AT_HAS_FARTHEST 18
+#define HIZ_AT_HAS_NEAREST 19
+#define HIZ_AT_DEPTH_SIGN 20    /* float: farness is window depth times this */
+#define HIZ_AT_FAR_FARNESS 21   /* float: of the far plane; nearness counts back from there */
+#define HIZ_AT_NEAR_NEARNESS 22 /* float: of the near plane */
+#define HIZ_AT_MARGIN 23        /* float: how much nearer the depth format may make a fragment */
+#define HIZ_AT_SAMPLE_INSET 24  /* float: no sample lies this close to its pixel's border */
+#define HIZ_AT_DEPTH_CLAMP 25
+#define HIZ_AT_HALF_SIZE 26   /* float x, y */
+#define HIZ_AT_SHAPE_LEVEL 28 /* the finest that a descent visits */
+#define HIZ_AT_ORIGIN 32
+#define HIZ_AT_VIEWS (HIZ_AT_ORIGIN + HIZ_ORIGIN_WORDS)
+
+/* An origin: float xyz, a gap, then float xyz of what that rounding left over, and its size. */
+#define HIZ_ORIGIN_WORDS 8
+/* A view: the four columns of its window matrix, then the row that bounds errors in nearness. */
+#define HIZ_VIEW_WORDS 20
+#define HIZ_RECORD_WORDS (HIZ_AT_VIEWS + HIZ_MAX_VIEWS * HIZ_VIEW_WORDS)

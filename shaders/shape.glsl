@@ -1,0 +1,160 @@
+// The shape test: a box's outline and front faces, against cells of the pyramid.
+#include "footprint.glsl"
+#include "lookup.glsl"
+
+// Every point (x, y, nearness, 1) of the box has no positive dot product with these planes.
+struct hiz_shape {
+    vec4 faces[3];
+    vec3 edges[6]; // without the factor for nearness
+    ivec4 pixels;
+    float nearness;
+    float padding;
+};
+
+// Moves a guessed plane out until the box, errors and all, is proven to lie behind it. A bad guess
+// thus costs tightness and never the promise. A plane of zeros excludes nothing.
+vec4 hiz_certify(hiz_box box, float least_w, vec4 plane)
+{
+    float scale = dot(abs(plane), vec4(1.0));
+    plane *= 1.0 / scale;
+    float excess = max(hiz_support(box, plane), 0.0) / least_w;
+    plane.w -= excess * (1.0 + HIZ_ROUNDING);
+    bool sound = floatBitsToUint(scale) < floatBitsToUint(1e36) && scale > 1e-30 &&
+                 excess < HIZ_HUGE && plane.z >= 0.0;
+    return sound ? plane : vec4(0.0);
+}
+
+vec4 hiz_plane_through(vec4 point, vec4 u, vec4 v)
+{
+    vec3 normal = cross(u.xyw, v.xyw);
+    vec3 rest = u.z * cross(v.xyw, point.xyw) + v.z * cross(point.xyw, u.xyw) + point.z * normal;
+    return vec4(-rest.xy, dot(normal, point.xyw), -rest.z);
+}
+
+vec3 hiz_edge_through(hiz_box box, float least_w, vec4 point, vec4 direction)
+{
+    vec3 line = cross(point.xyw, direction.xyw);
+    return hiz_certify(box, least_w, vec4(line.xy, 0.0, line.z)).xyw;
+}
+
+hiz_shape hiz_make_shape(hiz_box box, hiz_footprint footprint)
+{
+    mat3 axes = mat3(box.axes[0].xyw, box.axes[1].xyw, box.axes[2].xyw);
+    mat3 normals = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    // The centre's offset from the eye along each axis, times the axes' determinant.
+    vec3 offset = box.center.xyw * normals;
+    bvec3 shows_face = greaterThan(abs(offset), abs(dot(axes[0], normals[0])) * box.extent);
+    vec3 side = mix(vec3(1.0), vec3(-1.0), lessThan(offset, vec3(0.0)));
+    vec4 midplane = hiz_plane_through(box.center, box.axes[1], box.axes[2]);
+    float handedness = dot(midplane, box.axes[0]) < 0.0 ? -1.0 : 1.0;
+    vec3 to_front = handedness * side * box.extent;
+
+    hiz_shape shape;
+    for (int i = 0; i < 3; i++) {
+        int j = (i + 1) % 3, k = (i + 2) % 3;
+        vec4 front = box.center + to_front[i] * box.axes[i];
+        vec4 face = side[i] * hiz_plane_through(front, box.axes[j], box.axes[k]);
+        shape.faces[i] = hiz_certify(box, footprint.least_w, face);
+
+        // An edge is on the outline where a face that shows meets one that does not.
+        vec4 u = to_front[j] * box.axes[j], v = to_front[k] * box.axes[k];
+        vec4 along = handedness * side[j] * side[k] * box.axes[i];
+        shape.edges[2 * i] = hiz_edge_through(box, footprint.least_w,
+                                              box.center + u + (shows_face[j] ? -v : v), along);
+        shape.edges[2 * i + 1] = hiz_edge_through(
+            box, footprint.least_w, box.center + v + (shows_face[k] ? -u : u), -along);
+    }
+    shape.pixels = hiz_pixels(footprint, box.padding);
+    shape.nearness = max(footprint.nearness, 0.0);
+    shape.padding = box.padding;
+    return shape;
+}
+
+// Whether a point of the box is in front of the finest cell under it.
+bool hiz_point_shows(int layer, vec4 point)
+{
+    vec2 half_size = hiz_vec2(HIZ_AT_HALF_SIZE);
+    vec3 at = point.xyz / point.w;
+    bool drawn = point.w > 0.0 && all(lessThan(abs(at.xy), half_size));
+    int level = hiz_int(HIZ_AT_FIRST_LEVEL);
+    ivec2 cell = drawn ? min(ivec2(at.xy + half_size) >> level, hiz_last_cell(level)) : ivec2(0);
+    return !hiz_is_behind(at.z, hiz_cell(layer, level, cell)) && drawn;
+}
+
+// Most visible boxes show their nearest corner or the middle of a face beside it.
+bool hiz_plainly_shows(hiz_box box)
+{
+    vec3 slope = vec4(0.0, 0.0, box.center.w, -box.center.z) * box.axes;
+    vec3 to_front = mix(box.extent, -box.extent, lessThan(slope, vec3(0.0)));
+    vec4 x = to_front.x * box.axes[0], y = to_front.y * box.axes[1], z = to_front.z * box.axes[2];
+    return any(bvec4(hiz_point_shows(box.layer, box.center + x + y + z),
+                     hiz_point_shows(box.layer, box.center + x),
+                     hiz_point_shows(box.layer, box.center + y),
+                     hiz_point_shows(box.layer, box.center + z)));
+}
+
+// Set beside the four bits of hiz_open_children() once the box is known to be visible.
+#define HIZ_SEEN 16u
+
+ivec2 hiz_child(ivec2 cell, int index)
+{
+    return 2 * cell + ivec2(index & 1, index >> 1);
+}
+
+uint hiz_bits(bvec4 set)
+{
+    return (set.x ? 1u : 0u) | (set.y ? 2u : 0u) | (set.z ? 4u : 0u) | (set.w ? 8u : 0u);
+}
+
+// A bit for each of the 2x2 cells from `cell` that lies in a rectangle of cells.
+uint hiz_children_within(ivec2 cell, ivec2 first, ivec2 last)
+{
+    ivec4 x = cell.x + ivec4(0, 1, 0, 1), y = cell.y + ivec4(0, 0, 1, 1);
+    return hiz_bits(greaterThanEqual((x - first.x) | (last.x - x) | (y - first.y) | (last.y - y),
+                                     ivec4(0)));
+}
+
+// A bit for each child of a cell through which the box might be seen.
+uint hiz_open_children(hiz_shape shape, int layer, int parent_level, ivec2 parent)
+{
+    int level = parent_level - 1;
+    ivec2 cell = 2 * parent;
+    uvec4 keys = hiz_quad(layer, level, cell);
+    vec4 nearness = vec4(hiz_nearness_to_pass(keys.x), hiz_nearness_to_pass(keys.y),
+                         hiz_nearness_to_pass(keys.z), hiz_nearness_to_pass(keys.w));
+    if (hiz_flag(HIZ_AT_DEPTH_CLAMP))
+        nearness = mix(nearness, vec4(-HIZ_HUGE), lessThanEqual(nearness, vec4(0.0)));
+
+    float side = float(1 << level);
+    vec2 middle = (vec2(cell) + 0.5) * side - hiz_vec2(HIZ_AT_HALF_SIZE);
+    vec4 x = middle.x + vec4(0.0, side, 0.0, side), y = middle.y + vec4(0.0, 0.0, side, side);
+    float reach = 0.5 * side - hiz_float(HIZ_AT_SAMPLE_INSET) + shape.padding;
+    // Positive where some plane has all, or any, of a child's samples in front of it.
+    vec4 all_out = nearness - shape.nearness, any_out = all_out;
+    for (int i = 0; i < 9; i++) {
+        vec3 plane = i < 3 ? shape.faces[min(i, 2)].xyw : shape.edges[max(i - 3, 0)];
+        vec4 height = plane.x * x + plane.y * y + plane.z;
+        if (i < 3)
+            height += shape.faces[min(i, 2)].z * nearness;
+        float spread = reach * (abs(plane.x) + abs(plane.y));
+        all_out = max(all_out, height - spread);
+        any_out = max(any_out, height + spread);
+    }
+
+    ivec4 cells = shape.pixels >> level;
+    uint open = hiz_children_within(cell, cells.xy, cells.zw) &
+                ~hiz_bits(greaterThan(all_out, vec4(0.0)));
+    // A child that the box fills, in front of its farthest pixel, needs no closer look.
+    uint filled = hiz_children_within(cell, cells.xy + 1, cells.zw - 1) &
+                  hiz_bits(lessThanEqual(any_out, vec4(0.0)));
+    uint seen = level <= hiz_int(HIZ_AT_SHAPE_LEVEL) ? open
+                : level <= hiz_int(HIZ_AT_LAST_LEVEL) ? filled
+                                                      : 0u;
+    return seen != 0u ? HIZ_SEEN : open;
+}
+
+// Where a descent starts if it may begin with 2^doublings cells each way.
+int hiz_root_level(ivec4 pixels, int doublings)
+{
+    return max(hiz_level_to_fit(pixels, doublings), hiz_int(HIZ_AT_SHAPE_LEVEL) + 1);
+}
