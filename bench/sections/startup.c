@@ -39,7 +39,7 @@ static void start_up(bench *b, workload *w, frame *first)
                                     "%d compiles followed the warm-up", compiles - early_compiles);
     const figure total = {.value = end - start, .wrong = !warm || !ready || result.time.wrong};
     REPORT(&b->report, "creation and warm-up", CELL(exactly(warmed - start), "ms"),
-           CELL(exactly(early_compiles), "log messages"));
+           CELL(exactly(early_compiles), "shaders"));
     REPORT(&b->report, "first frame, read back", CELL(exactly(end - warmed), "ms"));
     REPORT(&b->report, "creation to first result", CELL(total, "ms", .at_most = 500));
     hiz_pyramid_destroy(first->pyramid);
