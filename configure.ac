@@ -16,6 +16,9 @@ PKG_INSTALLDIR
 
 AC_ARG_VAR([GLAD], [the glad 2 generator; a release tarball does not need it])
 AS_IF([test -z "$GLAD"], [GLAD="/usr/bin/python3 -m glad"])
+AS_IF([test ! -f "$srcdir/glad/src/gl.c" && ! $GLAD --help 2>/dev/null | grep -q -e --merge],
+  [AC_MSG_ERROR([`$GLAD' is not glad 2, which a checkout needs. Install python3-glad 2, or
+`pip install glad2' and set GLAD=glad.])])
 
 dnl HIZ_OPTIONAL(name, VARIABLE, modules, help): a part that is built when its libraries are found.
 AC_DEFUN([HIZ_OPTIONAL], [
@@ -27,7 +30,8 @@ AC_DEFUN([HIZ_OPTIONAL], [
 ])
 HIZ_OPTIONAL([tools], [TOOLS], [epoxy egl cglm assimp stb glfw3], [build the demo, examples and benchmark])
 HIZ_OPTIONAL([tests], [CHECKS], [epoxy egl cglm cmocka], [build the tests])
-AS_IF([test "$enable_tools" = yes || test "$enable_tests" = yes], [PKG_CHECK_MODULES([EPOXY], [epoxy])])
+AS_IF([test "$enable_tools" = yes || test "$enable_tests" = yes],
+  [PKG_CHECK_MODULES([EPOXY], [epoxy])])
 
 AC_CONFIG_FILES([Makefile hiz.pc])
 AC_OUTPUT
