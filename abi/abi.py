@@ -19,6 +19,7 @@ def describe(library: Path, header: Path) -> str:
         "--drop-private-types",
         "--drop-undefined-syms",
         "--exported-interfaces-only",
+        "--no-architecture",
         "--no-comp-dir-path",
         "--no-corpus-path",
         "--no-elf-needed",
@@ -26,7 +27,7 @@ def describe(library: Path, header: Path) -> str:
         "--short-locs",
         *("--type-id-style", "hash"),
     ]
-    command = ["abidw", *options, "--header-file", str(header), str(library)]
+    command = ["abidw", *options, "--headers-dir", str(header.parent), str(library)]
     description = subprocess.check_output(command, text=True)
     if "struct_size" not in description:
         sys.exit(f"{library} has no debug information: build it with -g")
