@@ -4,9 +4,12 @@ set -eu
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-./hiz-bench --smoke --csv "$work/results.csv"
+# startup runs apart, since it turns off the shader cache that makes the others quick.
+./hiz-bench --smoke --only startup
+others=$(./hiz-bench --help | sed '1,/^sections:/d' | awk '$1 != "startup" {print $1}')
+./hiz-bench --smoke --only "$(echo "$others" | paste -sd, -)" --csv "$work/results.csv"
 
-for section in $(./hiz-bench --help | sed '1,/^sections:/d' | awk '{print $1}'); do
+for section in $others; do
     grep -q ",\"$section\"," "$work/results.csv" || { echo "no figures from $section"; exit 1; }
 done
 

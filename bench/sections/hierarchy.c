@@ -26,14 +26,12 @@ static figure compare(bench *b, workload *w, query asked, const char *precision,
     return time;
 }
 
-static costs measure(bench *b, uint32_t count, double target)
+static costs measure(bench *b, uint32_t count, double target, census before)
 {
-    bench_rejoin(b);
     workload *w = workload_city(b, count, CITY_STREET);
     workload_report_mix(b, w);
     query asked = {w, .pyramid = workload_pyramid(b, w, HIZ_KIND_DEFAULT)};
 
-    const census before = census_take();
     const double start = clock_milliseconds();
     asked.hierarchy = hierarchy_of(b, w);
     glFinish();
@@ -44,20 +42,22 @@ static costs measure(bench *b, uint32_t count, double target)
         asked.precision = HIZ_PRECISION_TIGHT;
         found.query = compare(b, w, asked, "TIGHT", target);
     }
+    hiz_pyramid_destroy(asked.pyramid);
+    workload_destroy(w);
     found.megabytes = exactly(census_take().buffer_megabytes - before.buffer_megabytes);
     REPORT(&b->report, "the hierarchy", CELL(found.creation, "ms to create"),
            CELL(found.megabytes, "MB"));
 
     hiz_hierarchy_destroy(asked.hierarchy);
-    hiz_pyramid_destroy(asked.pyramid);
-    workload_destroy(w);
     return found;
 }
 
 static void run(bench *b)
 {
-    const costs few = measure(b, b->scale.boxes, 0);
-    const costs many = measure(b, SCALING_FACTOR * b->scale.boxes, 5);
+    bench_rejoin(b);
+    const census before = census_take();
+    const costs few = measure(b, b->scale.boxes, 0, before);
+    const costs many = measure(b, SCALING_FACTOR * b->scale.boxes, 5, before);
     report_subject(&b->report, "%d times as many boxes", SCALING_FACTOR);
     REPORT(&b->report, "TIGHT, hierarchy",
            CELL(ratio(many.query, few.query), "x the time", .at_most = SCALING_FACTOR));

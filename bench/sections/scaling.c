@@ -15,14 +15,13 @@ typedef struct {
     figure megabytes;
 } costs;
 
-static costs measure(bench *b, workload *w)
+static costs measure(bench *b, workload *w, census before)
 {
     workload_report_mix(b, w);
     const figure stream = time_stream(b, w);
     REPORT(&b->report, "stream", CELL(stream, "us"));
 
     costs found;
-    const census before = census_take();
     hiz_pyramid *pyramid = workload_pyramid(b, w, HIZ_KIND_DEFAULT);
     for (size_t i = 0; i < COUNT_OF(methods); i++) {
         const outcome result = time_query(
@@ -32,12 +31,11 @@ static costs measure(bench *b, workload *w)
                CELL(percent(w, result.kept), "% kept"),
                CELL(ratio(result.time, stream), "x stream", .at_most = methods[i].stream_target));
     }
+    workload_destroy(w);
     found.megabytes = exactly(census_take().buffer_megabytes - before.buffer_megabytes +
                               1e-6 * (double)bench_pyramid_info(pyramid).memory_bytes);
     REPORT(&b->report, "libhiz's memory", CELL(found.megabytes, "MB"));
     hiz_pyramid_destroy(pyramid);
-    workload_destroy(w);
-    bench_rejoin(b);
     return found;
 }
 
@@ -55,11 +53,14 @@ static void run(bench *b)
 {
     const uint32_t count = b->scale.boxes;
     bench_rejoin(b);
-    costs few = measure(b, workload_random(b, count));
-    report_growth(b, "random", few, measure(b, workload_random(b, SCALING_FACTOR * count)));
-    few = measure(b, workload_city(b, count, CITY_OVERVIEW));
-    report_growth(b, "city", few,
-                  measure(b, workload_city(b, SCALING_FACTOR * count, CITY_OVERVIEW)));
+    const census before = census_take();
+    const costs few_random = measure(b, workload_random(b, count), before);
+    const costs small_city = measure(b, workload_city(b, count, CITY_OVERVIEW), before);
+    const costs many_random = measure(b, workload_random(b, SCALING_FACTOR * count), before);
+    const costs large_city =
+        measure(b, workload_city(b, SCALING_FACTOR * count, CITY_OVERVIEW), before);
+    report_growth(b, "random", few_random, many_random);
+    report_growth(b, "city", small_city, large_city);
 }
 
 const section section_scaling = {"scaling", "time and memory from 1 to 16 million boxes",
