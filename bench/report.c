@@ -107,7 +107,7 @@ static int decimals(double value)
 {
     if (value == floor(value) || value >= 1000)
         return 0;
-    return value < 10 ? 3 : 1;
+    return value < 10 ? 3 : (value < 100 ? 2 : 1);
 }
 
 void report_row(report *r, const char *method, const cell *cells, size_t count)
