@@ -1,5 +1,6 @@
 """Runs the autotools build for pip: a wheel gets the library, an sdist the release tarball."""
 
+import os
 import re
 import shlex
 import shutil
@@ -28,10 +29,12 @@ class Autotools(BuildHookInterface[Any]):
         tree = _configured_copy(Path(self._scratch.name) / "libhiz")
         if self.target_name == "sdist":
             _run(tree, "make", "distdir", "distdir=release")
-            build_data["force_include"] = {str(tree / "release"): ""}
+            build_data["force_include"] = {
+                str(entry): entry.name for entry in (tree / "release").iterdir()
+            }
         else:
-            _run(tree, "make", "install-libLTLIBRARIES", f"libdir={tree / 'installed'}")
-            library = (tree / "installed/libhiz.so.0").resolve()
+            _run(tree, "make", f"--jobs={os.cpu_count() or 1}")
+            library = (tree / ".libs/libhiz.so.0").resolve()
             build_data["force_include"] = {str(library): "hiz/libhiz.so.0"}
             build_data["pure_python"] = False
             build_data["tag"] = "py3-none-" + re.sub(r"[-.]", "_", sysconfig.get_platform())
