@@ -61,7 +61,6 @@ def draw_view(scene: Town, pyramid: hiz.Pyramid, readback: hiz.Readback) -> town
         callback_data.upcall()
         scene.rebuild(pyramid)
         pyramid.query(town.BOXES, hiz.Outputs(readback=readback, result_format=hiz.Result.REASON))
-        callback_data.set_lost_state(False)  # every binding that Panda3D has cached still holds
 
     for node in scene.nodes:
         node.show()

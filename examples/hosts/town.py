@@ -17,12 +17,14 @@ VIEWS = [
 
 
 def _boxes(random: np.random.Generator) -> NDArray[np.float32]:
-    """36 buildings, then 400 crates strewn between and inside them."""
+    """36 buildings, then crates. None touch, since drawing order would settle a tie in depth."""
     plots = [(x, 0, z) for x in range(-25, 26, 10) for z in range(-25, 26, 10)]
-    centres = np.vstack([plots, random.uniform((-30, 0.5, -30), (30, 3, 30), (400, 3))])
+    centres = np.vstack([plots, random.uniform((-30, 0.5, -30), (30, 3, 30), (800, 3))])
     buildings = random.uniform((3, 6, 3), (4, 14, 4), (len(plots), 3))
-    extents = np.vstack([buildings, random.uniform(0.15, 0.4, (400, 3))])
-    return np.stack([centres - extents, centres + extents], axis=1).astype(np.float32)
+    extents = np.vstack([buildings, random.uniform(0.15, 0.4, (800, 3))])
+    touching = (abs(centres - centres[:, None]) < extents + extents[:, None] + 0.1).all(axis=2)
+    boxes = np.stack([centres - extents, centres + extents], axis=1)
+    return np.asarray(boxes[~np.tril(touching, -1).any(axis=1)], np.float32)
 
 
 BOXES = _boxes(np.random.default_rng(1))

@@ -82,7 +82,10 @@ def test_query_options(pyramid):
         ({}, [reason.VISIBLE, reason.OCCLUDED]),
         ({"padding": 12}, [reason.VISIBLE, reason.VISIBLE]),
         ({"frustum_matrix": moved_left}, [reason.OUTSIDE, reason.OUTSIDE]),
-        ({"frustum_matrix": MATRIX, "frustum_origin": (-18, 0, 0)}, [3, reason.OCCLUDED]),
+        (
+            {"frustum_matrix": MATRIX, "frustum_origin": (-18, 0, 0)},
+            [reason.OUTSIDE, reason.OCCLUDED],
+        ),
         ({"min_size": 9}, [reason.TOO_SMALL]),
     ]:
         boxes = [box(52, 4), box(36, 4)][: len(expected)]
@@ -187,6 +190,26 @@ def test_the_standard_texture(context, gl):
     texture = gl.external_texture(pyramid.info.mipmap_texture, (64, 64), 1, 0, "f4")
     assert pyramid.info.mipmap_levels == 7
     assert texture.read() == DEPTH.tobytes()
+
+
+def test_the_hosts_own_shader(gl, pyramid):
+    shader = gl.compute_shader(
+        "#version 430\n#define HIZ_TEXTURE_UNIT 3\n#define HIZ_UNIFORM_BINDING 2\n"
+        + hiz.glsl()
+        + """
+        layout(local_size_x = 1) in;
+        layout(std430, binding = 0) buffer Results { bool in_window, behind_wall; };
+        void main() {
+            in_window = hiz_sprite_visible(vec3(54, 6, 0.5), 4.0);
+            behind_wall = hiz_sprite_visible(vec3(6, 54, 0.5), 4.0);
+        }"""
+    )
+    results = gl.buffer(reserve=8)
+    results.bind_to_storage_buffer(0)
+    pyramid.bind(texture_unit=3, uniform_binding=2)
+    shader.run()
+    gl.memory_barrier()
+    assert list(map(bool, read(results))) == [True, False]
 
 
 def test_invalidate(pyramid):

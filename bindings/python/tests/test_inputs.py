@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import hiz
-from hiz import _memory
+from hiz import _depth, _memory
 from support import BOXES, DEPTH, MATRIX, STANDARD, VISIBLE, box
 
 
@@ -81,20 +81,26 @@ def test_a_viewport_in_a_layer(gl, blank, holder):
 
 
 @pytest.mark.parametrize(
-    ("direction", "depth_bits", "visible"),
+    ("direction", "wall", "z", "depth_bits", "visible"),
     [
-        (hiz.Depth.STANDARD, None, True),
-        (hiz.Depth.STANDARD, 32, False),
-        (hiz.Depth.REVERSED, None, False),
-        (hiz.Depth.REVERSED, 24, True),
+        (hiz.Depth.STANDARD, 0.5, 0.50001, None, False),
+        (hiz.Depth.STANDARD, 0.5, 0.50001, 16, True),
+        (hiz.Depth.REVERSED, 3e-8, 1e-8, None, False),
+        (hiz.Depth.REVERSED, 3e-8, 1e-8, 24, True),
     ],
 )
-def test_an_arrays_precision_follows_the_direction(context, direction, depth_bits, visible):
-    """The box lies behind the wall by less than a step of 24-bit depth."""
-    z = 1e-5 + (2e-8 if direction is hiz.Depth.STANDARD else -2e-8)
+def test_depth_bits(context, direction, wall, z, depth_bits, visible):
+    """The box lies behind the wall by less than a step of the coarser format."""
     pyramid = context.create_pyramid(8, 8, depth=direction, clip=hiz.Clip.ZERO_TO_ONE)
-    pyramid.rebuild(np.full((8, 8), 1e-5), np.eye(4), depth_bits=depth_bits)
+    pyramid.rebuild(np.full((8, 8), wall), np.eye(4), depth_bits=depth_bits)
     assert pyramid.visible([[[-0.5, -0.5, z], [0.5, 0.5, z]]]).tolist() == [visible]
+
+
+@pytest.mark.parametrize(
+    ("direction", "bits"), [(hiz.Depth.STANDARD, 24), (hiz.Depth.REVERSED, 32)]
+)
+def test_an_arrays_precision_follows_the_direction(direction, bits):
+    assert _depth.source_desc(DEPTH, direction, 1).depth_bits == bits
 
 
 def test_wide_boxes_are_rounded_outward_by_the_least_step():
