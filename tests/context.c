@@ -45,7 +45,7 @@ static void a_loader_that_finds_too_little_is_refused(void **state)
         desc.get_proc_address = loaders[i];
         hiz_context *context = NULL;
         assert_int_equal(hiz_context_create(&desc, &context), HIZ_ERROR_UNSUPPORTED);
-        assert_non_null(strstr(desc.message, "get_proc_address"));
+        assert_non_null(strstr(desc.message, i ? "compute" : "get_proc_address"));
     }
 }
 

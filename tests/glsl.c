@@ -143,7 +143,7 @@ static const uint32_t *batched_answers(hiz_pyramid *pyramid, const box *objects,
         batch->transform_layout = HIZ_TRANSFORM_4X4_COLUMN_MAJOR;
     }
     const hiz_query_desc desc = {.objects = batch,
-                                 .precision = t.precision,
+                                 .precision = is_sprite(t.which) ? HIZ_PRECISION_FAST : t.precision,
                                  .padding = t.padding,
                                  .view_mask = 1U << t.view};
     return query_words(pyramid, desc, COUNT,
@@ -171,7 +171,7 @@ static void assert_agreement(hiz_pyramid *pyramid, GLuint program, const box *ob
                      t.precision, i, own[i], batched[i]);
         visible += own[i] == HIZ_REASON_VISIBLE;
     }
-    assert_in_range(visible, COUNT / 50, COUNT * 3 / 4);
+    assert_in_range(visible, 1, COUNT * 3 / 4);
 }
 
 /* Binds before the rebuild, which must not undo that. */

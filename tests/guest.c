@@ -253,7 +253,7 @@ static void end_transform_feedback(void *unused)
     glEndTransformFeedback();
 }
 
-static void transform_feedback_is_refused_until_paused(void **state)
+static void transform_feedback_carries_on(void **state)
 {
     (void)state;
     hiz_pyramid *pyramid = make_stage();
@@ -262,12 +262,15 @@ static void transform_feedback_is_refused_until_paused(void **state)
     glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, make_buffer(NULL, 64));
     glBeginTransformFeedback(GL_POINTS);
     release_later(end_transform_feedback, NULL);
-    assert_frame_refused(pyramid, all, "transform feedback");
-
-    glPauseTransformFeedback();
-    assert_reasons(pyramid, "VV", .objects = &all->objects);
-    rebuild_stage(pyramid);
-    assert_reasons(pyramid, "VO", .objects = &all->objects);
+    for (int paused = 0; paused < 2; paused++) {
+        if (paused)
+            glPauseTransformFeedback();
+        assert_ok(hiz_pyramid_invalidate(pyramid));
+        rebuild_stage(pyramid);
+        assert_reasons(pyramid, "VO", .objects = &all->objects);
+        assert_true(integer(GL_TRANSFORM_FEEDBACK_ACTIVE));
+        assert_int_equal(integer(GL_TRANSFORM_FEEDBACK_PAUSED), paused);
+    }
     glResumeTransformFeedback();
 }
 
@@ -389,7 +392,7 @@ int main(void)
         TEST(dependent_work_is_behind_barriers),
         TEST(outputs_are_behind_their_readers_barriers),
         TEST(a_rebuild_is_behind_the_barriers_of_the_hosts_shaders),
-        TEST(transform_feedback_is_refused_until_paused),
+        TEST(transform_feedback_carries_on),
         TEST(a_current_program_flagged_for_deletion_survives),
         TEST(a_dropped_rebuild_never_pairs_old_depth_with_a_new_matrix),
         TEST(a_dropped_rebuild_does_not_make_a_pyramid_valid),

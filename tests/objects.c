@@ -25,7 +25,7 @@ static void boxes_by_centre_and_extent(void **state)
     assert_shapes(HIZ_SHAPE_CENTER_EXTENT, ARRAY_OF(boxes), "OVVXVVO");
 }
 
-/* Depth runs over 64 units too, so that spheres are round. The wall stands at 12.8. */
+/* Depth runs over 64 units too, so that spheres are round. The wall stands at 16. */
 static hiz_pyramid *make_cubic_stage(void)
 {
     matrix view = *stage_matrix();
@@ -38,7 +38,7 @@ static hiz_pyramid *make_cubic_stage(void)
 static void spheres(void **state)
 {
     (void)state;
-    const float balls[][4] = {{28, 20, 30, 2}, {28, 20, 30, 5}, {20, 20, 16, 2}, {20, 20, 16, 4},
+    const float balls[][4] = {{28, 20, 30, 2}, {28, 20, 30, 5}, {20, 20, 19, 2}, {20, 20, 19, 4},
                               {67, 20, 30, 2}, {67, 20, 30, 4}, {10, 20, 30, 0}};
     hiz_pyramid *pyramid = make_cubic_stage();
     for (size_t i = 0; i < COUNT_OF(precisions); i++)
@@ -120,9 +120,9 @@ static void bounds_inside_the_hosts_structs(void **state)
 {
     (void)state;
     enum { COUNT = 300 };
-    const layout layouts[] = {{0, 24, 12},   {4, 24, 12},        {8, 24, 12},   {0, 32, 16},
-                              {16, 32, 16},  {260, 44, 28},      {12, 24, -12}, {272, 48, -32},
-                              {0, 4100, 12}, {0, 12, 12 * COUNT}};
+    const layout layouts[] = {{0, 24, 12},   {4, 24, 12},   {8, 24, 12},   {0, 32, 16},
+                              {16, 32, 16},  {260, 44, 28}, {12, 24, -12}, {272, 48, -32},
+                              {0, 4100, 12}, {0, 400, 388}};
     hiz_pyramid *pyramid = make_stage();
     const crowd *all = make_random_crowd(COUNT, 2);
     for (size_t i = 0; i < 2 * COUNT_OF(layouts); i++) {

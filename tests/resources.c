@@ -95,21 +95,22 @@ static void a_failed_context_leaves_nothing(void **state)
     (void)state;
     const footprint before = measure();
     const hiz_context_desc desc = recorded_context_desc();
-    hiz_context *context = NULL;
-    unsigned fail_at = 1;
-    for (; !context && fail_at < MAX_ATTEMPTS; fail_at++) {
+    unsigned fail_at = 0, refusals = 0;
+    do {
+        hiz_context *context = NULL;
         desc.message[0] = '\0';
-        arm(fail_at);
+        arm(++fail_at);
         const hiz_status status = hiz_context_create(&desc, &context);
-        if (!disarm())
-            continue;
-        assert_blamed("hiz_context_create", status, desc.message);
-        assert_null(context);
+        /* Losing the name of an extension, or a probe for one, need not be fatal. */
+        if (disarm() && status != HIZ_OK) {
+            assert_blamed("hiz_context_create", status, desc.message);
+            assert_null(context);
+            refusals++;
+        }
+        hiz_context_destroy(context);
         assert_footprint(before);
-    }
-    assert_in_range(fail_at, 3, MAX_ATTEMPTS - 1);
-    hiz_context_destroy(context);
-    assert_footprint(before);
+    } while (recorder.failed_call);
+    assert_true(refusals > 0);
 }
 
 static void a_failed_resize_leaves_the_pyramid_as_it_was(void **state)

@@ -289,8 +289,8 @@ static void pyramid_rules(void **state)
 
     REFUSAL(hiz_pyramid_resize(a.pyramid, 0, 0), INVALID, "width");
     REFUSAL(hiz_pyramid_resize(a.pyramid, 1, limits->max_size + 1), LIMIT, "height");
-    REFUSAL(hiz_pyramid_bind(a.pyramid, 100000, 0), LIMIT, "texture_unit");
-    REFUSAL(hiz_pyramid_bind(a.pyramid, 0, 100000), LIMIT, "uniform_binding");
+    REFUSAL(hiz_pyramid_bind(a.pyramid, 100000, 0), INVALID, "texture_unit");
+    REFUSAL(hiz_pyramid_bind(a.pyramid, 0, 100000), INVALID, "uniform_binding");
     assert_reasons(a.pyramid, "VO", .objects = &make_crowd("VO")->objects);
     conclude(create_pyramid);
 }
@@ -438,7 +438,7 @@ static void array_rules(void **state)
     /* Sums and products that wrap round in 32 or 64 bits. */
     RULE(query, INVALID, "bounds", bounds->offset = UINT64_MAX - 3);
     RULE(query, INVALID, "bounds", bounds->offset = 1ULL << 32);
-    RULE(query, INVALID, "bounds", bounds->stride = 1U << 31, a.objects.count = 3);
+    RULE(query, LIMIT, "stride", bounds->stride = 1U << 31, a.objects.count = 3);
     RULE(query, INVALID, "results", results->buffer = 0, results->memory = a.depths);
     RULE(query, INVALID, "results", results->offset += 4 * GUARD_COUNT + 4);
     conclude(query);
@@ -581,7 +581,7 @@ static void hierarchy_and_ring_rules(void **state)
 
     hiz_readback *ring = make_readback(64);
     REFUSAL(hiz_readback_poll(ring, &(hiz_ticket){0}), INVALID, "struct_size");
-    REFUSAL(hiz_readback_create(fixture.context, 65, &ring), INVALID, "slot_count");
+    REFUSAL(hiz_readback_create(fixture.context, 65, &ring), LIMIT, "slot_count");
     assert_null(ring);
     conclude(create_hierarchy);
 }

@@ -1,5 +1,5 @@
 /* A scene whose answers are beyond doubt, for tests of everything but the visibility test itself.
- * World x and y run from 0 to 64 across the view, and z is window depth. A wall at depth 0.2 fills
+ * World x and y run from 0 to 64 across the view, and z is window depth. A wall at depth 0.25 fills
  * the left half, and the right half is empty. Everything here is released after the test. */
 #ifndef TESTS_FRAME_STAGE_H
 #define TESTS_FRAME_STAGE_H
@@ -8,7 +8,7 @@
 #include "tests/support/support.h"
 
 enum { STAGE_SIZE = 64 };
-#define WALL_DEPTH 0.2F
+#define WALL_DEPTH 0.25F
 
 const matrix *stage_matrix(void);
 /* `size` pixels square, with the wall over the world's x from `left` to `right`. */

@@ -47,7 +47,8 @@ static void note_use(GLenum type, GLuint name, GLbitfield barrier)
 static GLbitfield barriers_after(GLenum type, GLuint name)
 {
     const written_object *object = find(type, name);
-    assert_non_null(object);
+    if (!object)
+        fail_msg("no dispatch was seen to write %u", name);
     return object ? object->barriers : 0;
 }
 
@@ -87,9 +88,8 @@ static unsigned block_buffers(GLuint program, GLenum interface, GLenum binding, 
 {
     unsigned count = 0;
     for (GLint i = 0; i < resource_count(program, interface) && count < MAX_BLOCKS; i++)
-        if (resource_property(program, interface, i, GL_REFERENCED_BY_COMPUTE_SHADER))
-            buffers[count++] =
-                indexed(binding, resource_property(program, interface, i, GL_BUFFER_BINDING));
+        buffers[count++] =
+            indexed(binding, resource_property(program, interface, i, GL_BUFFER_BINDING));
     return count;
 }
 
@@ -154,7 +154,16 @@ static uint64_t checksum(GLuint buffer)
     return sum;
 }
 
-static void watched_dispatch(GLuint x, GLuint y, GLuint z)
+/* `groups` is NULL for an indirect dispatch. */
+static void forward_dispatch(const GLuint *groups, GLintptr offset)
+{
+    if (groups)
+        glDispatchCompute(groups[0], groups[1], groups[2]);
+    else
+        glDispatchComputeIndirect(offset);
+}
+
+static void watched_dispatch(const GLuint *groups, GLintptr offset)
 {
     GLuint program = recorder_integer(GL_CURRENT_PROGRAM);
     GLuint buffers[MAX_BLOCKS];
@@ -170,7 +179,7 @@ static void watched_dispatch(GLuint x, GLuint y, GLuint z)
         note_use(GL_BUFFER, buffers[i], GL_SHADER_STORAGE_BARRIER_BIT);
         before[i] = checksum(buffers[i]);
     }
-    glDispatchCompute(x, y, z);
+    forward_dispatch(groups, offset);
     for (unsigned i = 0; i < count; i++)
         if (checksum(buffers[i]) != before[i])
             note_write(GL_BUFFER, buffers[i]);
@@ -178,7 +187,7 @@ static void watched_dispatch(GLuint x, GLuint y, GLuint z)
         note_write(GL_TEXTURE, writable.names[i]);
 }
 
-static void recorded_DispatchCompute(GLuint x, GLuint y, GLuint z)
+static void dispatch(const GLuint *groups, GLintptr offset)
 {
     recorder.counts.calls++;
     recorder.counts.dispatches++;
@@ -186,9 +195,21 @@ static void recorded_DispatchCompute(GLuint x, GLuint y, GLuint z)
     if (recorder.quirks.drops_dispatches)
         return;
     if (watching)
-        watched_dispatch(x, y, z);
+        watched_dispatch(groups, offset);
     else
-        glDispatchCompute(x, y, z);
+        forward_dispatch(groups, offset);
+}
+
+static void recorded_DispatchCompute(GLuint x, GLuint y, GLuint z)
+{
+    dispatch((const GLuint[]){x, y, z}, 0);
+}
+
+static void recorded_DispatchComputeIndirect(GLintptr offset)
+{
+    note_use(GL_BUFFER, recorder_integer(GL_DISPATCH_INDIRECT_BUFFER_BINDING),
+             GL_COMMAND_BARRIER_BIT);
+    dispatch(NULL, offset);
 }
 
 static void recorded_MemoryBarrier(GLbitfield barriers)
@@ -231,6 +252,14 @@ static void *recorded_MapBufferRange(GLenum target, GLintptr offset, GLsizeiptr 
                                               : glMapBufferRange(target, offset, size, access);
 }
 
+static void recorded_TexSubImage2D(GLenum target, GLint level, GLint x, GLint y, GLsizei width,
+                                   GLsizei height, GLenum format, GLenum type, const void *pixels)
+{
+    recorder.counts.calls++;
+    note_use(GL_TEXTURE, recorder_bound_texture(target), GL_TEXTURE_UPDATE_BARRIER_BIT);
+    glTexSubImage2D(target, level, x, y, width, height, format, type, pixels);
+}
+
 static void recorded_TexSubImage3D(GLenum target, GLint level, GLint x, GLint y, GLint z,
                                    GLsizei width, GLsizei height, GLsizei layers, GLenum format,
                                    GLenum type, const void *pixels)
@@ -255,8 +284,9 @@ static GLenum recorded_ClientWaitSync(GLsync fence, GLbitfield flags, GLuint64 t
 
 /* clang-format off */
 const wrapper hazard_wrappers[] = {
-    WRAPPER(DispatchCompute) WRAPPER(MemoryBarrier) WRAPPER(ClientWaitSync)
+    WRAPPER(DispatchCompute) WRAPPER(DispatchComputeIndirect)
+    WRAPPER(MemoryBarrier) WRAPPER(ClientWaitSync)
     WRAPPER(BufferSubData) WRAPPER(CopyBufferSubData) WRAPPER(MapBufferRange)
-    WRAPPER(TexSubImage3D)
+    WRAPPER(TexSubImage2D) WRAPPER(TexSubImage3D)
     {0}};
 /* clang-format on */

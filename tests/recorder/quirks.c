@@ -8,6 +8,8 @@ static const GLubyte *recorded_GetString(GLenum name)
     recorder.counts.calls++;
     if (name == GL_VERSION && recorder.quirks.version)
         return (const GLubyte *)recorder.quirks.version;
+    if (name == GL_EXTENSIONS) /* which only old contexts are asked, and core ones refuse */
+        return (const GLubyte *)"";
     return glGetString(name);
 }
 

@@ -20,20 +20,17 @@ recorder_state recorder;
     X(BindTexture, (GLenum a, GLuint b), (a, b)) \
     X(BlitFramebuffer, (GLint a, GLint b, GLint c, GLint d, GLint e, GLint f, GLint g, GLint h, \
                         GLbitfield i, GLenum j), (a, b, c, d, e, f, g, h, i, j)) \
-    X(CopyTexSubImage2D, (GLenum a, GLint b, GLint c, GLint d, GLint e, GLint f, GLsizei g, \
-                          GLsizei h), (a, b, c, d, e, f, g, h)) \
     X(DepthMask, (GLboolean a), (a)) \
     X(DetachShader, (GLuint a, GLuint b), (a, b)) \
     X(Disable, (GLenum a), (a)) \
+    X(Disablei, (GLenum a, GLuint b), (a, b)) \
+    X(DrawBuffers, (GLsizei a, const GLenum *b), (a, b)) \
     X(Enable, (GLenum a), (a)) \
-    X(Flush, (void), ()) \
+    X(Enablei, (GLenum a, GLuint b), (a, b)) \
     X(FramebufferRenderbuffer, (GLenum a, GLenum b, GLenum c, GLuint d), (a, b, c, d)) \
     X(FramebufferTexture2D, (GLenum a, GLenum b, GLenum c, GLuint d, GLint e), (a, b, c, d, e)) \
-    X(GetBooleani_v, (GLenum a, GLuint b, GLboolean *c), (a, b, c)) \
-    X(GetBooleanv, (GLenum a, GLboolean *b), (a, b)) \
     X(GetBufferParameteri64v, (GLenum a, GLenum b, GLint64 *c), (a, b, c)) \
     X(GetBufferParameteriv, (GLenum a, GLenum b, GLint *c), (a, b, c)) \
-    X(GetFloatv, (GLenum a, GLfloat *b), (a, b)) \
     X(GetFramebufferAttachmentParameteriv, (GLenum a, GLenum b, GLenum c, GLint *d), (a, b, c, d)) \
     X(GetInteger64i_v, (GLenum a, GLuint b, GLint64 *c), (a, b, c)) \
     X(GetProgramInfoLog, (GLuint a, GLsizei b, GLsizei *c, GLchar *d), (a, b, c, d)) \
@@ -43,14 +40,15 @@ recorder_state recorder;
     X(GetShaderiv, (GLuint a, GLenum b, GLint *c), (a, b, c)) \
     X(GetTexLevelParameteriv, (GLenum a, GLint b, GLenum c, GLint *d), (a, b, c, d)) \
     X(GetTexParameteriv, (GLenum a, GLenum b, GLint *c), (a, b, c)) \
+    X(GetTextureParameteriv, (GLuint a, GLenum b, GLint *c), (a, b, c)) \
     X(ObjectLabel, (GLenum a, GLuint b, GLsizei c, const GLchar *d), (a, b, c, d)) \
+    X(PauseTransformFeedback, (void), ()) \
     X(PixelStorei, (GLenum a, GLint b), (a, b)) \
+    X(ReadBuffer, (GLenum a), (a)) \
+    X(ResumeTransformFeedback, (void), ()) \
     X(SamplerParameteri, (GLuint a, GLenum b, GLint c), (a, b, c)) \
     X(ShaderSource, (GLuint a, GLsizei b, const GLchar *const *c, const GLint *d), (a, b, c, d)) \
     X(TexParameteri, (GLenum a, GLenum b, GLint c), (a, b, c)) \
-    X(Uniform1ui, (GLint a, GLuint b), (a, b)) \
-    X(Uniform4fv, (GLint a, GLsizei b, const GLfloat *c), (a, b, c)) \
-    X(Uniform4iv, (GLint a, GLsizei b, const GLint *c), (a, b, c)) \
     X(Uniform4uiv, (GLint a, GLsizei b, const GLuint *c), (a, b, c)) \
     X(UseProgram, (GLuint a), (a))
 
@@ -59,7 +57,6 @@ recorder_state recorder;
     X(IsBuffer, GLboolean, GLuint) \
     X(IsEnabled, GLboolean, GLenum) \
     X(IsFramebuffer, GLboolean, GLuint) \
-    X(IsProgram, GLboolean, GLuint) \
     X(IsRenderbuffer, GLboolean, GLuint) \
     X(IsTexture, GLboolean, GLuint) \
     X(UnmapBuffer, GLboolean, GLenum)
@@ -72,7 +69,15 @@ recorder_state recorder;
 
 COMMANDS(FORWARD_COMMAND)
 QUESTIONS(FORWARD_QUESTION)
-static const wrapper plain_wrappers[] = {COMMANDS(LIST) QUESTIONS(LIST) {0}};
+
+static GLint recorded_GetUniformLocation(GLuint program, const GLchar *name)
+{
+    recorder.counts.calls++;
+    return glGetUniformLocation(program, name);
+}
+
+static const wrapper plain_wrappers[] = {
+    COMMANDS(LIST) QUESTIONS(LIST) WRAPPER(GetUniformLocation) {0}};
 /* clang-format on */
 
 static void unlisted(void)
