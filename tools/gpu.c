@@ -100,6 +100,14 @@ bool gpu_is_software(void)
     return strstr((const char *)glGetString(GL_RENDERER), "llvmpipe") != NULL;
 }
 
+bool gpu_raised_no_error(void)
+{
+    const GLenum error = glGetError();
+    if (error)
+        fprintf(stderr, "OpenGL raised error 0x%04x\n", error);
+    return !error;
+}
+
 gpu_timer gpu_timer_start(void)
 {
     gpu_timer timer = {0};

@@ -36,4 +36,7 @@ double gpu_timer_stop(gpu_timer timer); /* milliseconds */
 
 bool gpu_is_software(void);
 
+/* Asks glGetError, and reports any error on stderr. */
+bool gpu_raised_no_error(void);
+
 #endif

@@ -151,6 +151,8 @@ void renderer_draw_commands(const renderer *painter, GLuint commands, GLuint cou
     if (count) {
         glBindBuffer(GL_PARAMETER_BUFFER_ARB, count);
         glMultiDrawElementsIndirectCountARB(GL_TRIANGLES, GL_UNSIGNED_INT, NULL, 0, slots, 0);
+        /* Mesa 22 would take the count of a plain multi-draw from this binding too. */
+        glBindBuffer(GL_PARAMETER_BUFFER_ARB, 0);
     } else {
         glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, NULL, slots, 0);
     }

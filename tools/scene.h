@@ -33,6 +33,9 @@ typedef struct {
     camera *views;
 } scene;
 
+/* Text files may start with this. */
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* Reads any file that assimp knows: an object for each node with triangles (each `o` of an OBJ),
  * and views around it. Returns false, and says why on stderr, if it cannot. */
 bool scene_load(scene *world, const char *path);

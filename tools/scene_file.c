@@ -5,6 +5,7 @@
 #include <assimp/scene.h>
 #include <stb_ds.h>
 #include <stdio.h>
+#include <strings.h>
 
 typedef struct {
     const struct aiNode *node;
@@ -69,12 +70,37 @@ static void add_views_around(scene *world)
         scene_add_view(world, extent, glms_vec3_muladds(sides[i], distance, centre), centre);
 }
 
+/* The text after an OBJ's byte order mark, as an stb_ds array, or NULL for any other file. */
+static char *read_marked_obj(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    FILE *file = extension && !strcasecmp(extension, ".obj") ? fopen(path, "rb") : NULL;
+    if (!file)
+        return NULL;
+    char mark[sizeof BYTE_ORDER_MARK], *text = NULL;
+    if (fgets(mark, sizeof mark, file) && !strcmp(mark, BYTE_ORDER_MARK))
+        for (int byte = 0; (byte = getc(file)) != EOF;)
+            arrput(text, (char)byte);
+    fclose(file);
+    return text;
+}
+
+static const struct aiScene *import(const char *path)
+{
+    const unsigned steps =
+        aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_JoinIdenticalVertices;
+    /* assimp 5.2 silently drops a line that starts with the mark, which renumbers the vertices. */
+    char *text = read_marked_obj(path);
+    const struct aiScene *file = text ? aiImportFileFromMemory(text, arrlenu(text), steps, "obj")
+                                      : aiImportFile(path, steps);
+    arrfree(text);
+    return file;
+}
+
 bool scene_load(scene *world, const char *path)
 {
     *world = (scene){0};
-    const struct aiScene *file =
-        aiImportFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate |
-                               aiProcess_JoinIdenticalVertices);
+    const struct aiScene *file = import(path);
     if (!file) {
         fprintf(stderr, "%s: %s\n", path, aiGetErrorString());
         return false;

@@ -2,19 +2,35 @@
 
 #include <errno.h>
 #include <stb_ds.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { MAX_LINE = 4096, NUMBERS = 6 };
 
-static const char byte_order_mark[] = "\xef\xbb\xbf";
 static const char blanks[] = " \t\r\n";
 
-/* Returns what is wrong with the line, or NULL. */
-static const char *add_line(scene *world, aabb extent, char *line)
+typedef struct {
+    const char *path;
+    unsigned line;
+} place;
+
+/* Returns false, for its caller to return. */
+__attribute__((format(printf, 2, 3))) static bool complain(place at, const char *format, ...)
 {
-    if (!strncmp(line, byte_order_mark, strlen(byte_order_mark)))
-        line += strlen(byte_order_mark);
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(stderr, "%s:%u: ", at.path, at.line);
+    vfprintf(stderr, format, arguments);
+    fputs("\n", stderr);
+    va_end(arguments);
+    return false;
+}
+
+static bool add_line(scene *world, aabb extent, char *line, place at)
+{
+    if (!strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
+        line += strlen(BYTE_ORDER_MARK);
     line[strcspn(line, "#")] = '\0';
 
     float v[NUMBERS];
@@ -23,34 +39,36 @@ static const char *add_line(scene *world, aabb extent, char *line)
         char *end = NULL;
         const float number = strtof(word, &end);
         if (*end || !isfinite(number))
-            return "expected finite numbers such as -1.5, with spaces between them, in UTF-8";
+            return complain(at,
+                            "\"%.40s\" is not a finite number: write such as -1.5, with spaces "
+                            "between and # before a comment, in UTF-8",
+                            word);
         if (count < NUMBERS)
             v[count] = number;
         count++;
     }
     if (!count)
-        return NULL;
+        return true;
     if (count != NUMBERS)
-        return "expected six numbers: the eye's x y z, then the target's";
+        return complain(at, "expected six numbers (the eye's x y z, then the target's), not %d",
+                        count);
 
     const vec3s eye = {{v[0], v[1], v[2]}}, target = {{v[3], v[4], v[5]}};
     if (!isnormal(glms_vec3_distance2(eye, target)))
-        return "the eye and the target give no direction: they coincide, or are too far apart";
+        return complain(
+            at, "the eye and the target are too close or too far apart to give a direction");
     scene_add_view(world, extent, eye, target);
-    return NULL;
+    return true;
 }
 
 static bool add_lines(scene *world, aabb extent, FILE *file, const char *path)
 {
     char line[MAX_LINE];
-    for (unsigned number = 1; fgets(line, sizeof line, file); number++) {
-        const bool cut = strlen(line) == sizeof line - 1 && !strchr(line, '\n');
-        const char *fault =
-            cut ? "the line is longer than 4094 bytes" : add_line(world, extent, line);
-        if (fault) {
-            fprintf(stderr, "%s:%u: %s\n", path, number, fault);
+    for (place at = {path, 1}; fgets(line, sizeof line, file); at.line++) {
+        if (!strchr(line, '\n') && !feof(file))
+            return complain(at, "expected UTF-8 text, in lines of under %d bytes", MAX_LINE - 1);
+        if (!add_line(world, extent, line, at))
             return false;
-        }
     }
     if (ferror(file) || !world->view_count) {
         fprintf(stderr, "%s: %s\n", path,

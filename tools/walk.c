@@ -68,12 +68,11 @@ walk_report walk_run(hiz_context *context, renderer *painter, const render_targe
 {
     const scene *world = painter->world;
     two_phase culler = two_phase_create(context, painter, options.kind, options.precision);
+
+    /* A frame that does not count, since it compiles the shaders. */
+    walk_frame(&culler, target, options.pass, world->views[0], &(walk_report){0});
+
     walk_report report = {0};
-
-    /* This frame compiles the shaders: it is checked like any other, but its cost is left out. */
-    walk_frame(&culler, target, options.pass, world->views[0], &report);
-    report.everything = report.culled = (walk_cost){0};
-
     for (uint32_t frame = 0; frame < options.frames; frame++) {
         const camera view = camera_on_walk(world->views, world->view_count, frame, options.frames);
         walk_frame(&culler, target, options.pass, view, &report);

@@ -1,0 +1,46 @@
+# shellcheck shell=sh
+# Sourced by the demo's checks, which start in the build folder and go on in a scratch one.
+set -eu
+export LC_ALL=C
+demo=$PWD/hiz-demo
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# expect STATUS PATTERN COMMAND...: the command ends so, and prints a line that matches.
+expect() {
+    wanted=$1 pattern=$2 status=0
+    shift 2
+    echo "+ $*"
+    "$@" >log 2>&1 || status=$?
+    cat log
+    [ "$status" = "$wanted" ] || fail "exit status $status, not $wanted"
+    grep -Eq -e "$pattern" log || fail "no line matches: $pattern"
+}
+
+# square NAME X Z HALF_SIZE: an OBJ object that faces along z.
+square() {
+    echo "o $1"
+    printf 'v %d %d %d\n' $(($2 - $4)) "-$4" "$3" $(($2 + $4)) "-$4" "$3" \
+        $(($2 + $4)) "$4" "$3" $(($2 - $4)) "$4" "$3"
+    echo "f -4 -3 -2 -1"
+}
+
+# The first view sees the wall and what is before it; the second, from behind, the wall and two.
+{
+    square wall 0 0 8
+    square before 0 5 1
+    square behind-left -2 -5 1
+    square behind-right 2 -5 1
+    square far-aside 200 0 1
+} >wall.obj
+printf '0 0 20 0 0 0\n0 0 -20 0 0 0\n' >wall.cameras
+
+wall() {
+    "$demo" wall.obj --size 160x90 "$@"
+}

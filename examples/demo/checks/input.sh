@@ -1,0 +1,57 @@
+#!/bin/sh
+# Files as people save them are read, and bad files and options are refused with their cause.
+# shellcheck source=examples/demo/checks/common.sh
+. "$(dirname "$0")/common.sh"
+
+printf '\357\273\277# eye, target\r\n\r\n 0\t0 2e1  0 0 0 # front\r\n\r\n0 0 -20.0 0 0 +0' >saved.cameras
+{
+    printf '\357\273\277'
+    sed '1d; s/$/\r/' wall.obj # a vertex follows the mark
+} >saved.obj
+expect 0 '^total +5 +3 +2 +0 ' "$demo" saved.obj --cameras saved.cameras --size 160x90
+rm hiz-demo.png
+
+refuses_cameras() {
+    printf '%b' "$1" >bad.cameras
+    expect 1 "^bad.cameras$2" wall --cameras bad.cameras
+}
+refuses_cameras '\n' ': the file has no cameras'
+refuses_cameras '0 0 9 0 0 0\n1 2 3 4 5\n' ':2: expected six numbers'
+refuses_cameras '1 2 3 4 5 6 7\n' ':1: expected six numbers'
+refuses_cameras '0 1,5 9 0 0 0\n' ':1: "1,5" is not a finite number'
+refuses_cameras '0 nan 9 0 0 0\n' ':1: "nan" is not a finite number'
+refuses_cameras '1 2 3 1 2 3\n' ':1: .* to give a direction'
+refuses_cameras '\0377\0376\0060\0000' ':1: .*UTF-8'
+refuses_cameras "$(printf '%5000s' 1)" ':1: .* lines of under 4095 bytes'
+expect 1 '^missing.cameras: No such file' wall --cameras missing.cameras
+expect 1 '^\.: Is a directory' wall --cameras .
+
+refuses_scene() {
+    printf '%b' "$1" >bad.obj
+    expect 1 "^bad.obj: .*$2" "$demo" bad.obj
+}
+refuses_scene 'o line\nv 0 0 0\nv 1 1 1\nl 1 2\n' 'no triangles'
+refuses_scene 'o spike\nv 0 0 0\nv 1 0 0\nv 0 inf 0\nf 1 2 3\n' '"spike" has a vertex that is not'
+refuses_scene 'o torn\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n' 'out of range'
+expect 1 '^missing.obj: Unable to open' "$demo" missing.obj
+
+expect 0 '^Usage: hiz-demo' "$demo" --help
+expect 2 'unrecognized option' "$demo" --fast
+expect 2 'tight, fast or coarse, not "exact"' "$demo" --precision exact
+expect 2 'hiz or nbuffer, not "quadtree"' "$demo" --kind quadtree
+for size in 640 640x 0x480 640x-1 640x480x2 99999x1; do
+    expect 2 "--size takes WIDTHxHEIGHT.* not \"$size\"" "$demo" --size "$size"
+done
+for count in 0 -1 1.5 4294967297; do
+    expect 2 "--walk takes a whole number.* not \"$count\"" "$demo" --walk "$count"
+done
+expect 2 'the last view is 2' wall --cameras wall.cameras --view 3
+expect 2 'is a second scene' wall wall.cameras
+expect 2 '--boxes generates a scene' wall --boxes 10
+expect 2 'one of --walk and --window' wall --walk 3 --window
+expect 2 'cannot go with --output' wall --walk 3 --output a.png
+expect 2 'cannot go with --view' wall --walk 3 --view 2
+expect 2 'ends in .png' "$demo" --output wall.obj
+expect 1 '^hiz-demo --window: ' env -u DISPLAY -u WAYLAND_DISPLAY "$demo" wall.obj --window
+expect 1 'cannot write missing/a.png: No such file' wall --output missing/a.png
+[ ! -e hiz-demo.png ] || fail "a refused run wrote a picture"

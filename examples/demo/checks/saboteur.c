@@ -1,0 +1,27 @@
+/* Linked into a copy of the demo with --wrap, to show that its checks can fail. The variable
+ * SABOTAGE chooses the fault. */
+#include <hiz.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+hiz_status real_query(hiz_pyramid *pyramid,
+                      const hiz_query_desc *desc) __asm__("__real_hiz_query_aabbs");
+hiz_status faulty_query(hiz_pyramid *pyramid,
+                        const hiz_query_desc *desc) __asm__("__wrap_hiz_query_aabbs");
+
+static bool is_chosen(const char *fault)
+{
+    const char *chosen = getenv("SABOTAGE");
+    return chosen && !strcmp(chosen, fault);
+}
+
+hiz_status faulty_query(hiz_pyramid *pyramid, const hiz_query_desc *desc)
+{
+    hiz_query_desc faulty = *desc;
+    if (is_chosen("drop-small"))
+        faulty.min_size = 20;
+    if (is_chosen("repeat") && real_query(pyramid, desc) == HIZ_OK)
+        faulty.history = NULL;
+    return real_query(pyramid, &faulty);
+}

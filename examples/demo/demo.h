@@ -1,0 +1,18 @@
+/* The demo's three ways to run. Each returns false, having said why, if something was wrong. */
+#ifndef DEMO_DEMO_H
+#define DEMO_DEMO_H
+
+#include "examples/demo/options.h"
+#include "tools/renderer.h"
+
+/* Culls each view, prints a table of the results and writes the picture. */
+bool run_survey(hiz_context *context, renderer *painter, const render_target *target,
+                const demo_options *options);
+
+bool run_walk(hiz_context *context, renderer *painter, const render_target *target,
+              const demo_options *options);
+
+/* Opens a GL context of its own. */
+bool run_window(const scene *world, const demo_options *options);
+
+#endif

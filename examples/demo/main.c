@@ -1,0 +1,64 @@
+#include "examples/demo/demo.h"
+#include "tools/city.h"
+#include "tools/gpu.h"
+#include "tools/headless.h"
+#include "tools/require.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { CITY_SEED = 1 };
+
+static bool load(scene *world, const demo_options *options)
+{
+    if (options->boxes)
+        *world = city_generate_boxes(options->boxes, CITY_SEED);
+    else if (!options->scene)
+        *world = city_generate(CITY_DEFAULT_BLOCKS, CITY_SEED);
+    else if (!scene_load(world, options->scene))
+        return false;
+    return !options->cameras || scene_load_views(world, options->cameras);
+}
+
+static bool run_headless(const scene *world, const demo_options *options)
+{
+    headless gl;
+    if (!headless_open(&gl, (headless_options){.version = 43}))
+        return false;
+    printf("%s: %u objects at %dx%d on %s\n", options->scene ? options->scene : "city",
+           world->object_count, options->width, options->height, glGetString(GL_RENDERER));
+
+    hiz_context *context = require_hiz_context(eglGetProcAddress);
+    renderer painter = renderer_create(world);
+    render_target target = target_create(options->width, options->height, GL_DEPTH_COMPONENT24);
+    const bool right =
+        (options->walk_frames ? run_walk : run_survey)(context, &painter, &target, options);
+
+    target_destroy(&target);
+    renderer_destroy(&painter);
+    hiz_context_destroy(context);
+    const bool clean = gpu_raised_no_error();
+    headless_close(&gl);
+    return right && clean;
+}
+
+static int run(const scene *world, const demo_options *options)
+{
+    if (options->view > world->view_count) {
+        fprintf(stderr, "hiz-demo: --view is %u, but the last view is %u\n", options->view,
+                world->view_count);
+        return EXIT_USAGE;
+    }
+    return (options->window ? run_window : run_headless)(world, options) ? EXIT_SUCCESS
+                                                                         : EXIT_FAILURE;
+}
+
+int main(int argc, char **argv)
+{
+    const demo_options options = options_parse(argc, argv);
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    scene world = {0};
+    const int status = load(&world, &options) ? run(&world, &options) : EXIT_FAILURE;
+    scene_free(&world);
+    return status;
+}

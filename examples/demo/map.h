@@ -1,0 +1,10 @@
+/* The scene from above and behind a camera, with each object in the colour of its verdict. */
+#ifndef DEMO_MAP_H
+#define DEMO_MAP_H
+
+#include "examples/demo/canvas.h"
+#include "examples/demo/picture.h"
+
+canvas map_draw(const picture_subject *subject, int width, int height, uint32_t background);
+
+#endif
