@@ -13,7 +13,10 @@
  *   an unknown tail that is not zero is refused. Zero means default unless a field is "required".
  * - Nothing that a descriptor points to is needed after the call returns.
  * - GL state is put back, and outputs are behind the memory barriers that their readers need. A
- *   host that wrote an input from a shader issues that barrier itself.
+ *   host that wrote an input from a shader issues that barrier itself. Active transform feedback
+ *   is paused and resumed.
+ * - No GL error is raised or swallowed, except the driver's own GL_OUT_OF_MEMORY and, without
+ *   direct state access, the one for a texture whose target is not the stated kind.
  */
 #ifndef HIZ_H
 #define HIZ_H
@@ -44,7 +47,7 @@ enum {
     HIZ_OK = 0,
     HIZ_ERROR_INVALID = 1,     /* an argument is wrong */
     HIZ_ERROR_UNSUPPORTED = 2, /* this GL context, or this version of libhiz, cannot do it */
-    HIZ_ERROR_LIMIT = 3,       /* a size or count is past a limit in hiz_capabilities */
+    HIZ_ERROR_LIMIT = 3,       /* a size or count is past a limit here or in hiz_capabilities */
     HIZ_ERROR_MEMORY = 4,      /* an allocation failed, on the CPU or the GPU */
     HIZ_ERROR_HOST_STATE = 5,  /* the host's GL state could not be put back, so it was left alone */
     HIZ_ERROR_DRIVER = 6,      /* the driver rejected a shader or gave a wrong answer */
@@ -296,14 +299,16 @@ hiz_status hiz_pyramid_read_level(hiz_pyramid *pyramid, const hiz_level_desc *de
  * alone, so an element may be a field of the host's own struct. */
 typedef struct hiz_array {
     uint32_t struct_size;
-    uint32_t stride;    /* bytes from one element to the next, a multiple of 4; default packed */
+    uint32_t
+        stride; /* bytes between elements' starts, a multiple of 4 up to 8192; default packed */
     uint64_t offset;    /* bytes to the first element, a multiple of 4 */
     const void *memory; /* uploaded by each call; give this or `buffer` */
     uint32_t buffer;
     uint32_t flags; /* none yet */
 } hiz_array;
 
-/* An object's bounds are floats: a first part, and a second one `second_offset` bytes from it. */
+/* An object's bounds are floats: a first part, and a second one `second_offset` bytes from it.
+ * Both lie within one stride. */
 enum {
     HIZ_SHAPE_DEFAULT = 0,       /* HIZ_SHAPE_MIN_MAX */
     HIZ_SHAPE_MIN_MAX = 1,       /* min xyz; max xyz */
@@ -447,7 +452,8 @@ typedef struct hiz_range_desc {
 
 /* The depth range under each rectangle, clipped to the viewport and widened to whole blocks, so
  * exact for a block size of 1. What the pyramid cannot tell (an extreme that it does not hold, an
- * empty rectangle, no build) reads as that end of the whole range, 0 or 1. */
+ * empty rectangle, no build, over 2^21 of a short N-buffer's squares) reads as that end of the
+ * whole range, 0 or 1. */
 hiz_status hiz_query_ranges(hiz_pyramid *pyramid, const hiz_range_desc *desc);
 
 /* ---- Two-phase culling ----------------------------------------------------------------------- */

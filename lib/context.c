@@ -25,6 +25,25 @@ hiz_status hiz_finish_call(hiz_context *context, hiz_status status)
     return status;
 }
 
+static hiz_status open_gl(hiz_context *context, hiz_get_proc_address get_proc_address)
+{
+    switch (hiz_gl_open(&context->gl, get_proc_address)) {
+    case HIZ_GL_OPEN:
+        return HIZ_OK;
+    case HIZ_GL_NO_MEMORY:
+        return HIZ_FAIL(context, HIZ_ERROR_MEMORY, "out of memory while loading GL");
+    case HIZ_GL_NO_CONTEXT:
+        return HIZ_FAIL(context, HIZ_ERROR_UNSUPPORTED,
+                        "unsupported: no GL context is current, or get_proc_address does not find "
+                        "OpenGL 1.1 functions such as glGetString");
+    default:
+        return HIZ_FAIL(context, HIZ_ERROR_UNSUPPORTED,
+                        "unsupported: this GL context has no compute shaders that get_proc_address "
+                        "finds; libhiz needs OpenGL 4.3, OpenGL ES 3.1, or OpenGL 3.3 with the "
+                        "equivalent extensions");
+    }
+}
+
 static hiz_status join_gl(hiz_context *context, const hiz_context_desc *given)
 {
     hiz_context_desc desc;
@@ -36,9 +55,7 @@ static hiz_status join_gl(hiz_context *context, const hiz_context_desc *given)
                 "desc.get_proc_address is NULL; pass eglGetProcAddress or its like");
 
     hiz_gl *gl = &context->gl;
-    const char *lack = hiz_gl_open(gl, desc.get_proc_address);
-    if (lack)
-        return HIZ_FAIL(context, HIZ_ERROR_UNSUPPORTED, "unsupported: %s", lack);
+    HIZ_TRY(open_gl(context, desc.get_proc_address));
     gl->keeps_bindings = desc.flags & HIZ_CONTEXT_NO_STATE_RESTORE;
     if (desc.disabled_features & HIZ_FEATURE_SUBGROUPS)
         gl->limits.has_subgroups = false;

@@ -8,12 +8,13 @@
 /* Each is shaders/<name>.comp. */
 #define HIZ_KERNELS(X)                                                                             \
     X(rebuild)                                                                                     \
-    X(summit) X(nbuffer) X(mipmap) X(export) X(ranges) X(query) X(history) X(results) X(mask)      \
-        X(slots) X(totals) X(compact) X(fill)
+    X(summit)                                                                                      \
+    X(nbuffer) X(mipmap) X(export) X(ranges) X(query) X(history) X(results) X(mask) X(slots)       \
+        X(totals) X(compact) X(fill)
 
 #define HIZ_KERNEL_ENUMERATOR(name) hiz_kernel_##name,
 typedef enum { HIZ_KERNELS(HIZ_KERNEL_ENUMERATOR) HIZ_KERNEL_COUNT } hiz_kernel;
-enum { HIZ_MAX_VARIANTS = 64, HIZ_MAX_OBJECTS = 1 << 28 };
+enum { HIZ_MAX_VARIANTS = 128, HIZ_MAX_OBJECTS = 1 << 28 };
 
 /* Buffers that a call may use until it returns. */
 typedef enum {

@@ -60,6 +60,7 @@ static hiz_status reduce_tiles(hiz_pyramid *pyramid, const hiz_rebuild_desc *des
 
     hiz_pass pass = building_pass(pyramid, hiz_kernel_rebuild, job, REBUILD_RECORD + record_words);
     pass.variant = source->variant | (layout->extremes == HIZ_EXTREME_BOTH ? REBUILD_HAS_BOTH : 0) |
+                   (layout->first_level == 0 ? REBUILD_HAS_PIXELS : 0) |
                    (limits->has_subgroups ? REBUILD_HAS_SUBGROUPS : 0) |
                    (limits->has_image_atomics ? REBUILD_HAS_ATOMICS : 0);
     pass.textures[0] = &source->texture;

@@ -38,6 +38,7 @@
 #define REBUILD_HAS_BOTH 8
 #define REBUILD_HAS_SUBGROUPS 16
 #define REBUILD_HAS_ATOMICS 32
+#define REBUILD_HAS_PIXELS 64 /* level 0 is stored */
 
 #define SUMMIT_BUILT_VIEWS 12
 #define SUMMIT_LAST_LEVEL 13

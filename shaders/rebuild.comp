@@ -6,7 +6,12 @@
 #include "source.glsl"
 #include "storage.glsl"
 
-layout(local_size_x = GROUP_SIZE) in;
+// A software renderer runs every branch for every thread, so it does best with few, busy threads.
+#if (VARIANT & REBUILD_HAS_SUBGROUPS) != 0
+layout(local_size_x = 256) in;
+#else
+layout(local_size_x = 64) in;
+#endif
 layout(r32ui, binding = 0) uniform highp uimage2DArray levels;
 layout(std430, binding = 0) buffer record_block { uvec4 record[]; };
 
@@ -20,7 +25,7 @@ layout(std430, binding = 0) buffer record_block { uvec4 record[]; };
 #define TILE ivec2(gl_WorkGroupID.xy)
 #define VIEW gl_WorkGroupID.z
 
-shared keys level_2[256];
+shared keys level_3[64];
 shared keys level_4[16];
 
 keys greatest_of(keys a, keys b, keys c, keys d)
@@ -79,7 +84,7 @@ void reduce_pixels(ivec2 first, int spacing, out keys cells[4])
     }
     for (uint i = 0u; i < 4u; i++) {
         ivec2 cell = first + spacing * corner_of(i);
-        if (is_stored(0))
+        if ((VARIANT & REBUILD_HAS_PIXELS) != 0)
             for (int pixel = 0; pixel < 4; pixel++)
                 store(0, 2 * cell + corner_of(uint(pixel)), keys_of(depths[i], pixel));
         cells[i] = store(1, cell, greatest_of(keys_of(depths[i], 0), keys_of(depths[i], 1),
@@ -89,23 +94,22 @@ void reduce_pixels(ivec2 first, int spacing, out keys cells[4])
 
 void reduce_through_shared_memory()
 {
-    for (uint i = THREAD; i < 256u; i += THREADS) {
-        ivec2 cell = ivec2(i & 15u, i >> 4);
-        keys below[4];
-        reduce_pixels(2 * cell, 1, below);
-        level_2[i] = store(2, cell, greatest_of(below[0], below[1], below[2], below[3]));
+    if (THREAD < 64u) {
+        keys most = keys(0u);
+        for (uint i = 0u; i < 4u; i++) {
+            ivec2 cell = 2 * thread_in_rows(8) + corner_of(i);
+            keys below[4];
+            reduce_pixels(2 * cell, 1, below);
+            most = max(most, store(2, cell, greatest_of(below[0], below[1], below[2], below[3])));
+        }
+        level_3[THREAD] = store(3, thread_in_rows(8), most);
     }
     synchronize();
     if (THREAD < 16u) {
-        ivec2 cell = ivec2(THREAD & 3u, THREAD >> 2);
-        keys most = keys(0u);
-        for (uint i = 0u; i < 4u; i++) {
-            ivec2 child = 2 * cell + corner_of(i);
-            int at = 32 * child.y + 2 * child.x;
-            most = max(most, store(3, child, greatest_of(level_2[at], level_2[at + 1],
-                                                         level_2[at + 16], level_2[at + 17])));
-        }
-        level_4[THREAD] = store(4, cell, most);
+        ivec2 cell = thread_in_rows(4);
+        int at = 16 * cell.y + 2 * cell.x;
+        level_4[THREAD] = store(
+            4, cell, greatest_of(level_3[at], level_3[at + 1], level_3[at + 8], level_3[at + 9]));
     }
 }
 
@@ -198,6 +202,7 @@ void main()
     synchronize();
     finish_tile(summit);
 
-    if (gl_WorkGroupID == uvec3(0u) && THREAD < job_word(REBUILD_RECORD_VECTORS))
-        record[THREAD] = HIZ_RECORD_VECTOR(int(THREAD)) | uvec4(THREAD == 0u ? summit : 0u, 0u, 0u, 0u);
+    uint vectors = gl_WorkGroupID == uvec3(0u) ? job_word(REBUILD_RECORD_VECTORS) : 0u;
+    for (uint i = THREAD; i < vectors; i += gl_WorkGroupSize.x)
+        record[i] = HIZ_RECORD_VECTOR(int(i)) | uvec4(i == 0u ? summit : 0u, 0u, 0u, 0u);
 }

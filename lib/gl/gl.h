@@ -14,7 +14,7 @@ typedef struct {
     uint32_t version; /* 43 for 4.3 */
     bool is_es, is_compatibility;
     bool has_subgroups, has_image_atomics, has_cube_arrays, has_multisample_arrays;
-    bool has_stencil_mode, has_target_query, has_labels;
+    bool has_stencil_mode, has_bind_by_unit, has_labels;
     bool needs_glsl_extensions; /* GLSL 4.30 is missing, but its parts are there */
     uint32_t texture_size, texture_layers, texture_units;
     uint32_t group_size, images, storage_blocks, uniform_bindings;
@@ -44,8 +44,9 @@ typedef struct {
 
 /* ---- loader.c ---- */
 
-/* Returns NULL, or what the context lacks. */
-const char *hiz_gl_open(hiz_gl *gl, GLADloadfunc load);
+typedef enum { HIZ_GL_OPEN, HIZ_GL_NO_CONTEXT, HIZ_GL_NO_COMPUTE, HIZ_GL_NO_MEMORY } hiz_gl_opening;
+
+hiz_gl_opening hiz_gl_open(hiz_gl *gl, GLADloadfunc load);
 void hiz_gl_close(hiz_gl *gl);
 void hiz_gl_label(hiz_gl *gl, GLenum type, GLuint name, const char *label);
 GLint hiz_gl_integer(hiz_gl *gl, GLenum parameter);
@@ -60,7 +61,8 @@ void hiz_gl_bind_buffer(hiz_gl *gl, GLenum target, GLuint buffer);
 void hiz_gl_bind_range(hiz_gl *gl, GLenum target, GLuint index, GLuint buffer, uint64_t offset,
                        uint64_t size);
 void hiz_gl_bind_texture(hiz_gl *gl, GLuint unit, GLenum target, GLuint texture);
-GLuint hiz_gl_bound_texture(hiz_gl *gl, GLenum target);
+/* Binds a texture on unit 0 if that is its target. */
+bool hiz_gl_try_texture(hiz_gl *gl, GLenum target, GLuint texture);
 void hiz_gl_bind_sampler(hiz_gl *gl, GLuint unit);
 
 typedef struct {

@@ -61,7 +61,8 @@ static void find_features(hiz_gl *gl)
     limits->has_multisample_arrays =
         desktop || fn->ES_VERSION_3_2 || fn->OES_texture_storage_multisample_2d_array;
     limits->has_stencil_mode = fn->VERSION_4_3 || fn->ARB_stencil_texturing || limits->is_es;
-    limits->has_target_query = fn->VERSION_4_5 || fn->ARB_direct_state_access;
+    limits->has_bind_by_unit =
+        desktop && limits->has_cube_arrays && (fn->VERSION_4_5 || fn->ARB_direct_state_access);
     limits->has_labels = fn->VERSION_4_3 || fn->ES_VERSION_3_2;
     limits->has_subgroups =
         limits->group_size == 256 && !limits->needs_glsl_extensions && has_subgroup_shuffles(gl);
@@ -107,23 +108,25 @@ static void create_sampler(hiz_gl *gl)
     hiz_gl_label(gl, GL_SAMPLER, gl->sampler, "hiz sampler");
 }
 
-const char *hiz_gl_open(hiz_gl *gl, GLADloadfunc load)
+hiz_gl_opening hiz_gl_open(hiz_gl *gl, GLADloadfunc load)
 {
     PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)load("glGetString");
     const char *version = get_string ? (const char *)get_string(GL_VERSION) : NULL;
-    if (!version)
-        return "no GL context is current, or get_proc_address does not find glGetString";
+    if (!version || !load("glGetIntegerv"))
+        return HIZ_GL_NO_CONTEXT;
 
     gl->limits.is_es = strncmp(version, "OpenGL ES", strlen("OpenGL ES")) == 0;
     int loaded =
         gl->limits.is_es ? gladLoadGLES2Context(&gl->fn, load) : gladLoadGLContext(&gl->fn, load);
+    /* With a version that new, glad fails only for want of memory. */
+    if (!loaded && (gl->fn.VERSION_3_3 || gl->fn.ES_VERSION_3_1) && gl->fn.GetStringi)
+        return HIZ_GL_NO_MEMORY;
     if (!loaded || !has_compute(&gl->fn) || !gl->fn.DispatchCompute)
-        return "this GL context has no compute shaders; libhiz needs OpenGL 4.3, OpenGL ES 3.1, "
-               "or OpenGL 3.3 with the equivalent extensions";
+        return HIZ_GL_NO_COMPUTE;
     find_limits(gl);
     find_features(gl);
     create_sampler(gl);
-    return NULL;
+    return HIZ_GL_OPEN;
 }
 
 void hiz_gl_close(hiz_gl *gl)

@@ -129,22 +129,31 @@ void hiz_gl_bind_range(hiz_gl *gl, GLenum target, GLuint index, GLuint buffer, u
     bind_range(gl, target, index, buffer, (GLint64)offset, (GLint64)size);
 }
 
+#define TARGET(name)                                                                               \
+    {                                                                                              \
+        GL_TEXTURE_##name, GL_TEXTURE_BINDING_##name                                               \
+    }
+static const struct {
+    GLenum target, binding;
+} texture_targets[] = {TARGET(2D),
+                       TARGET(2D_ARRAY),
+                       TARGET(2D_MULTISAMPLE),
+                       TARGET(2D_MULTISAMPLE_ARRAY),
+                       TARGET(CUBE_MAP),
+                       TARGET(CUBE_MAP_ARRAY),
+                       TARGET(1D),
+                       TARGET(1D_ARRAY),
+                       TARGET(3D),
+                       TARGET(RECTANGLE),
+                       TARGET(BUFFER)};
+enum { TARGET_COUNT = sizeof texture_targets / sizeof *texture_targets };
+
 static GLenum texture_binding(GLenum target)
 {
-    switch (target) {
-    case GL_TEXTURE_2D_ARRAY:
-        return GL_TEXTURE_BINDING_2D_ARRAY;
-    case GL_TEXTURE_2D_MULTISAMPLE:
-        return GL_TEXTURE_BINDING_2D_MULTISAMPLE;
-    case GL_TEXTURE_2D_MULTISAMPLE_ARRAY:
-        return GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY;
-    case GL_TEXTURE_CUBE_MAP:
-        return GL_TEXTURE_BINDING_CUBE_MAP;
-    case GL_TEXTURE_CUBE_MAP_ARRAY:
-        return GL_TEXTURE_BINDING_CUBE_MAP_ARRAY;
-    default:
-        return GL_TEXTURE_BINDING_2D;
-    }
+    int i = 0;
+    while (texture_targets[i].target != target)
+        i++;
+    return texture_targets[i].binding;
 }
 
 static bool must_restore_unit(const hiz_gl *gl, GLuint unit)
@@ -167,9 +176,23 @@ void hiz_gl_bind_texture(hiz_gl *gl, GLuint unit, GLenum target, GLuint texture)
     gl->fn.BindTexture(target, texture);
 }
 
-GLuint hiz_gl_bound_texture(hiz_gl *gl, GLenum target)
+/* glBindTextureUnit takes any target without an error, and where the texture lands tells which.
+ * (Mesa answers GL_TEXTURE_TARGET in core profiles only.) Without it, a wrong target costs the host
+ * a GL error. */
+bool hiz_gl_try_texture(hiz_gl *gl, GLenum target, GLuint texture)
 {
-    return hiz_gl_integer(gl, texture_binding(target));
+    bool by_unit = gl->limits.has_bind_by_unit;
+    GLuint before[TARGET_COUNT] = {0};
+    hiz_gl_bind_texture(gl, 0, target, by_unit ? 0 : texture);
+    for (int i = 0; by_unit && i < TARGET_COUNT; i++)
+        before[i] = hiz_gl_integer(gl, texture_targets[i].binding);
+    if (by_unit)
+        gl->fn.BindTextureUnit(0, texture);
+    if ((GLuint)hiz_gl_integer(gl, texture_binding(target)) == texture)
+        return true;
+    for (int i = 0; by_unit && i < TARGET_COUNT; i++)
+        gl->fn.BindTexture(texture_targets[i].target, before[i]);
+    return false;
 }
 
 void hiz_gl_bind_sampler(hiz_gl *gl, GLuint unit)

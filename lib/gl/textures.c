@@ -98,19 +98,6 @@ void hiz_gl_texture_write(hiz_gl *gl, const hiz_gl_texture *texture, const uint3
                              rectangle[3], shape->layers, format, type, data);
 }
 
-/* Before GL 4.5 only a failed bind, with its error, can tell that a texture has another target. */
-static bool bind_if_of_target(hiz_gl *gl, GLenum target, GLuint name)
-{
-    if (gl->limits.has_target_query) {
-        GLint actual = 0;
-        gl->fn.GetTextureParameteriv(name, GL_TEXTURE_TARGET, &actual);
-        if ((GLenum)actual != target)
-            return false;
-    }
-    hiz_gl_bind_texture(gl, 0, target, name);
-    return gl->limits.has_target_query || hiz_gl_bound_texture(gl, target) == name;
-}
-
 static bool has_six_like_faces(hiz_gl *gl)
 {
     const GLenum first = GL_TEXTURE_CUBE_MAP_POSITIVE_X;
@@ -127,7 +114,7 @@ hiz_gl_finding hiz_gl_inspect_texture(hiz_gl *gl, GLenum target, GLuint name, hi
 {
     if (!gl->fn.IsTexture(name))
         return HIZ_GL_UNKNOWN_NAME;
-    if (!bind_if_of_target(gl, target, name))
+    if (!hiz_gl_try_texture(gl, target, name))
         return HIZ_GL_OTHER_TARGET;
 
     bool is_cube = target == GL_TEXTURE_CUBE_MAP;
