@@ -24,9 +24,9 @@ prepare_venv() {
 }
 
 install_and_cull() {
-    echo "pip install $1"
+    echo "pip install $*"
     "$system_python" -m venv --clear --without-pip clean
-    "$venv/bin/pip" --python clean/bin/python install --quiet --no-compile "hiz[headless] @ $1"
+    "$venv/bin/pip" --python clean/bin/python install --quiet --no-compile "$@"
     clean/bin/python -I "$source/bindings/python/tests/smoke.py" "$PWD/clean"
 }
 
@@ -38,9 +38,9 @@ check_installs() {
     "$venv/bin/python" -m build --sdist --wheel "$source" --outdir dist >build.log 2>&1 ||
         { cat build.log; exit 1; }
     for archive in "$scratch"/dist/*.whl "$scratch"/dist/*.tar.gz; do
-        install_and_cull "file://$archive"
+        install_and_cull "${archive}[headless]"
     done
-    install_and_cull "git+file://$source"
+    install_and_cull "git+file://$source" moderngl
 }
 
 prepare_venv
