@@ -29,11 +29,11 @@ static written_object *find(GLenum type, GLuint name)
     return NULL;
 }
 
-static void note_write(GLenum type, GLuint name)
+static void note_write(GLenum type, GLuint name, GLbitfield barriers)
 {
     assert_in_range(written_count, 0, MAX_WRITTEN - 1);
     written_object *known = find(type, name);
-    *(known ? known : &written[written_count++]) = (written_object){type, name, 0};
+    *(known ? known : &written[written_count++]) = (written_object){type, name, barriers};
 }
 
 static void note_use(GLenum type, GLuint name, GLbitfield barrier)
@@ -182,9 +182,9 @@ static void watched_dispatch(const GLuint *groups, GLintptr offset)
     forward_dispatch(groups, offset);
     for (unsigned i = 0; i < count; i++)
         if (checksum(buffers[i]) != before[i])
-            note_write(GL_BUFFER, buffers[i]);
+            note_write(GL_BUFFER, buffers[i], 0);
     for (unsigned i = 0; i < writable.count; i++)
-        note_write(GL_TEXTURE, writable.names[i]);
+        note_write(GL_TEXTURE, writable.names[i], 0);
 }
 
 static void dispatch(const GLuint *groups, GLintptr offset)
@@ -240,6 +240,9 @@ static void recorded_CopyBufferSubData(GLenum from, GLenum to, GLintptr from_off
     fence_passed = false;
     update_buffer(from);
     update_buffer(to);
+    /* GL orders a copy by itself. */
+    if (watching && !find(GL_BUFFER, recorder_bound_buffer(to)))
+        note_write(GL_BUFFER, recorder_bound_buffer(to), GL_ALL_BARRIER_BITS);
     glCopyBufferSubData(from, to, from_offset, to_offset, size);
 }
 
