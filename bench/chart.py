@@ -11,7 +11,7 @@ from pathlib import Path
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 
 TIME = "us"
 TIGHTNESS = "x rasterised"
@@ -69,7 +69,7 @@ def draw_scene(axes: Axes, scene: str, points: list[Point]) -> None:
         )
     axes.set(title=scene, xscale="log", xlabel="time per view (µs)")
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
-    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.xaxis.set_minor_formatter(NullFormatter())
     axes.margins(0.1)
     axes.spines[["top", "right"]].set_visible(False)

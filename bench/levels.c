@@ -38,7 +38,7 @@ typedef struct {
     int first, last, step;
 } span;
 
-static span span_below(layout kind, int level_below, int size_below, int at)
+static inline span span_below(layout kind, int level_below, int size_below, int at)
 {
     if (kind == NBUFFER)
         return (span){at, MIN(at + (1 << level_below), size_below - 1), 1 << level_below};
