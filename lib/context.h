@@ -9,8 +9,9 @@
 #define HIZ_KERNELS(X)                                                                             \
     X(rebuild)                                                                                     \
     X(summit)                                                                                      \
-    X(nbuffer) X(mipmap) X(export) X(ranges) X(query) X(history) X(results) X(mask) X(slots)       \
-        X(totals) X(compact) X(fill)
+    X(nbuffer)                                                                                     \
+    X(mipmap) X(export) X(ranges) X(query) X(history) X(results) X(mask) X(slots) X(totals)        \
+        X(compact) X(fill) X(receivers) X(litmap) X(casters) X(intervals)
 
 #define HIZ_KERNEL_ENUMERATOR(name) hiz_kernel_##name,
 typedef enum { HIZ_KERNELS(HIZ_KERNEL_ENUMERATOR) HIZ_KERNEL_COUNT } hiz_kernel;
@@ -25,6 +26,7 @@ typedef enum {
     HIZ_SCRATCH_TEMPLATES,
     HIZ_SCRATCH_VERDICTS,
     HIZ_SCRATCH_TALLY,
+    HIZ_SCRATCH_CASTERS,
     HIZ_SCRATCH_COUNT
 } hiz_scratch;
 

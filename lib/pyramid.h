@@ -39,6 +39,10 @@ hiz_status hiz_pyramid_build(hiz_pyramid *pyramid, const hiz_rebuild_desc *desc)
 hiz_status hiz_choose_extreme(hiz_context *context, const char *name, uint32_t held,
                               uint32_t *extreme);
 
+/* A pass that writes the levels as an image and the record as storage. */
+hiz_pass hiz_building_pass(const hiz_pyramid *pyramid, hiz_kernel kernel, uint32_t *job,
+                           uint32_t job_words);
+
 /* Builds an N-buffer's other levels from its finest, then marks the record as built. */
 hiz_status hiz_nbuffer_build(hiz_pyramid *pyramid);
 

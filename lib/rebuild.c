@@ -3,9 +3,8 @@
 #include "lib/numbers.h"
 #include "lib/pyramid.h"
 
-/* A pass that writes the levels as an image and the record as storage. */
-static hiz_pass building_pass(const hiz_pyramid *pyramid, hiz_kernel kernel, uint32_t *job,
-                              uint32_t job_words)
+hiz_pass hiz_building_pass(const hiz_pyramid *pyramid, hiz_kernel kernel, uint32_t *job,
+                           uint32_t job_words)
 {
     return (hiz_pass){
         .kernel = kernel,
@@ -58,7 +57,8 @@ static hiz_status reduce_tiles(hiz_pyramid *pyramid, const hiz_rebuild_desc *des
     job[REBUILD_RECORD_VECTORS] = record_words / 4;
     hiz_source_describe(source, &pyramid->conventions, job);
 
-    hiz_pass pass = building_pass(pyramid, hiz_kernel_rebuild, job, REBUILD_RECORD + record_words);
+    hiz_pass pass =
+        hiz_building_pass(pyramid, hiz_kernel_rebuild, job, REBUILD_RECORD + record_words);
     pass.variant = source->variant | (layout->extremes == HIZ_EXTREME_BOTH ? REBUILD_HAS_BOTH : 0) |
                    (layout->first_level == 0 ? REBUILD_HAS_PIXELS : 0) |
                    (limits->has_subgroups ? REBUILD_HAS_SUBGROUPS : 0) |
@@ -73,7 +73,7 @@ static hiz_status build_summit(hiz_pyramid *pyramid)
 {
     uint32_t job[SUMMIT_WORDS] = {[SUMMIT_BUILT_VIEWS] = pyramid->layout.view_count,
                                   [SUMMIT_LAST_LEVEL] = pyramid->layout.last_level};
-    hiz_pass pass = building_pass(pyramid, hiz_kernel_summit, job, SUMMIT_WORDS);
+    hiz_pass pass = hiz_building_pass(pyramid, hiz_kernel_summit, job, SUMMIT_WORDS);
     return hiz_pass_run(pyramid->context, &pass, pyramid->keys.shape.layers, 1, 1);
 }
 
@@ -95,7 +95,7 @@ hiz_status hiz_nbuffer_build(hiz_pyramid *pyramid)
                                        [NBUFFER_LEVELS] = levels,
                                        [NBUFFER_SIZE] = size[0],
                                        [NBUFFER_SIZE + 1] = size[1]};
-        hiz_pass pass = building_pass(pyramid, hiz_kernel_nbuffer, job, NBUFFER_WORDS);
+        hiz_pass pass = hiz_building_pass(pyramid, hiz_kernel_nbuffer, job, NBUFFER_WORDS);
         /* With small squares, wide patches would put neighbouring threads' stores apart. */
         pass.variant = step >= 2 ? NBUFFER_IS_WIDE : 0;
         pass.textures[0] = &pyramid->keys;

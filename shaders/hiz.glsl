@@ -1,7 +1,8 @@
 // libhiz's visibility test. The library's kernels and the host's shaders both run this text.
 //
-// For hosts: hiz_box_visible(), hiz_sprite_visible() and the hiz_test_*() functions at the end.
-// Other names that start with hiz_ or HIZ_ are private and may change.
+// For hosts: hiz_box_visible(), hiz_sprite_visible(), hiz_caster_interval() and the hiz_test_*()
+// functions at the end. Other names that start with hiz_ or HIZ_ are private and may change.
+#include "litmap.glsl"
 #include "shape.glsl"
 
 // The verdict of a stage that leaves the box to the next.
@@ -134,4 +135,12 @@ bool hiz_box_visible(vec3 low, vec3 high)
 bool hiz_sprite_visible(vec3 position, float size)
 {
     return hiz_test_sprite(position, size, 0u) == HIZ_REASON_VISIBLE;
+}
+
+// With a litmap bound: whether the caster is kept, and its interval as hiz_query_casters() gives it.
+bool hiz_caster_interval(vec3 low, vec3 high, uint view, out vec2 interval)
+{
+    float padding = hiz_float(HIZ_AT_CASTER_PADDING);
+    hiz_box box = hiz_place_corners(hiz_get_light_view(view), low, high, padding);
+    return hiz_judge_caster(box, interval) == HIZ_REASON_VISIBLE;
 }

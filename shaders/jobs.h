@@ -156,3 +156,28 @@
 #define LIST_COMMAND_WORDS 17
 #define LIST_WORDS 20
 #define LIST_HAS_COMMANDS 1
+
+#define LITMAP_CELLS 1 /* storage binding */
+#define LITMAP_GROUP_WIDTH 32
+#define LITMAP_VIEW_CELLS 12
+#define LITMAP_RECORD 16
+
+/* Its matrices take a point of the camera's window space, and for errors that point's magnitudes.
+ */
+#define RECEIVERS_FIRST_CELL 24
+#define RECEIVERS_TO_LIGHT 28
+#define RECEIVERS_CAMERA_ERROR 44
+#define RECEIVERS_LIGHT_ERROR 60
+#define RECEIVERS_CAMERA 76 /* the start of a record, for the words about its depth */
+#define RECEIVERS_RECORD (RECEIVERS_CAMERA + HIZ_AT_VIEWS) /* the start of the litmap's */
+#define RECEIVERS_WORDS (RECEIVERS_RECORD + HIZ_AT_VIEWS)
+#define RECEIVERS_DOWN 8 /* pixels for each thread */
+
+#define CASTERS_VIEW 24
+#define CASTERS_HAS_LIGHT_DEPTH 25
+#define CASTERS_WORDS 28
+#define CASTERS_ANSWER_WORDS 3
+
+#define INTERVALS_HAS_VERDICTS 28
+#define INTERVALS_ARE_WANTED 29
+#define INTERVALS_WORDS 32

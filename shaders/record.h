@@ -38,6 +38,8 @@
 #define HIZ_AT_DEPTH_CLAMP 25
 #define HIZ_AT_HALF_SIZE 26   /* float x, y */
 #define HIZ_AT_SHAPE_LEVEL 28 /* the finest that a descent visits */
+#define HIZ_AT_IS_LITMAP 29
+#define HIZ_AT_CASTER_PADDING 30 /* float */
 #define HIZ_AT_ORIGIN 32
 #define HIZ_AT_VIEWS (HIZ_AT_ORIGIN + HIZ_ORIGIN_WORDS)
 

@@ -1,0 +1,140 @@
+/* Culls shadow casters against a litmap, and bounds their shadows. */
+#include "lib/descriptor.h"
+#include "lib/litmap.h"
+#include "lib/query.h"
+
+typedef struct {
+    hiz_caster_desc desc;
+    hiz_object_set objects;
+    hiz_output_set outputs;
+    hiz_span intervals;
+    hiz_span answers; /* for one view at a time: a reason, then an interval */
+} caster_query;
+
+static hiz_status check_light_depth(const hiz_litmap *litmap, const hiz_pyramid *light_depth)
+{
+    hiz_context *context = litmap->context;
+    uint32_t view_count = litmap->pyramid->layout.view_count;
+    HIZ_REQUIRE(context, light_depth->context == context,
+                "desc.light_depth belongs to another hiz_context");
+    HIZ_REQUIRE(context, light_depth->layout.view_count == view_count,
+                "desc.light_depth has a view_count of %u, but the litmap's is %u",
+                light_depth->layout.view_count, view_count);
+    HIZ_REQUIRE(context, light_depth->layout.extremes & HIZ_EXTREME_FARTHEST,
+                "desc.light_depth needs the farthest depth; create it with that in its extremes");
+    return HIZ_OK;
+}
+
+static hiz_status read_query(const hiz_litmap *litmap, const hiz_caster_desc *given,
+                             caster_query *query)
+{
+    hiz_context *context = litmap->context;
+    hiz_caster_desc *desc = &query->desc;
+    uint32_t view_count = litmap->pyramid->layout.view_count;
+    HIZ_TRY(HIZ_READ(context, "desc", given, desc));
+    HIZ_TRY(hiz_read_view_mask(context, view_count, &desc->view_mask));
+    HIZ_TRY(hiz_objects_read(context, desc->objects, &query->objects));
+    HIZ_REQUIRE(context, query->objects.shape != HIZ_SHAPE_SPRITE,
+                "objects.shape is HIZ_SHAPE_SPRITE, which has no size in the world; use spheres");
+    HIZ_REQUIRE(context, desc->outputs || desc->intervals,
+                "desc asks for nothing; set outputs or intervals");
+    if (desc->light_depth)
+        HIZ_TRY(check_light_depth(litmap, desc->light_depth));
+    query->intervals = hiz_per_object(query->objects.count, view_count * 2 * sizeof(float));
+    if (desc->intervals)
+        HIZ_TRY(hiz_read_output(context, "intervals", desc->intervals, &query->intervals));
+    return desc->outputs
+               ? hiz_outputs_read(context, desc->outputs, query->objects.count, &query->outputs)
+               : HIZ_OK;
+}
+
+static hiz_status prepare(hiz_context *context, caster_query *query)
+{
+    hiz_gl_buffer *scratch = &context->scratch[HIZ_SCRATCH_CASTERS];
+    hiz_span answers =
+        hiz_per_object(query->objects.count, CASTERS_ANSWER_WORDS * sizeof(uint32_t));
+    HIZ_TRY(
+        hiz_reserve(context, scratch, hiz_span_bytes(&answers), GL_DYNAMIC_COPY, "hiz casters"));
+    query->answers = hiz_span_in(scratch, answers);
+    HIZ_TRY(hiz_objects_upload(context, &query->objects));
+    bool has_one_view = (query->desc.view_mask & (query->desc.view_mask - 1)) == 0;
+    return query->desc.outputs ? hiz_outputs_prepare(context, &query->outputs, has_one_view)
+                               : HIZ_OK;
+}
+
+/* An ordinary query, whose reasons become the first word of the answers. */
+static hiz_status ask_light_depth(const caster_query *query, uint32_t view)
+{
+    const hiz_array *reasons =
+        HIZ_DESC(hiz_array, .buffer = query->answers.buffer, .stride = query->answers.stride);
+    const hiz_outputs *outputs =
+        HIZ_DESC(hiz_outputs, .result_format = HIZ_RESULT_REASON, .results = reasons);
+    return hiz_query_aabbs(query->desc.light_depth,
+                           HIZ_DESC(hiz_query_desc, .objects = query->desc.objects,
+                                    .outputs = outputs, .view_mask = 1U << view));
+}
+
+static hiz_status judge(const hiz_litmap *litmap, const caster_query *query, uint32_t view)
+{
+    hiz_context *context = litmap->context;
+    /* It needs no rehearsal: its first run comes before any output is written. */
+    if (query->desc.light_depth && !context->is_rehearsing)
+        HIZ_TRY(ask_light_depth(query, view));
+    uint32_t job[CASTERS_WORDS] = {
+        [CASTERS_VIEW] = view, [CASTERS_HAS_LIGHT_DEPTH] = query->desc.light_depth != NULL};
+    hiz_pass pass = {.kernel = hiz_kernel_casters,
+                     .job = job,
+                     .job_words = CASTERS_WORDS,
+                     .readers = HIZ_FOR_KERNELS,
+                     .arrays = {query->answers}};
+    hiz_pyramid_attach(litmap->pyramid, &pass);
+    hiz_objects_attach(context, &query->objects, false, &pass);
+    return hiz_pass_sweep(context, &pass, query->objects.count, context->gl.limits.group_size);
+}
+
+static hiz_status hand_out(hiz_context *context, const caster_query *query, uint32_t view)
+{
+    const hiz_caster_desc *desc = &query->desc;
+    uint32_t job[INTERVALS_WORDS] = {[STORE_VIEW] = view,
+                                     [INTERVALS_HAS_VERDICTS] = desc->outputs != NULL,
+                                     [INTERVALS_ARE_WANTED] = desc->intervals != NULL};
+    /* Every block that the shader declares needs a buffer, written or not. */
+    hiz_pass pass = {.kernel = hiz_kernel_intervals,
+                     .job = job,
+                     .job_words = INTERVALS_WORDS,
+                     .arrays = {query->answers, query->answers,
+                                desc->intervals ? query->intervals : query->answers}};
+    if (desc->outputs)
+        hiz_outputs_attach(&query->outputs, view, desc->view_mask & ((1U << view) - 1), &pass);
+    if (desc->intervals)
+        pass.readers = HIZ_FOR_HOST;
+    return hiz_pass_sweep(context, &pass, query->objects.count, context->gl.limits.group_size);
+}
+
+static hiz_status run_passes(const hiz_litmap *litmap, const caster_query *query)
+{
+    for (uint32_t view = 0; view < litmap->pyramid->layout.view_count; view++) {
+        if (query->desc.view_mask >> view & 1) {
+            HIZ_TRY(judge(litmap, query, view));
+            HIZ_TRY(hand_out(litmap->context, query, view));
+        }
+    }
+    return query->desc.outputs ? hiz_outputs_emit(litmap->context, &query->outputs) : HIZ_OK;
+}
+
+static hiz_status query_casters(const hiz_litmap *litmap, const hiz_caster_desc *desc)
+{
+    hiz_context *context = litmap->context;
+    caster_query query = {0};
+    HIZ_TRY(read_query(litmap, desc, &query));
+    HIZ_TRY(prepare(context, &query));
+    context->is_rehearsing = true;
+    HIZ_TRY(run_passes(litmap, &query));
+    context->is_rehearsing = false;
+    return run_passes(litmap, &query);
+}
+
+hiz_status hiz_query_casters(hiz_litmap *litmap, const hiz_caster_desc *desc)
+{
+    return HIZ_CALL(litmap, litmap->context, query_casters(litmap, desc));
+}
