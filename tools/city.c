@@ -231,7 +231,7 @@ scene city_generate_boxes(uint32_t count, uint64_t seed)
 
     const aabb extent = scene_extent(world);
     const float side = CITY_PITCH * (float)blocks;
-    const vec3s eye = xyz(-0.05F * side, 30 + 0.25F * side, -0.05F * side);
+    const vec3s eye = xyz(-0.05F * side, 30 + 0.16F * side, -0.05F * side);
     scene_add_view(world, extent, eye, xyz(0.3F * side, 0, 0.3F * side));
     /* Nothing is close to this eye, so depth precision can go to the distance. */
     world->views[CITY_OVERVIEW].near = 0.1F * eye.y;
