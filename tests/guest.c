@@ -373,12 +373,29 @@ static void a_rebuild_is_one_dispatch_and_its_mipmap_two_more(void **state)
     (void)state;
     /* The 13 levels of the largest go through 4 image units on the least of ES drivers. */
     const unsigned mipmap_dispatches = fixture.options.es ? 4 : 2;
+    const bool has_atomics = fixture.capabilities.features & HIZ_FEATURE_IMAGE_ATOMICS;
     const uint32_t sizes[][2] = {{1, 1}, {64, 64}, {640, 360}, {4096, 70}};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        assert_int_equal(dispatches_of_a_rebuild(sizes[i][0], sizes[i][1], HIZ_MIPMAP_NONE), 1);
-        assert_in_range(dispatches_of_a_rebuild(sizes[i][0], sizes[i][1], HIZ_MIPMAP_FULL_SIZE), 1,
-                        1 + mipmap_dispatches);
+        const unsigned plain = dispatches_of_a_rebuild(sizes[i][0], sizes[i][1], HIZ_MIPMAP_NONE);
+        assert_in_range(plain, 1, has_atomics ? 1 : 2);
+        assert_in_range(dispatches_of_a_rebuild(sizes[i][0], sizes[i][1], HIZ_MIPMAP_FULL_SIZE),
+                        plain, plain + mipmap_dispatches);
     }
+}
+
+/* The bindings to put back then name objects that the call itself deletes. */
+static void storage_that_is_still_bound_can_be_replaced(void **state)
+{
+    (void)state;
+    hiz_pyramid *pyramid =
+        make_pyramid((hiz_pyramid_desc){.width = 8, .height = 8, .mipmap = HIZ_MIPMAP_FULL_SIZE});
+    assert_ok(hiz_pyramid_bind(pyramid, 0, 0));
+    glBindTexture(GL_TEXTURE_2D, pyramid_info(pyramid).mipmap_texture);
+    assert_ok(hiz_pyramid_resize(pyramid, STAGE_SIZE, STAGE_SIZE));
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+    assert_int_equal(integer(GL_TEXTURE_BINDING_2D), 0);
+    rebuild_stage(pyramid);
+    assert_reasons(pyramid, "VO", .objects = &make_crowd("VO")->objects);
 }
 
 int main(void)
@@ -397,6 +414,7 @@ int main(void)
         TEST(a_dropped_rebuild_never_pairs_old_depth_with_a_new_matrix),
         TEST(a_dropped_rebuild_does_not_make_a_pyramid_valid),
         TEST(a_rebuild_is_one_dispatch_and_its_mipmap_two_more),
+        TEST(storage_that_is_still_bound_can_be_replaced),
     };
     return RUN_RECORDED_TESTS(tests);
 }

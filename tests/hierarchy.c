@@ -203,6 +203,20 @@ static void several_views_share_one_descent(void **state)
     }
 }
 
+static void a_new_camera_sees_past_the_old_view(void **state)
+{
+    (void)state;
+    /* Twice as wide, from x = 0: it takes in what lies outside the stage. */
+    const matrix wide = pixel_matrix(2 * STAGE_SIZE, STAGE_SIZE);
+    const crowd *all = make_random_crowd(3000, 1);
+    const hiz_query_desc desc = {.hierarchy = make_hierarchy(&all->objects),
+                                 .frustum_matrix = wide.m,
+                                 .precision = HIZ_PRECISION_FAST};
+    const uint32_t *flags = query_words(make_stage(), desc, all->count, HIZ_RESULT_FLAG);
+    for (uint32_t i = 0; i < all->count; i++)
+        assert_int_equal(flags[i], all->reasons[i] != HIZ_REASON_OCCLUDED);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -215,6 +229,7 @@ int main(void)
         TEST(an_invalid_pyramid_hides_no_subtree),
         TEST(other_shapes_and_layouts_are_copied),
         TEST(several_views_share_one_descent),
+        TEST(a_new_camera_sees_past_the_old_view),
     };
     return RUN_TESTS(tests);
 }

@@ -93,6 +93,23 @@ static void histories_are_apart(void **state)
     assert_frame(pyramid, second, "VV", "-V", "VD");
 }
 
+static void view_bits_are_handed_out_view_by_view(void **state)
+{
+    (void)state;
+    hiz_pyramid *pyramid = make_three_views();
+    const box before = box_for(HIZ_REASON_VISIBLE), after = {{10, 20, 0.5F}, {110, 24, 0.6F}};
+    hiz_query_desc desc = {.history = make_history()};
+    assert_int_equal(*query_boxes(pyramid, desc, &before, 1, HIZ_RESULT_VIEW_BITS), 1);
+
+    const guarded bits = make_guarded(1);
+    assert_ok(hiz_history_replay(
+        desc.history, HIZ_DESC(hiz_query_desc, .objects = &make_crowd("V")->objects,
+                               .outputs = HIZ_DESC(hiz_outputs, .results = &bits.array,
+                                                   .result_format = HIZ_RESULT_VIEW_BITS))));
+    assert_int_equal(*read_guarded(&bits), 1);
+    assert_int_equal(*query_boxes(pyramid, desc, &after, 1, HIZ_RESULT_VIEW_BITS), 6);
+}
+
 enum { MOST = 1500 };
 
 /* Sometimes stands still, and sometimes cuts, resizes or loses its depth. */
@@ -184,6 +201,7 @@ int main(void)
         TEST(histories_are_apart),
         TEST(cuts_resizes_and_changing_counts_need_no_reset),
         TEST(a_hierarchy_takes_a_history_too),
+        TEST(view_bits_are_handed_out_view_by_view),
     };
     return RUN_TESTS(tests);
 }

@@ -205,6 +205,8 @@ static void draw_commands(const sheet *out, bool indexed)
             glMultiDrawElementsIndirectCountARB(GL_POINTS, GL_UNSIGNED_INT, first, count, DRAWN, 0);
         else
             glMultiDrawArraysIndirectCountARB(GL_POINTS, first, count, DRAWN, 0);
+        /* Mesa 22.3 would take the count of plain indirect draws from it too. */
+        glBindBuffer(GL_PARAMETER_BUFFER_ARB, 0);
         return;
     }
     const uint32_t count = out->draw_list.count ? read_guarded(&out->draw_count)[0] : DRAWN;

@@ -341,6 +341,8 @@ static void rebuild_rules(void **state)
     RULE(rebuild, INVALID, "flags", a.rebuild.flags = 1);
     RULE(rebuild, INVALID, "source", a.rebuild.source = NULL);
     RULE(rebuild, INVALID, "world_to_clip", a.rebuild.world_to_clip = NULL);
+    RULE(rebuild, INVALID, "world_to_clip", a.view.m[15] = NAN);
+    RULE(rebuild, INVALID, "origin", a.rebuild.origin = (const double[]){0, INFINITY, 0});
     RULE(warm_up, INVALID, "source", a.rebuild.source = NULL);
     RULE(rebuild, INVALID, "struct_size", a.source.struct_size = 0);
     RULE(rebuild, INVALID, "kind", a.source.kind = 10);
@@ -554,6 +556,7 @@ static void query_rules(void **state)
     RULE(query, INVALID, "outputs", desc->outputs = NULL);
     RULE(query, INVALID, "test_count", desc->test_count = &a.live_count);
     RULE(query, INVALID, "frustum_origin", desc->frustum_origin = (const double[3]){0});
+    RULE(query, INVALID, "frustum_matrix", desc->frustum_matrix = a.view.m, a.view.m[0] = INFINITY);
     RULE(query, INVALID, "padding", desc->padding = -1);
     RULE(query, INVALID, "padding", desc->padding = NAN);
     RULE(query, INVALID, "min_size", desc->min_size = -1);

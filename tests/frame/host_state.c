@@ -78,13 +78,27 @@ static void add_indexed(host_state *state, const GLenum *names, size_t count, GL
             glGetInteger64i_v(names[i], index, add(state, names[i], index));
 }
 
+static void add_images(host_state *state)
+{
+    for (GLuint unit = 0; unit < image_units(); unit++) {
+        GLint texture = 0;
+        glGetIntegeri_v(GL_IMAGE_BINDING_NAME, unit, &texture);
+        for (size_t i = 0; i < COUNT_OF(image_names); i++) {
+            GLint value = 0;
+            glGetIntegeri_v(image_names[i], unit, &value);
+            /* Drivers differ on what else an empty unit holds. */
+            *add(state, image_names[i], unit) = texture ? value : 0;
+        }
+    }
+}
+
 const host_state *record_host_state(void)
 {
     host_state *state = scratch(1, sizeof *state);
     add_plain(state, plain_names, COUNT_OF(plain_names), 0);
     add_plain(state, pixel_store_names, COUNT_OF(pixel_store_names), 0);
     add_plain(state, alignment_names, COUNT_OF(alignment_names), 0);
-    add_indexed(state, image_names, COUNT_OF(image_names), image_units());
+    add_images(state);
     add_indexed(state, uniform_names, COUNT_OF(uniform_names), UNIFORM_BINDINGS);
     add_indexed(state, storage_names, COUNT_OF(storage_names), storage_bindings());
 
