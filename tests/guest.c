@@ -174,6 +174,8 @@ static void dependent_work_is_behind_barriers(void **state)
         assert_step_status(step, step->call(t), HIZ_OK);
         if (strcmp(step->name, "query_ranges") == 0)
             ASSERT_READY(t->range, READERS);
+        if (strcmp(step->name, "query_casters") == 0)
+            ASSERT_READY(t->intervals, READERS);
     }
 }
 

@@ -9,6 +9,7 @@ void end_tour(tour *t)
     hiz_history_destroy(t->history);
     hiz_hierarchy_destroy(t->hierarchy);
     hiz_readback_destroy(t->readback);
+    hiz_litmap_destroy(t->litmap);
     *t = (tour){0};
 }
 
@@ -46,7 +47,9 @@ tour *make_tour(void)
     t->replayed = SHEET(BOXES, .with = WITH_ALL);
     t->remembered = SHEET(BOXES, .with = WITH_ALL);
     t->nested = SHEET(BOXES, .with = WITH_ALL);
+    t->casters = SHEET(2, .with = WITH_ALL);
     t->range = make_guarded(2);
+    t->intervals = make_guarded(4);
     t->level = scratch(LEVEL_SIZE * LEVEL_SIZE, sizeof(float));
     t->ticket.struct_size = sizeof t->ticket;
     release_later(release_tour, t);
@@ -267,6 +270,39 @@ static void check_hierarchy_query(tour *t)
     assert_sheet(t->nested, reasons);
 }
 
+static hiz_status create_litmap(tour *t)
+{
+    return hiz_litmap_create(fixture.context,
+                             HIZ_DESC(hiz_litmap_desc, .camera = &gl_conventions,
+                                      .light = &gl_conventions, .width = 16, .height = 16),
+                             &t->litmap);
+}
+
+/* The light is at the eye, so the wall is the only receiver. */
+static hiz_status rebuild_litmap(tour *t)
+{
+    return hiz_litmap_rebuild(t->litmap,
+                              HIZ_DESC(hiz_litmap_rebuild_desc, .camera_matrix = stage_matrix()->m,
+                                       .light_matrix = stage_matrix()->m,
+                                       .source = HIZ_DESC(hiz_depth_source, .name = t->texture)));
+}
+
+static hiz_status query_casters(tour *t)
+{
+    const box casters[] = {{{10, 26, 0.05F}, {14, 30, 0.1F}}, {{50, 26, 0.05F}, {54, 30, 0.1F}}};
+    const hiz_objects *objects =
+        HIZ_DESC(hiz_objects, .count = 2, .bounds = HIZ_DESC(hiz_array, .memory = casters));
+    return hiz_query_casters(t->litmap, HIZ_DESC(hiz_caster_desc, .objects = objects,
+                                                 .outputs = &t->casters->outputs,
+                                                 .intervals = &t->intervals.array));
+}
+
+static void check_casters(tour *t)
+{
+    assert_sheet(t->casters, spell("VO"));
+    assert_memory_equal(read_guarded(&t->intervals) + 2, FLOATS(0, 0), 2 * sizeof(float));
+}
+
 /* clang-format off */
 #define STEP(call, check) {#call, call, check}
 /* clang-format on */
@@ -278,6 +314,7 @@ const tour_step tour_steps[] = {
     STEP(create_history, NULL),
     STEP(create_hierarchy, NULL),
     STEP(create_readback, NULL),
+    STEP(create_litmap, NULL),
     STEP(resize, NULL),
     STEP(get_info, NULL),
     STEP(warm_up, check_warm_up),
@@ -296,6 +333,8 @@ const tour_step tour_steps[] = {
     STEP(replay, check_replay),
     STEP(query_with_history, check_history_query),
     STEP(query_hierarchy, check_hierarchy_query),
+    STEP(rebuild_litmap, NULL),
+    STEP(query_casters, check_casters),
     STEP(self_test, NULL),
     {0},
 };

@@ -9,13 +9,14 @@ typedef struct {
     hiz_history *history;
     hiz_hierarchy *hierarchy;
     hiz_readback *readback;
+    hiz_litmap *litmap;
 
     crowd *boxes;
     image picture;
     GLuint texture, renderbuffer, framebuffer; /* each holds the stage */
     GLuint rectangle;
-    sheet *plain, *uploaded, *replayed, *remembered, *nested;
-    guarded range;
+    sheet *plain, *uploaded, *replayed, *remembered, *nested, *casters;
+    guarded range, intervals;
     float *level;
     hiz_ticket ticket;
 } tour;
