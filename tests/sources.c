@@ -99,7 +99,7 @@ static void cube_array_faces_are_views(void **state)
 {
     (void)state;
     if (fixture.capabilities.reads_cube_map_arrays) {
-        check_layered(GL_TEXTURE_CUBE_MAP_ARRAY, HIZ_SOURCE_TEXTURE_CUBE_MAP_ARRAY, 18);
+        check_layered(GL_TEXTURE_CUBE_MAP_ARRAY, HIZ_SOURCE_TEXTURE_CUBE_MAP_ARRAY, 12);
         return;
     }
     assert_in_range(fixture.capabilities.gl_version, 31, 33);

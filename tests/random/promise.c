@@ -11,6 +11,9 @@ enum { KINDS = 2, PRECISIONS = 3, MAX_OCCLUDERS = 24, MAX_REPORTS = 4 };
 /* Exact geometry costs a test for each sample, so each world gets about this many. */
 enum { EXACT_BUDGET = 400000 };
 
+/* Who can see a box. The rasteriser's word is checked only when the library disputes it. */
+enum { NOBODY, RASTERISER, RASTERISER_CONFIRMED, EXACT_GEOMETRY };
+
 typedef struct {
     uint64_t seed;
     rng random;
@@ -21,11 +24,13 @@ typedef struct {
     uint32_t count;
     placed_box *boxes;
     family *families;
-    uint32_t *seen; /* not 0 for a box that an oracle can see */
+    uint32_t *seen; /* by whom */
 } world;
 
 typedef struct {
     uint64_t boxes, seen, wrong;
+    uint64_t strays; /* hidden, and shown only by fragments outside their own triangle's depths */
+    uint64_t controls, confirmed; /* undisputed boxes, asked about again all the same */
     /* Of the plain boxes that nothing sees, by the reason given. */
     uint64_t unseen[KINDS][PRECISIONS][HIZ_REASON_OUTSIDE + 1];
 } tally;
@@ -35,13 +40,9 @@ static bool uses_clip_control(const hiz_conventions *conventions)
     return conventions->flags & HIZ_VIEW_FLIP_Y || conventions->clip == HIZ_CLIP_ZERO_TO_ONE;
 }
 
-static uint32_t *rasterise(const world *w, uint32_t count, bool write_depth)
+static void enter_conventions(const world *w)
 {
     const hiz_conventions *conventions = &w->view.conventions;
-    placed_box *drawn = scratch(count, sizeof *drawn);
-    for (uint32_t i = 0; i < count; i++)
-        drawn[i] = relative_to_origin(&w->view, w->boxes[i]);
-
     glViewport(w->source.viewport[0], w->source.viewport[1], w->view.width, w->view.height);
     glDepthRangef(conventions->depth_range[0], conventions->depth_range[1]);
     if (uses_clip_control(conventions))
@@ -50,16 +51,44 @@ static uint32_t *rasterise(const world *w, uint32_t count, bool write_depth)
                                                                 : GL_NEGATIVE_ONE_TO_ONE);
     if (conventions->flags & HIZ_VIEW_DEPTH_CLAMP)
         glEnable(GL_DEPTH_CLAMP);
+}
 
-    uint32_t *seen =
-        draw_boxes(drawn, count, &w->view.world_to_clip, conventions->depth, write_depth);
-
+static void leave_conventions(const world *w)
+{
     glDepthRangef(0, 1);
-    if (uses_clip_control(conventions))
+    if (uses_clip_control(&w->view.conventions))
         glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
-    if (conventions->flags & HIZ_VIEW_DEPTH_CLAMP)
+    if (w->view.conventions.flags & HIZ_VIEW_DEPTH_CLAMP)
         glDisable(GL_DEPTH_CLAMP);
+}
+
+static uint32_t *rasterise(const world *w, uint32_t count, bool write_depth)
+{
+    placed_box *drawn = scratch(count, sizeof *drawn);
+    for (uint32_t i = 0; i < count; i++)
+        drawn[i] = relative_to_origin(&w->view, w->boxes[i]);
+    enter_conventions(w);
+    uint32_t *seen =
+        draw_boxes(drawn, count, &w->view.world_to_clip, w->view.conventions.depth, write_depth);
+    leave_conventions(w);
     return seen;
+}
+
+static uint32_t ask_exact_geometry(const world *w, uint32_t index)
+{
+    return !w->view.singular && exact_lead(&w->view, &w->depth, &w->boxes[index]) >= 0
+               ? EXACT_GEOMETRY
+               : NOBODY;
+}
+
+static uint32_t ask_rasteriser_again(const world *w, uint32_t index)
+{
+    const placed_box drawn = relative_to_origin(&w->view, w->boxes[index]);
+    enter_conventions(w);
+    const bool passes =
+        passes_within_corner_depths(&drawn, &w->view.world_to_clip, &w->view.conventions);
+    leave_conventions(w);
+    return passes ? RASTERISER_CONFIRMED : ask_exact_geometry(w, index);
 }
 
 static GLenum target_of(const world *w)
@@ -143,9 +172,9 @@ static world make_world(uint64_t seed, uint32_t traits, uint32_t count)
 
     w.seen = rasterise(&w, count, false);
     uint32_t exact_tests = EXACT_BUDGET / (w.depth.samples.width * w.depth.samples.height);
-    for (uint32_t i = 0; i < count && exact_tests && !w.view.singular; i++)
+    for (uint32_t i = 0; i < count && exact_tests; i++)
         if (!w.seen[i]) {
-            w.seen[i] = exact_lead(&w.view, &w.depth, &w.boxes[i]) >= 0 ? 2 : 0;
+            w.seen[i] = ask_exact_geometry(&w, i);
             exact_tests--;
         }
     return w;
@@ -188,7 +217,7 @@ static void report(const world *w, uint32_t index, const hiz_pyramid_info *info,
     printf("HIZ_TEST_SEED=%" PRIu64 ": box %u of family %d has reason %u, but %s sees it; exactly, "
            "it leads by %g\n",
            w->seed, index, w->families[index], reason,
-           w->seen[index] == 1 ? "the rasteriser" : "exact geometry",
+           w->seen[index] == EXACT_GEOMETRY ? "exact geometry" : "the rasteriser",
            exact_lead(&w->view, &w->depth, placed));
     printf("    kind %u, precision %u, levels %u to %u, %ux%u, format 0x%04x, depth %u, clip %u, "
            "flags %u, range %g to %g, origin %.17g %.17g %.17g\n",
@@ -212,11 +241,26 @@ static void judge(const world *w, hiz_pyramid *pyramid, const hiz_objects *objec
                     HIZ_RESULT_REASON);
     for (uint32_t i = 0; i < w->count; i++) {
         assert_in_range(reasons[i], HIZ_REASON_VISIBLE, HIZ_REASON_OUTSIDE);
+        if (w->seen[i] == RASTERISER && reasons[i] != HIZ_REASON_VISIBLE) {
+            w->seen[i] = ask_rasteriser_again(w, i);
+            sum->strays += w->seen[i] == NOBODY;
+        }
         if (!w->seen[i] && w->families[i] == PLAIN)
             sum->unseen[info.kind - 1][precision - 1][reasons[i]]++;
         if (w->seen[i] && reasons[i] != HIZ_REASON_VISIBLE && sum->wrong++ < MAX_REPORTS)
             report(w, i, &info, precision, reasons[i]);
     }
+}
+
+/* Asking again would excuse every fault if it never saw anything. */
+static void ask_about_a_control(const world *w, tally *sum)
+{
+    for (uint32_t i = 0; i < w->count; i++)
+        if (w->seen[i] == RASTERISER) {
+            sum->controls++;
+            sum->confirmed += ask_rasteriser_again(w, i) == RASTERISER_CONFIRMED;
+            return;
+        }
 }
 
 static void try_world(world *w, tally *sum)
@@ -237,6 +281,7 @@ static void try_world(world *w, tally *sum)
         for (uint32_t precision = 1; precision <= PRECISIONS; precision++)
             judge(w, pyramid, &objects, precision, sum);
     }
+    ask_about_a_control(w, sum);
     sum->boxes += w->count;
     for (uint32_t i = 0; i < w->count; i++)
         sum->seen += w->seen[i] != 0;
@@ -258,8 +303,9 @@ static void try_worlds(uint32_t traits, const uint32_t floors[PRECISIONS])
         release_since(0);
     }
 
-    printf("%" PRIu64 " boxes, %" PRIu64 " visible, %" PRIu64 " wrongly hidden; of the rest, hid",
-           sum.boxes, sum.seen, sum.wrong);
+    printf("%" PRIu64 " boxes: %" PRIu64 " visible, %" PRIu64 " wrongly hidden, %" PRIu64
+           " shown only by stray fragments; of the unseen, hid",
+           sum.boxes, sum.seen, sum.wrong, sum.strays);
     bool tight_enough = true;
     for (int i = 0; i < KINDS * PRECISIONS; i++) {
         const uint64_t *unseen = sum.unseen[i / PRECISIONS][i % PRECISIONS];
@@ -271,6 +317,7 @@ static void try_worlds(uint32_t traits, const uint32_t floors[PRECISIONS])
     printf("\n");
     assert_int_equal(sum.wrong, 0);
     assert_true(tight_enough);
+    assert_true(sum.confirmed > sum.controls * 9 / 10);
     assert_true(sum.seen > sum.boxes / 10);
 }
 

@@ -94,17 +94,25 @@ void draw_image(image picture, uint32_t x, uint32_t y, uint32_t sample_mask)
     release_since(mark);
 }
 
-/* The masks spell out a strip of 14 corners that covers a cube. */
+/* The masks spell out a strip of 14 corners that covers a cube. A triangle takes its flat values
+ * from its last corner. */
 static const char box_vertex[] =
     "layout(location = 0) in vec3 low;\n"
     "layout(location = 1) in vec3 high;\n"
     "layout(location = 2) in mat4 transform;\n"
     "uniform mat4 world_to_clip;\n"
     "flat out int index;\n"
+    "flat out vec3 corner_z, corner_w;\n"
+    "vec4 corner(int i) {\n"
+    "    bvec3 is_high = bvec3((ivec3(0x287a, 0x02af, 0x31e3) >> max(i, 0)) & 1);\n"
+    "    return world_to_clip * (transform * vec4(mix(low, high, is_high), 1));\n"
+    "}\n"
     "void main() {\n"
-    "    bvec3 is_high = bvec3((ivec3(0x287a, 0x02af, 0x31e3) >> gl_VertexID) & 1);\n"
-    "    gl_Position = world_to_clip * (transform * vec4(mix(low, high, is_high), 1));\n"
+    "    vec4 a = corner(gl_VertexID - 2), b = corner(gl_VertexID - 1), c = corner(gl_VertexID);\n"
+    "    gl_Position = c;\n"
     "    index = gl_InstanceID;\n"
+    "    corner_z = vec3(a.z, b.z, c.z);\n"
+    "    corner_w = vec3(a.w, b.w, c.w);\n"
     "}\n";
 static const char box_fragment[] = "layout(early_fragment_tests) in;\n"
                                    "layout(std430, binding = 0) buffer Seen { uint seen[]; };\n"
@@ -118,20 +126,25 @@ static void box_attribute(GLuint location, GLint floats, size_t offset)
     glEnableVertexAttribArray(location);
 }
 
-uint32_t *draw_boxes(const placed_box *boxes, uint32_t count, const matrix *world_to_clip,
-                     uint32_t depth, bool write_depth)
+static void bind_boxes(GLuint program, const placed_box *boxes, uint32_t count,
+                       const matrix *world_to_clip, uint32_t depth, bool write_depth)
 {
-    static GLuint program;
-    use_program(&program, TEXTS(box_vertex), box_fragment);
     glUniformMatrix4fv(glGetUniformLocation(program, "world_to_clip"), 1, GL_FALSE,
                        world_to_clip->m);
-
     begin_drawing(depth == HIZ_DEPTH_REVERSED ? GL_GEQUAL : GL_LEQUAL, write_depth);
     glBindBuffer(GL_ARRAY_BUFFER, make_buffer(boxes, count * sizeof *boxes));
     box_attribute(0, 3, offsetof(placed_box, bounds.min));
     box_attribute(1, 3, offsetof(placed_box, bounds.max));
     for (GLuint column = 0; column < 4; column++)
         box_attribute(2 + column, 4, offsetof(placed_box, transform) + column * sizeof(float[4]));
+}
+
+uint32_t *draw_boxes(const placed_box *boxes, uint32_t count, const matrix *world_to_clip,
+                     uint32_t depth, bool write_depth)
+{
+    static GLuint program;
+    use_program(&program, TEXTS(box_vertex), box_fragment);
+    bind_boxes(program, boxes, count, world_to_clip, depth, write_depth);
 
     const size_t bytes = count * sizeof(uint32_t);
     const GLuint seen = make_buffer(scratch(bytes, 1), bytes);
@@ -139,6 +152,44 @@ uint32_t *draw_boxes(const placed_box *boxes, uint32_t count, const matrix *worl
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 14, count);
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     return read_buffer(seen, 0, bytes);
+}
+
+/* The range is two ULPs wide of the corners, which the rasteriser may round in its own way. */
+static const char held_fragment[] =
+    "uniform vec2 to_window;\n"
+    "flat in vec3 corner_z, corner_w;\n"
+    "void main() {\n"
+    "    vec3 z = corner_z / corner_w * to_window.x + to_window.y;\n"
+    "    vec3 low = z - abs(z) * 2.4e-7, high = z + abs(z) * 2.4e-7;\n"
+    "    float held = clamp(gl_FragCoord.z, min(low.x, min(low.y, low.z)),\n"
+    "                       max(high.x, max(high.y, high.z)));\n"
+    "    gl_FragDepth = all(greaterThan(corner_w, vec3(0))) ? held : gl_FragCoord.z;\n"
+    "}\n";
+
+bool passes_within_corner_depths(const placed_box *placed, const matrix *world_to_clip,
+                                 const hiz_conventions *conventions)
+{
+    static GLuint program;
+    use_program(&program, TEXTS(box_vertex), held_fragment);
+    bind_boxes(program, placed, 1, world_to_clip, conventions->depth, false);
+    const float *range = conventions->depth_range;
+    const bool from_zero = conventions->clip == HIZ_CLIP_ZERO_TO_ONE;
+    const float scale = (range[1] - range[0]) / (from_zero ? 1 : 2);
+    glUniform2f(glGetUniformLocation(program, "to_window"), scale,
+                range[0] + (from_zero ? 0 : scale));
+
+    GLuint query = 0;
+    GLuint passed = 0;
+    glGenQueries(1, &query);
+    glEnable(GL_SAMPLE_SHADING);
+    glMinSampleShading(1);
+    glBeginQuery(GL_ANY_SAMPLES_PASSED, query);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 14, 1);
+    glEndQuery(GL_ANY_SAMPLES_PASSED);
+    glDisable(GL_SAMPLE_SHADING);
+    glGetQueryObjectuiv(query, GL_QUERY_RESULT, &passed);
+    glDeleteQueries(1, &query);
+    return passed;
 }
 
 static const char read_compute[] =
