@@ -20,6 +20,8 @@ static bool open_on(headless *gl, EGLDeviceEXT device, headless_options options)
     const EGLint version[] = {
         EGL_CONTEXT_MAJOR_VERSION, options.version / 10,
         EGL_CONTEXT_MINOR_VERSION, options.version % 10,
+        options.compatibility ? EGL_CONTEXT_OPENGL_PROFILE_MASK : EGL_NONE,
+        EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT,
         EGL_NONE};
     /* clang-format on */
     const EGLint size[] = {EGL_WIDTH, options.width, EGL_HEIGHT, options.height, EGL_NONE};

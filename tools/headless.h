@@ -8,9 +8,10 @@
 
 typedef struct {
     bool es;
-    int version;       /* the least that will do: 43 for 4.3 */
-    int width, height; /* of framebuffer 0, with 24-bit depth and stencil; 0 for none */
-    int samples;       /* of framebuffer 0 */
+    bool compatibility; /* that profile of desktop OpenGL, instead of the core */
+    int version;        /* the least that will do: 43 for 4.3 */
+    int width, height;  /* of framebuffer 0, with 24-bit depth and stencil; 0 for none */
+    int samples;        /* of framebuffer 0 */
 } headless_options;
 
 typedef struct {

@@ -43,11 +43,8 @@ static bool choose_api(headless_options *options)
     static const struct {
         const char *name, *mesa_version;
         int version;
-    } apis[] = {{"gl33", "3.3", 33},
-                {"gl43", "4.3", 43},
-                {"gl45", "4.5", 45},
-                {"es31", "3.1", 31},
-                {"es32", "3.2", 32}};
+    } apis[] = {{"gl33", "3.3", 33},         {"gl43", "4.3", 43}, {"gl45", "4.5", 45},
+                {"compat", "4.5COMPAT", 45}, {"es31", "3.1", 31}, {"es32", "3.2", 32}};
 
     const char *name = getenv("HIZ_TEST_API");
     if (!name || !*name)
@@ -56,13 +53,14 @@ static bool choose_api(headless_options *options)
         if (strcmp(name, apis[i].name) != 0)
             continue;
         options->es = name[0] == 'e';
+        options->compatibility = name[0] == 'c';
         options->version = apis[i].version;
         /* Mesa would hand out its highest version instead. */
         setenv(options->es ? "MESA_GLES_VERSION_OVERRIDE" : "MESA_GL_VERSION_OVERRIDE",
                apis[i].mesa_version, 0);
         return true;
     }
-    fprintf(stderr, "HIZ_TEST_API is \"%s\": use gl33, gl43, gl45, es31 or es32\n", name);
+    fprintf(stderr, "HIZ_TEST_API is \"%s\": use gl33, gl43, gl45, compat, es31 or es32\n", name);
     return false;
 }
 

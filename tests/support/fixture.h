@@ -1,5 +1,5 @@
 /* One GL context and one hiz_context for a whole test program, chosen by the environment:
- *   HIZ_TEST_API                gl33, gl43, gl45, es31 or es32; default: OpenGL 4.3 or later
+ *   HIZ_TEST_API                gl33, gl43, gl45, compat, es31 or es32; default: 4.3 core or later
  *   HIZ_TEST_DISABLED_FEATURES  a sum of HIZ_FEATURE_* values
  *   HIZ_TEST_FILTER             runs only the tests whose names match this wildcard */
 #ifndef TESTS_SUPPORT_FIXTURE_H
