@@ -324,31 +324,31 @@ static void try_worlds(uint32_t traits, const uint32_t floors[PRECISIONS])
 static void it_holds_under_every_convention(void **state)
 {
     (void)state;
-    try_worlds(0, (uint32_t[]){30, 40, 50});
+    try_worlds(0, (uint32_t[]){68, 77, 86});
 }
 
 static void it_holds_with_multisampling(void **state)
 {
     (void)state;
-    try_worlds(MULTISAMPLED, (uint32_t[]){30, 40, 50});
+    try_worlds(MULTISAMPLED, (uint32_t[]){60, 72, 82});
 }
 
 static void it_holds_for_oriented_boxes(void **state)
 {
     (void)state;
-    try_worlds(ORIENTED, (uint32_t[]){30, 40, 50});
+    try_worlds(ORIENTED, (uint32_t[]){70, 78, 86});
 }
 
 static void it_holds_far_from_the_origin(void **state)
 {
     (void)state;
-    try_worlds(FAR_AWAY, (uint32_t[]){30, 40, 50});
+    try_worlds(FAR_AWAY, (uint32_t[]){66, 74, 82});
 }
 
 static void it_holds_for_singular_and_odd_matrices(void **state)
 {
     (void)state;
-    try_worlds(ODD_MATRIX, (uint32_t[]){10, 10, 10});
+    try_worlds(ODD_MATRIX, (uint32_t[]){55, 60, 68});
 }
 
 int main(void)
