@@ -504,7 +504,8 @@ hiz_status hiz_readback_wait(hiz_readback *readback, uint64_t timeout_ns, hiz_ti
 /* ---- Litmaps --------------------------------------------------------------------------------- */
 
 /* The light's view of what the camera sees: for each light texel, the nearest and the farthest
- * light depth of the visible points (receivers) in it, with N-buffers over both. */
+ * light depth of the visible points (receivers) in it, with N-buffers over both. A receiver is the
+ * point that a sample's depth stands for; one outside a view's sides is none for that view. */
 typedef struct hiz_litmap_desc {
     uint32_t struct_size;
     uint32_t view_count;           /* default 1; 6 for a point light, or one for each cascade */
@@ -520,7 +521,7 @@ void hiz_litmap_destroy(hiz_litmap *litmap);
 typedef struct hiz_litmap_rebuild_desc {
     uint32_t struct_size;
     /* How far from a receiver the host's shadow lookup reaches, in litmap texels. For a shadow
-     * map, that is its filter's radius plus one of its own texels. */
+     * map, that is its filter's radius, any normal offset, and one more of its own texels. */
     float padding;
     /* Required: the camera's finished depth. Memory and framebuffers need a viewport. Pixels at
      * the far end of the depth range are no receivers. */

@@ -62,7 +62,8 @@ static hiz_status prepare(hiz_context *context, caster_query *query)
                                : HIZ_OK;
 }
 
-/* An ordinary query, whose reasons become the first word of the answers. */
+/* An ordinary query, whose reasons become the first word of the answers. Its padding keeps a caster
+ * that looks out past an occluder's edge by less than a texel. */
 static hiz_status ask_light_depth(const caster_query *query, uint32_t view)
 {
     const hiz_array *reasons =
@@ -71,7 +72,7 @@ static hiz_status ask_light_depth(const caster_query *query, uint32_t view)
         HIZ_DESC(hiz_outputs, .result_format = HIZ_RESULT_REASON, .results = reasons);
     return hiz_query_aabbs(query->desc.light_depth,
                            HIZ_DESC(hiz_query_desc, .objects = query->desc.objects,
-                                    .outputs = outputs, .view_mask = 1U << view));
+                                    .outputs = outputs, .padding = 1, .view_mask = 1U << view));
 }
 
 static hiz_status judge(const hiz_litmap *litmap, const caster_query *query, uint32_t view)
