@@ -39,6 +39,7 @@ typedef struct {
     const named_scene *scenes; /* those of the command line, or else the city */
     int scene_count;
     bool software;
+    double fastest_spin; /* milliseconds, at the GPU's highest clock so far */
     GLuint scratch; /* a buffer of one word */
     struct {
         const char *source;

@@ -69,6 +69,8 @@ static void run_sections(bench *b, const options *chosen)
     b->report.gpu_targets = size == SIZE_FULL && !b->software;
     b->city = (named_scene){"city", city_generate(b->scale.city_blocks, SEED)};
     b->scratch = gpu_buffer(sizeof(uint32_t), NULL);
+    if (!b->software)
+        wake_gpu(b);
     report_start(&b->report, (const char *)glGetString(GL_VERSION));
 
     for (int i = 0; sections[i]; i++)

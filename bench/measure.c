@@ -4,6 +4,7 @@
 
 extern const char bench_spin_comp[];
 
+enum { WAKE_MILLISECONDS = 1500 };
 enum { BATCH_MICROSECONDS = 1000, MAX_CALLS = 64, FIRST_SPIN = 1 << 15, LAST_SPIN = 1 << 22 };
 
 typedef struct {
@@ -56,11 +57,33 @@ static batch hardware_batch(bench *b, runner *r)
     glFlush();
     glGetQueryObjectuiv(stamps[0], GL_QUERY_RESULT_AVAILABLE, &started);
 
-    GLuint64 start = 0, end = 0;
-    glGetQueryObjectui64v(stamps[0], GL_QUERY_RESULT, &start);
-    glGetQueryObjectui64v(stamps[1], GL_QUERY_RESULT, &end);
+    GLuint64 at[2];
+    for (int i = 0; i < 2; i++)
+        glGetQueryObjectui64v(stamps[i], GL_QUERY_RESULT, &at[i]);
     glDeleteQueries(2, stamps);
-    return (batch){1e-3 * (double)(end - start) / r->calls, cpu, started};
+    return (batch){1e-3 * (double)(at[1] - at[0]) / r->calls, cpu, started};
+}
+
+static double milliseconds_to_spin(bench *b)
+{
+    keep_gpu_busy(b, FIRST_SPIN);
+    const gpu_timer timer = gpu_timer_start();
+    keep_gpu_busy(b, 8 * FIRST_SPIN);
+    return gpu_timer_stop(timer);
+}
+
+/* A GPU lowers its clocks while the CPU checks results, and raises them only under steady load. */
+void wake_gpu(bench *b)
+{
+    const double deadline = clock_milliseconds() + WAKE_MILLISECONDS;
+    double spin = milliseconds_to_spin(b);
+    while (b->fastest_spin && spin > 1.03 * b->fastest_spin && clock_milliseconds() < deadline) {
+        keep_gpu_busy(b, 32 * FIRST_SPIN);
+        spin = milliseconds_to_spin(b);
+    }
+    if (b->fastest_spin && spin > 1.03 * b->fastest_spin)
+        report_note("the GPU is running at %.0f%% of its clock", 100 * b->fastest_spin / spin);
+    b->fastest_spin = b->fastest_spin ? fmin(b->fastest_spin, spin) : spin;
 }
 
 static batch run_batch(bench *b, runner *r)
@@ -77,6 +100,8 @@ static batch run_batch(bench *b, runner *r)
 
 static figure measure(bench *b, job work, bool correct, bool on_cpu)
 {
+    if (!b->software)
+        wake_gpu(b);
     runner r = {.work = work, .calls = 1, .spin = FIRST_SPIN};
     r.calls = (uint32_t)fmin(ceil(BATCH_MICROSECONDS / run_batch(b, &r).gpu), MAX_CALLS);
 

@@ -20,4 +20,7 @@ figure measure_cpu(bench *b, job work, bool correct);
 /* Sorts the figures. The result has the doubts of all. */
 figure median(figure *figures, size_t count);
 
+/* Every measurement starts with this. Call it once at the start too, when the clock is high. */
+void wake_gpu(bench *b);
+
 #endif

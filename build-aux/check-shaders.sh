@@ -26,6 +26,7 @@ check() {
 beyond_es31=
 for kernel in "$top"/shaders/*.comp; do check "${kernel##*/}" comp 0; done
 for variant in 1 3 4 7 13; do check query.comp comp $variant; done
+for variant in 1 3 8; do check descend.comp comp $variant; done
 for variant in 1 2 4 8 64; do check rebuild.comp comp $variant; done
 check nbuffer.comp comp 1
 check casters.comp comp 1

@@ -10,7 +10,8 @@
     X(rebuild)                                                                                     \
     X(summit)                                                                                      \
     X(nbuffer)                                                                                     \
-    X(mipmap) X(export) X(ranges) X(query) X(history) X(results) X(mask) X(slots) X(totals)        \
+    X(mipmap)                                                                                      \
+    X(export) X(ranges) X(query) X(descend) X(history) X(results) X(mask) X(slots) X(totals)       \
         X(compact) X(fill) X(receivers) X(litmap) X(casters) X(intervals)
 
 #define HIZ_KERNEL_ENUMERATOR(name) hiz_kernel_##name,

@@ -110,8 +110,6 @@ static hiz_status zero_if_empty(hiz_context *context, const hiz_output_set *set,
 {
     if (!sums.buffer || set->count > 0)
         return HIZ_OK;
-    sums.count = sums.element_bytes / WORD;
-    sums.stride = sums.element_bytes = WORD;
     return hiz_fill(context, sums, 0, HIZ_FOR_HOST);
 }
 

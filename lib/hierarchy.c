@@ -58,7 +58,7 @@ static hiz_status upload_nodes(hiz_hierarchy *hierarchy, const hiz_object_set *o
     uint64_t bytes = hierarchy->tree.starts[hierarchy->tree.level_count] * sizeof(hiz_node);
     HIZ_TRY(hiz_reserve(context, &hierarchy->nodes, bytes, GL_STATIC_DRAW, "hiz hierarchy"));
 
-    hiz_node *nodes = malloc(bytes);
+    hiz_node *nodes = malloc(hiz_max(bytes, 1));
     char *copy = span->buffer ? malloc(hiz_span_bytes(span)) : NULL;
     const char *bounds = span->buffer ? copy : (const char *)span->memory + span->offset;
     hiz_status status = copy ? download(context, span, copy) : HIZ_OK;
@@ -74,16 +74,22 @@ static hiz_status upload_nodes(hiz_hierarchy *hierarchy, const hiz_object_set *o
     return status;
 }
 
-/* The top level's list never changes: it holds all of that level's runs. */
+/* The top level's header and list never change: they hold all of that level's runs. */
 static hiz_status create_queue(hiz_hierarchy *hierarchy)
 {
     const hiz_tree *tree = &hierarchy->tree;
-    uint32_t top = tree->level_count - 1, start = list_start(tree, top);
+    hiz_gl *gl = &hierarchy->context->gl;
+    uint32_t top = tree->level_count - 1, runs = run_count(tree, top);
     HIZ_TRY(hiz_reserve(hierarchy->context, &hierarchy->queue,
                         (uint64_t)list_start(tree, top + 1) * WORD, GL_DYNAMIC_COPY, "hiz queue"));
-    for (uint32_t run = 0; run < run_count(tree, top); run++)
-        hiz_gl_buffer_write(&hierarchy->context->gl, hierarchy->queue.name,
-                            (uint64_t)(start + run) * WORD, WORD, &run);
+    uint32_t head[QUEUE_HEAD_WORDS] = {0}, list[HIZ_MAX_ROOTS >> TREE_FAN_SHIFT];
+    for (uint32_t level = 0; level <= top; level++)
+        memcpy(head + TREE_HEADER(level), (uint32_t[]){runs, runs, 1, 1}, 4 * sizeof *head);
+    for (uint32_t run = 0; run < runs; run++)
+        list[run] = run;
+    hiz_gl_buffer_write(gl, hierarchy->queue.name, 0, sizeof head, head);
+    hiz_gl_buffer_write(gl, hierarchy->queue.name, (uint64_t)list_start(tree, top) * WORD,
+                        (uint64_t)runs * WORD, list);
     return HIZ_OK;
 }
 
@@ -100,7 +106,7 @@ static hiz_status set_up(hiz_hierarchy *hierarchy, const hiz_objects *given)
     HIZ_REQUIRE(context, !objects.live_count.count,
                 "objects.live_count is set, but a hierarchy is static; leave it out");
     uint64_t most = hiz_min(limits->storage_bytes / sizeof(hiz_node),
-                            (uint64_t)HIZ_MAX_GROUPS * QUERY_BOXES_PER_THREAD * limits->group_size);
+                            (uint64_t)(HIZ_MAX_GROUPS - DESCENT_BUSY_GROUPS) * TREE_GROUP_NODES);
     if (objects.count > most)
         return HIZ_FAIL(context, HIZ_ERROR_LIMIT,
                         "objects.count is %u, but this driver's limits allow a hierarchy only %u; "
@@ -160,18 +166,21 @@ hiz_status hiz_hierarchy_leaves(hiz_context *context, const hiz_hierarchy *hiera
     return HIZ_OK;
 }
 
-/* The count of tests runs on through a query's views. */
-static void reset_queue(const hiz_hierarchy *hierarchy, bool is_first)
+/* Empties the lists below the top. The count of tests runs on through a query's views. */
+static hiz_status reset_queue(const hiz_hierarchy *hierarchy, bool is_first)
 {
-    const hiz_tree *tree = &hierarchy->tree;
-    uint32_t head[QUEUE_HEAD_WORDS] = {0}, top = tree->level_count - 1;
-    for (uint32_t level = 0; level <= top; level++) {
-        uint32_t runs = level == top ? run_count(tree, top) : 0;
-        memcpy(head + TREE_HEADER(level), (uint32_t[]){runs, 1, 1, runs}, 4 * sizeof *head);
-    }
-    uint32_t skipped = is_first ? 0 : TREE_HEADER(0);
-    hiz_gl_buffer_write(&hierarchy->context->gl, hierarchy->queue.name, (uint64_t)skipped * WORD,
-                        sizeof head - skipped * sizeof *head, head + skipped);
+    hiz_span counters = hiz_table(hierarchy->tree.level_count - !is_first, 2 * WORD);
+    counters.stride = TREE_HEADER(0) * WORD;
+    counters.offset = is_first ? 0 : counters.stride;
+    return hiz_fill(hierarchy->context, hiz_span_in(&hierarchy->queue, counters), 0,
+                    GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
+}
+
+static hiz_status run_level(const hiz_hierarchy *hierarchy, const hiz_pass *pass, uint32_t level)
+{
+    return hiz_pass_run_indirect(hierarchy->context, pass, hierarchy->tree.counts[level],
+                                 hierarchy->queue.name,
+                                 (uint64_t)(TREE_HEADER(level) + TREE_HEADER_GROUPS) * WORD);
 }
 
 static hiz_status test_level(const hiz_hierarchy *hierarchy, const hiz_pass *leaves, uint32_t level)
@@ -188,10 +197,15 @@ static hiz_status test_level(const hiz_hierarchy *hierarchy, const hiz_pass *lea
         job[OBJECTS_SHAPE] = HIZ_SHAPE_MIN_MAX;
         job[QUERY_PRECISION] = HIZ_PRECISION_FAST;
         job[QUERY_MIN_SIZE] = 0;
-        pass.readers = GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT;
+        pass.readers = GL_SHADER_STORAGE_BARRIER_BIT;
+    } else if (pass.variant & QUERY_IS_TIGHT) {
+        hiz_pass descent = hiz_descent_after(&pass);
+        pass.readers |= GL_COMMAND_BARRIER_BIT;
+        HIZ_TRY(run_level(hierarchy, &pass, 0));
+        pass = descent;
     }
-    return hiz_pass_run_indirect(hierarchy->context, &pass, tree->counts[level],
-                                 hierarchy->queue.name, (uint64_t)TREE_HEADER(level) * WORD);
+    pass.readers |= GL_COMMAND_BARRIER_BIT;
+    return run_level(hierarchy, &pass, level);
 }
 
 hiz_status hiz_hierarchy_walk(const hiz_query *query, hiz_pass *pass, uint32_t view, bool is_first)
@@ -204,10 +218,9 @@ hiz_status hiz_hierarchy_walk(const hiz_query *query, hiz_pass *pass, uint32_t v
     /* Objects that no pass reaches stay occluded. Outside is carried down only if it would show. */
     bool has_one_view = query->desc.view_mask == 1U << view;
     bool shows_reasons = outputs->format == HIZ_RESULT_REASON || outputs->totals.buffer;
-    if (is_first)
+    if (is_first) /* the queue's barrier serves this too */
         HIZ_TRY(hiz_fill(context, outputs->verdicts,
-                         hiz_outputs_hidden_word(outputs, HIZ_REASON_OCCLUDED),
-                         GL_SHADER_STORAGE_BARRIER_BIT));
+                         hiz_outputs_hidden_word(outputs, HIZ_REASON_OCCLUDED), 0));
     hiz_outputs_attach(outputs, view, !has_one_view, pass);
     pass->variant |= OBJECTS_ARE_IN_TREE;
     pass->job[QUERY_RUN_SHIFT] = TREE_FAN_SHIFT;
@@ -216,12 +229,13 @@ hiz_status hiz_hierarchy_walk(const hiz_query *query, hiz_pass *pass, uint32_t v
     pass->arrays[TREE_QUEUE] =
         hiz_span_in(&hierarchy->queue, hiz_table(list_start(tree, tree->level_count), WORD));
 
-    if (!context->is_rehearsing)
-        reset_queue(hierarchy, is_first);
+    HIZ_TRY(reset_queue(hierarchy, is_first));
     for (uint32_t level = tree->level_count; tree->counts[0] > 0 && level-- > 0;)
         HIZ_TRY(test_level(hierarchy, pass, level));
-    if (!context->is_rehearsing && query->test_count.buffer)
+    if (!context->is_rehearsing && query->test_count.buffer) {
+        hiz_gl_barrier(&context->gl, GL_BUFFER_UPDATE_BARRIER_BIT);
         hiz_gl_buffer_copy(&context->gl, hierarchy->queue.name, TREE_TESTS,
                            query->test_count.buffer, query->test_count.offset, WORD);
+    }
     return HIZ_OK;
 }

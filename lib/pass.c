@@ -37,15 +37,19 @@ static hiz_gl_program *program_of(hiz_context *context, const hiz_pass *pass)
     return &context->programs[pass->kernel][pass->variant];
 }
 
+hiz_status hiz_pass_compile(hiz_context *context, const hiz_pass *pass)
+{
+    hiz_gl_program *program = program_of(context, pass);
+    return program->name ? HIZ_OK : compile(context, pass, program);
+}
+
 static hiz_status begin(hiz_context *context, const hiz_pass *pass)
 {
     hiz_gl *gl = &context->gl;
-    hiz_gl_program *program = program_of(context, pass);
-    if (!program->name)
-        HIZ_TRY(compile(context, pass, program));
+    HIZ_TRY(hiz_pass_compile(context, pass));
     if (context->is_rehearsing)
         return HIZ_OK;
-    if (!hiz_gl_use_program(gl, program->name))
+    if (!hiz_gl_use_program(gl, program_of(context, pass)->name))
         return HIZ_FAIL(context, HIZ_ERROR_HOST_STATE,
                         "the current program is flagged for deletion or failed to relink, so it "
                         "could not be put back; call glUseProgram(0) first");
@@ -141,7 +145,8 @@ hiz_status hiz_pass_sweep(hiz_context *context, const hiz_pass *pass, uint32_t c
 hiz_status hiz_fill(hiz_context *context, hiz_span span, uint32_t value, GLbitfield readers)
 {
     span.objects_per_element = 1;
-    uint32_t job[FILL_WORDS] = {[FILL_VALUE] = value};
+    uint32_t job[FILL_WORDS] = {
+        [FILL_VALUE] = value, [FILL_ELEMENT_WORDS] = span.element_bytes / 4};
     hiz_pass pass = {.kernel = hiz_kernel_fill,
                      .job = job,
                      .job_words = FILL_WORDS,

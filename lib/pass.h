@@ -33,6 +33,8 @@ typedef struct {
     hiz_span arrays[JOB_MAX_ARRAYS];
 } hiz_pass;
 
+/* Running a pass does this too. */
+hiz_status hiz_pass_compile(hiz_context *context, const hiz_pass *pass);
 hiz_status hiz_pass_run(hiz_context *context, const hiz_pass *pass, uint32_t x, uint32_t y,
                         uint32_t z);
 /* With a dispatch command that an earlier pass wrote. */
@@ -42,7 +44,7 @@ hiz_status hiz_pass_run_indirect(hiz_context *context, const hiz_pass *pass, uin
 hiz_status hiz_pass_sweep(hiz_context *context, const hiz_pass *pass, uint32_t count,
                           uint32_t objects_per_group);
 
-/* Sets the first word of each element. */
+/* Sets every word of each element. */
 hiz_status hiz_fill(hiz_context *context, hiz_span span, uint32_t value, GLbitfield readers);
 
 #endif

@@ -33,7 +33,7 @@ static inline uint32_t hiz_mipmap_first_level(const hiz_pyramid *pyramid)
 hiz_status hiz_pyramid_make(hiz_context *context, const hiz_pyramid_desc *desc,
                             hiz_pyramid **pyramid);
 hiz_status hiz_pyramid_forget(hiz_pyramid *pyramid);
-hiz_status hiz_pyramid_build(hiz_pyramid *pyramid, const hiz_rebuild_desc *desc);
+hiz_status hiz_pyramid_build(hiz_pyramid *pyramid, const hiz_rebuild_desc *given);
 
 /* Requires an extreme that the pyramid holds, and resolves the default. */
 hiz_status hiz_choose_extreme(hiz_context *context, const char *name, uint32_t held,

@@ -46,12 +46,29 @@ hiz_status hiz_read_view_mask(hiz_context *context, uint32_t view_count, uint32_
     return HIZ_OK;
 }
 
-/* Few objects are spread over many groups, because one object may need a whole group's descent. */
-static uint32_t objects_per_group(const hiz_context *context, uint32_t count, bool is_tight)
+hiz_pass hiz_descent_after(hiz_pass *look)
+{
+    hiz_pass descent = *look;
+    descent.kernel = hiz_kernel_descend;
+    descent.variant &= ~(uint32_t)QUERY_IS_TIGHT;
+    look->readers = GL_SHADER_STORAGE_BARRIER_BIT;
+    return descent;
+}
+
+static hiz_status test_all(hiz_context *context, hiz_pass *look, uint32_t count)
 {
     uint32_t threads = context->gl.limits.group_size;
-    uint64_t even_share = (uint64_t)1 << hiz_log2_up(hiz_divide_up(count, QUERY_BUSY_GROUPS));
-    return hiz_min(hiz_max(even_share, is_tight ? 4 : threads), QUERY_BOXES_PER_THREAD * threads);
+    if (!(look->variant & QUERY_IS_TIGHT))
+        return hiz_pass_sweep(context, look, count, threads);
+
+    /* Few objects are spread over many groups, because one may need a whole group's descent. */
+    uint64_t even_share = (uint64_t)1 << hiz_log2_up(hiz_divide_up(count, DESCENT_BUSY_GROUPS));
+    uint32_t share = hiz_min(hiz_max(even_share, 4), DESCENT_GROUP_OBJECTS);
+    look->job[QUERY_RUN_SHIFT] = share < DESCENT_THREADS ? 0 : DESCENT_LONG_RUN_SHIFT;
+    hiz_pass descent = hiz_descent_after(look);
+    HIZ_TRY(hiz_pass_compile(context, &descent));
+    HIZ_TRY(hiz_pass_sweep(context, look, count, threads));
+    return hiz_pass_sweep(context, &descent, count, share);
 }
 
 static hiz_status test_view(hiz_pyramid *pyramid, const hiz_query *query, uint32_t view,
@@ -63,6 +80,7 @@ static hiz_status test_view(hiz_pyramid *pyramid, const hiz_query *query, uint32
     uint32_t job[QUERY_WORDS] = {[QUERY_PRECISION] = desc->precision,
                                  [QUERY_PADDING] = hiz_float_word(desc->padding),
                                  [QUERY_MIN_SIZE] = hiz_float_word(desc->min_size),
+                                 [QUERY_IS_BUILT] = pyramid->is_built,
                                  [QUERY_HAS_FRUSTUM] = desc->frustum_matrix != NULL};
     hiz_pass pass = {.kernel = hiz_kernel_query,
                      .variant = (is_tight ? QUERY_IS_TIGHT : 0) |
@@ -75,14 +93,12 @@ static hiz_status test_view(hiz_pyramid *pyramid, const hiz_query *query, uint32
                         desc->frustum_matrix + 16 * view, job + QUERY_FRUSTUM_VIEW);
     }
     hiz_pyramid_attach(pyramid, &pass);
-    hiz_objects_attach(context, &query->objects, desc->frustum_matrix, &pass);
+    bool is_plain = !desc->frustum_matrix && desc->min_size == 0 && desc->view_mask == 1;
+    hiz_objects_attach(context, &query->objects, !is_plain, &pass);
     if (desc->hierarchy)
         return hiz_hierarchy_walk(query, &pass, view, is_first);
-
-    uint32_t share = objects_per_group(context, query->objects.count, is_tight);
-    job[QUERY_RUN_SHIFT] = share < context->gl.limits.group_size ? 0 : QUERY_LONG_RUN_SHIFT;
     hiz_outputs_attach(&query->outputs, view, !is_first, &pass);
-    return hiz_pass_sweep(context, &pass, query->objects.count, share);
+    return test_all(context, &pass, query->objects.count);
 }
 
 static hiz_status run_passes(hiz_pyramid *pyramid, const hiz_query *query)

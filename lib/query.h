@@ -17,6 +17,9 @@ hiz_status hiz_query_read(hiz_context *context, const hiz_query_desc *given, hiz
 /* Resolves the default, and requires views that exist. */
 hiz_status hiz_read_view_mask(hiz_context *context, uint32_t view_count, uint32_t *view_mask);
 
+/* The pass that finishes a TIGHT one, and takes over its readers. */
+hiz_pass hiz_descent_after(hiz_pass *look);
+
 /* ---- hierarchy.c ---- */
 
 hiz_status hiz_hierarchy_leaves(hiz_context *context, const hiz_hierarchy *hierarchy,

@@ -6,13 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum {
-    FAN = 1 << TREE_FAN_SHIFT,
-    /* Testing this many nodes takes less time than another pass would save. */
-    MAX_ROOTS = 1024,
-    AXIS_BITS = 20,
-    DIGIT_BITS = 10
-};
+enum { FAN = 1 << TREE_FAN_SHIFT, AXIS_BITS = 20, DIGIT_BITS = 10 };
 
 typedef struct {
     double low[3], high[3];
@@ -32,7 +26,7 @@ hiz_tree hiz_tree_plan(uint32_t object_count)
         tree.counts[tree.level_count] = count;
         tree.starts[tree.level_count + 1] = tree.starts[tree.level_count] + count;
         tree.level_count++;
-        if (count <= (tree.level_count == 1 ? FAN : MAX_ROOTS))
+        if (count <= (tree.level_count == 1 ? FAN : HIZ_MAX_ROOTS))
             return tree;
     }
 }

@@ -4,6 +4,9 @@
 
 #include "lib/objects.h"
 
+/* Testing this many nodes takes less time than another pass would. */
+enum { HIZ_MAX_ROOTS = 16384 };
+
 /* A leaf keeps its object's shape. Other nodes are min and max. */
 typedef struct {
     float first[3], second[3];

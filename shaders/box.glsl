@@ -88,8 +88,8 @@ hiz_box hiz_place_aligned(hiz_view view, vec3 near_origin, vec3 extent, float pa
 
 hiz_box hiz_place_corners(hiz_view view, vec3 low, vec3 high, float padding)
 {
-    vec3 center = 0.5 * (hiz_near_origin(view, low) + hiz_near_origin(view, high));
-    return hiz_place_aligned(view, center, 0.5 * (high - low), padding);
+    vec3 extent = 0.5 * (high - low);
+    return hiz_place_aligned(view, hiz_near_origin(view, low) + extent, extent, padding);
 }
 
 hiz_box hiz_place_oriented(hiz_view view, vec3 center, vec3 extent, mat4 to_world, float padding)
@@ -97,10 +97,11 @@ hiz_box hiz_place_oriented(hiz_view view, vec3 center, vec3 extent, mat4 to_worl
     mat3 turn = mat3(to_world);
     vec3 shift = hiz_near_origin(view, to_world[3].xyz) - view.origin_rest.xyz;
     vec3 reach = mat3(abs(turn[0]), abs(turn[1]), abs(turn[2])) * (abs(center) + extent);
+    vec4 last_row = vec4(to_world[0].w, to_world[1].w, to_world[2].w, to_world[3].w);
     // Two matrices round twice as often as one.
     hiz_box box = hiz_place(view, turn * center + shift, mat3x4(view.to_window) * turn, extent,
                             2.0 * (reach + abs(shift)), padding);
-    box.trusted = box.trusted && transpose(to_world)[3] == vec4(0.0, 0.0, 0.0, 1.0);
+    box.trusted = box.trusted && last_row == vec4(0.0, 0.0, 0.0, 1.0);
     return box;
 }
 

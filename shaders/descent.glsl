@@ -1,12 +1,13 @@
-// Stage 3 for a whole group: every thread takes cells of any shape from one shared stack, so a
+// The descent, for a whole group: every thread takes cells of any shape from one shared stack, so a
 // box that fills the screen keeps them all busy.
 #include "hiz.glsl"
 #include "job.glsl"
 
-#define SHAPES (THREADS / 4u)
-#define STACK_SIZE (12u * THREADS)
+#define LANES uint(DESCENT_THREADS)
+#define SHAPES (LANES / 4u)
+#define STACK_SIZE (10u * LANES)
 // After this many rounds, what is still open counts as visible.
-#define ROUND_BUDGET 128
+#define ROUND_BUDGET 256
 
 shared hiz_shape shapes[SHAPES];
 shared bool shape_seen[SHAPES];
@@ -32,7 +33,7 @@ visit unpack_visit(uint word)
 // The fewer the shapes, the finer the cells that the threads can start from.
 bool first_visit(uint shape_count, out visit root)
 {
-    int doublings = findMSB(THREADS / shape_count) / 2;
+    int doublings = findMSB(LANES / shape_count) / 2;
     root.shape = min(THREAD >> (2 * doublings), shape_count - 1u);
     ivec4 pixels = shapes[root.shape].pixels;
     root.level = hiz_root_level(pixels, doublings);
@@ -81,7 +82,7 @@ void descend_together(uint shape_count, int layer)
 
         height = min(height + pushed[round_index & 1], STACK_SIZE);
         // Take fewer as the stack fills, to leave room for their children's children.
-        uint taken = min(height, clamp((STACK_SIZE - height) / 6u, THREADS / 16u, THREADS));
+        uint taken = min(height, clamp((STACK_SIZE - height) / 6u, LANES / 16u, LANES));
         height -= taken;
         busy = THREAD < taken;
         if (busy)

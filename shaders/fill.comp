@@ -1,4 +1,4 @@
-// Sets the first word of each element.
+// Sets every word of each element.
 #define JOB_WORDS FILL_WORDS
 #include "job.glsl"
 
@@ -9,7 +9,8 @@ void main()
 {
     for (uint i = 0u; i < uint(FILL_PER_THREAD); i++) {
         uint index = (gl_WorkGroupID.x * uint(FILL_PER_THREAD) + i) * THREADS + THREAD;
-        if (index < job_word(JOB_COUNT))
-            words[element_at(0, index)] = job_word(FILL_VALUE);
+        uint size = index < job_word(JOB_COUNT) ? job_word(FILL_ELEMENT_WORDS) : 0u;
+        for (uint word = 0u; word < size; word++)
+            words[element_at(0, index) + word] = job_word(FILL_VALUE);
     }
 }

@@ -13,45 +13,34 @@
 #define HIZ_DESCENT_BUDGET 1024
 #endif
 
-// Stage 1: a loose rectangle and one lookup, which settle most boxes.
-uint hiz_glance(hiz_box box)
+bool hiz_is_too_small(hiz_box box, hiz_footprint footprint, float min_size)
+{
+    vec2 size = footprint.high - footprint.low + 2.0 * (box.padding - HIZ_PIXEL_SLACK);
+    return min_size > 0.0 && max(size.x, size.y) < min_size;
+}
+
+// One lookup settles most boxes, and four more are as tight as 4x4 texels.
+bool hiz_is_rectangle_hidden(int layer, ivec4 pixels, float nearness, uint precision_level)
+{
+    bool may_tighten;
+    bool is_hidden = hiz_is_behind(nearness, hiz_cover_with_one_lookup(layer, pixels, may_tighten));
+    if (!is_hidden && may_tighten && precision_level != HIZ_PRECISION_COARSE)
+        is_hidden = hiz_is_behind(nearness, hiz_cover_with_four_lookups(layer, pixels));
+    return is_hidden;
+}
+
+// The stage that takes constant time. Only HIZ_PRECISION_TIGHT leaves boxes undecided.
+uint hiz_look(hiz_box box, uint precision_level, float min_size)
 {
     if (!box.trusted)
         return HIZ_REASON_VISIBLE;
-    vec4 radius = hiz_radius(box);
-    vec4 most = box.center + radius;
-    if (most.w < 0.0 || (most.z < 0.0 && !hiz_flag(HIZ_AT_DEPTH_CLAMP)))
-        return HIZ_REASON_OUTSIDE;
-    float least_w = box.center.w - radius.w;
-    if (least_w <= HIZ_TINY)
-        return HIZ_UNDECIDED;
-
-    hiz_footprint footprint = hiz_bound_ranges(box, least_w);
-    vec2 edge = hiz_vec2(HIZ_AT_HALF_SIZE) + box.padding;
-    if (any(greaterThan(max(footprint.low, -footprint.high), edge)))
-        return HIZ_REASON_OUTSIDE;
-    // With its centre off screen the box may be outside, which is the better reason.
-    if (any(greaterThan(abs(box.center.xy), edge * box.center.w)))
-        return HIZ_UNDECIDED;
-    uint key = hiz_cover_with_one_lookup(box.layer, hiz_pixels(footprint, box.padding));
-    return hiz_is_behind(footprint.nearness, key) ? HIZ_REASON_OCCLUDED : HIZ_UNDECIDED;
-}
-
-// Stage 2: the exact rectangle. Only HIZ_PRECISION_TIGHT leaves boxes undecided.
-uint hiz_look(hiz_box box, uint precision_level, float min_size)
-{
-    if (hiz_is_outside(box))
-        return HIZ_REASON_OUTSIDE;
     hiz_footprint footprint = hiz_bound(box);
-    vec2 size = footprint.high - footprint.low + 2.0 * (box.padding - HIZ_PIXEL_SLACK);
-    if (min_size > 0.0 && max(size.x, size.y) < min_size)
+    if (footprint.is_outside)
+        return HIZ_REASON_OUTSIDE;
+    if (hiz_is_too_small(box, footprint, min_size))
         return HIZ_REASON_TOO_SMALL;
-
     ivec4 pixels = hiz_pixels(footprint, box.padding);
-    uint key = precision_level == HIZ_PRECISION_COARSE
-                   ? hiz_cover_with_one_lookup(box.layer, pixels)
-                   : hiz_cover_with_four_lookups(box.layer, pixels);
-    if (hiz_is_behind(footprint.nearness, key))
+    if (hiz_is_rectangle_hidden(box.layer, pixels, footprint.nearness, precision_level))
         return HIZ_REASON_OCCLUDED;
     if (precision_level == HIZ_PRECISION_COARSE || precision_level == HIZ_PRECISION_FAST)
         return HIZ_REASON_VISIBLE;
@@ -60,7 +49,7 @@ uint hiz_look(hiz_box box, uint precision_level, float min_size)
     return settled ? HIZ_REASON_VISIBLE : HIZ_UNDECIDED;
 }
 
-// Stage 3 for one invocation alone: depth first through the cells that are open.
+// The descent, for one invocation alone: depth first through the cells that are open.
 uint hiz_descend(hiz_box box)
 {
     hiz_shape shape = hiz_make_shape(box, hiz_bound(box));
@@ -88,9 +77,7 @@ uint hiz_descend(hiz_box box)
 
 uint hiz_judge(hiz_box box, uint precision_level)
 {
-    uint reason = hiz_glance(box);
-    if (reason == HIZ_UNDECIDED)
-        reason = hiz_look(box, precision_level, 0.0);
+    uint reason = hiz_look(box, precision_level, 0.0);
     return reason == HIZ_UNDECIDED ? hiz_descend(box) : reason;
 }
 
@@ -117,14 +104,13 @@ uint hiz_test_sphere(vec3 center, float radius, uint precision_level, uint view,
     return hiz_judge(hiz_face_eye(cube), precision_level);
 }
 
-// A square of `size` pixels about a point: one lookup, and four more if that leaves it open.
+// A square of `size` pixels about a point: one lookup, and four more if that square was too large.
 uint hiz_test_sprite(vec3 position, float size, uint view)
 {
     hiz_view seen_from = hiz_get_view(view);
     hiz_box point = hiz_place_aligned(seen_from, hiz_near_origin(seen_from, position), vec3(0.0),
                                       hiz_sprite_padding(size));
-    uint reason = hiz_glance(point);
-    return reason == HIZ_UNDECIDED ? hiz_look(point, HIZ_PRECISION_FAST, 0.0) : reason;
+    return hiz_look(point, HIZ_PRECISION_FAST, 0.0);
 }
 
 bool hiz_box_visible(vec3 low, vec3 high)

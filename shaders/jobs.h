@@ -87,7 +87,7 @@
 #define OBJECTS_TRANSFORM_COUNT 20
 #define OBJECTS_HAS_LIVE_COUNT 21
 #define OBJECTS_END 24
-#define OBJECTS_ARE_GENERAL 1 /* anything but plain min/max boxes */
+#define OBJECTS_ARE_GENERAL 1 /* anything but plain min/max boxes in a single view */
 #define OBJECTS_ARE_IN_TREE 2
 
 /* verdicts.glsl */
@@ -106,17 +106,20 @@
 #define QUERY_TREE_LIST 34  /* where this level's list of runs starts */
 #define QUERY_TREE_NEXT_LIST 35
 #define QUERY_TREE_LISTS_OUTSIDE 36
+#define QUERY_IS_BUILT 37
 #define QUERY_FRUSTUM_ORIGIN 40
 #define QUERY_FRUSTUM_VIEW (QUERY_FRUSTUM_ORIGIN + HIZ_ORIGIN_WORDS)
 #define QUERY_WORDS (QUERY_FRUSTUM_VIEW + HIZ_VIEW_WORDS)
 #define QUERY_IS_TIGHT 4
 #define QUERY_IS_NBUFFER 8
-#define QUERY_BOXES_PER_THREAD 4
-#define QUERY_LONG_RUN_SHIFT 5 /* a warp reads neighbouring objects */
-#define QUERY_BUSY_GROUPS 512u /* enough to occupy a large GPU */
+
+#define DESCENT_THREADS 128
+#define DESCENT_GROUP_OBJECTS 1024
+#define DESCENT_BUSY_GROUPS 512u /* enough to occupy a large GPU */
+#define DESCENT_LONG_RUN_SHIFT 5 /* a warp reads neighbouring objects */
 
 /* A tree's node is six floats of bounds and, in a leaf, the object's index. Its queue holds a
- * count of tests, a header for each level (a dispatch command, then a number of runs), and lists
+ * count of tests, a header for each level (a number of runs, then a dispatch command), and lists
  * of the runs of siblings to test. */
 #define TREE_FAN_SHIFT 5
 #define TREE_NODE_INDEX 6
@@ -124,7 +127,13 @@
 #define TREE_QUEUE 2 /* storage binding */
 #define TREE_TESTS 0
 #define TREE_HEADER(level) (4 + 4 * (level))
-#define TREE_HEADER_RUNS 3
+#define TREE_HEADER_RUNS 0
+#define TREE_HEADER_GROUPS 1
+#define TREE_GROUP_NODES 1024u /* at most DESCENT_GROUP_OBJECTS: both kernels run one command */
+#define TREE_GROUPS_FOR(runs)                                                                      \
+    ((runs) <= DESCENT_BUSY_GROUPS                                                                 \
+         ? (runs)                                                                                  \
+         : DESCENT_BUSY_GROUPS + (runs) / (TREE_GROUP_NODES >> TREE_FAN_SHIFT))
 
 #define HISTORY_IS_REPLAY 24
 #define HISTORY_REPLAYED 25 /* objects that the last replay covered */
@@ -138,6 +147,7 @@
 #define SLOTS_WORDS 16
 
 #define FILL_VALUE 12
+#define FILL_ELEMENT_WORDS 13
 #define FILL_WORDS 16
 #define FILL_PER_THREAD 16
 

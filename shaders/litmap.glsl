@@ -34,10 +34,10 @@ uint hiz_judge_caster(hiz_box box, out vec2 interval)
         interval = hiz_float(HIZ_AT_DEPTH_SIGN) < 0.0 ? interval.yx : interval;
         return HIZ_REASON_VISIBLE;
     }
-    if (hiz_is_outside(box))
+    hiz_footprint footprint = hiz_bound(box);
+    if (footprint.is_outside)
         return HIZ_REASON_OUTSIDE;
 
-    hiz_footprint footprint = hiz_bound(box);
     ivec4 texels = hiz_pixels(footprint, box.padding);
     uint farthest_key = hiz_cover_with_squares(box.layer, texels);
     if (farthest_key == 0u)

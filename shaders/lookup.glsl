@@ -59,16 +59,23 @@ int hiz_doublings_to_span(int blocks)
     return findMSB(uint(blocks - 1)) + 1;
 }
 
-uint hiz_cover_with_one_lookup(int layer, ivec4 pixels)
+// `may_tighten` says whether four lookups could tell more.
+uint hiz_cover_with_one_lookup(int layer, ivec4 pixels, out bool may_tighten)
 {
+    uint key;
     if (HIZ_IS_NBUFFER) {
         ivec4 blocks = pixels >> hiz_int(HIZ_AT_FIRST_LEVEL);
         ivec2 size = blocks.zw - blocks.xy + 1;
-        return hiz_square(layer, hiz_doublings_to_span(max(size.x, size.y)), blocks.xy);
+        int doublings = hiz_doublings_to_span(max(size.x, size.y));
+        key = hiz_square(layer, doublings, blocks.xy);
+        may_tighten = size != ivec2(1 << doublings) || key == HIZ_KEY_UNKNOWN;
+    } else {
+        int level = hiz_level_to_fit(pixels, 1);
+        ivec4 cells = pixels >> level;
+        key = hiz_greatest_within(hiz_gather(layer, hiz_atlas_origin(level) + cells.xy), cells);
+        may_tighten = level > hiz_int(HIZ_AT_FIRST_LEVEL);
     }
-    int level = hiz_level_to_fit(pixels, 1);
-    ivec4 cells = pixels >> level;
-    return hiz_greatest_within(hiz_gather(layer, hiz_atlas_origin(level) + cells.xy), cells);
+    return key;
 }
 
 // Four overlapping squares: 2x2, or in a line if smaller ones will do that way.

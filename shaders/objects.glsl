@@ -16,7 +16,7 @@ vec3 read_vec3(uint at)
 }
 
 #if IS_GENERAL && !IS_IN_TREE
-layout(std430, binding = OBJECTS_TRANSFORMS) readonly buffer table_block { float transforms[]; };
+layout(std430, binding = OBJECTS_TRANSFORMS) readonly buffer table_block { uint transforms[]; };
 layout(std430, binding = OBJECTS_INDICES) readonly buffer indices_block { uint indices[]; };
 #if STORAGE_BLOCKS > 4
 layout(std430, binding = 4) readonly buffer live_block { uint live[]; };
@@ -30,24 +30,27 @@ bool is_live(uint object)
            job_word(JOB_START) + object < live[element_at(OBJECTS_LIVE(STORAGE_BLOCKS), 0u)];
 }
 
-// An index past the table gives a matrix that is not affine, and so is not trusted.
-mat4 read_transform(uint object)
+vec4 read_column(uint at, float last_if_absent)
 {
-    uint index = object;
-    if (job_flag(OBJECTS_HAS_INDICES)) {
-        index = indices[element_at(OBJECTS_INDICES, object)];
-        if (index >= job_word(OBJECTS_TRANSFORM_COUNT))
-            return mat4(0.0);
-    }
-    mat4 transform = mat4(1.0);
     uint down = job_word(OBJECTS_ROW_STEP);
-    for (int column = 0; column < 4; column++) {
-        uint at = element_at(OBJECTS_TRANSFORMS, index) + uint(column) * job_word(OBJECTS_COLUMN_STEP);
-        transform[column].xyz = vec3(transforms[at], transforms[at + down], transforms[at + 2u * down]);
-        if (job_flag(OBJECTS_HAS_FOURTH_ROW))
-            transform[column].w = transforms[at + 3u * down];
-    }
-    return transform;
+    uvec3 bits = uvec3(transforms[at], transforms[at + down], transforms[at + 2u * down]);
+    float last = last_if_absent;
+    if (job_flag(OBJECTS_HAS_FOURTH_ROW))
+        last = uintBitsToFloat(transforms[at + 3u * down]);
+    return vec4(uintBitsToFloat(bits), last);
+}
+
+hiz_box place_transformed(hiz_view view, uint object, vec3 center, vec3 extent, float padding)
+{
+    uint index = job_flag(OBJECTS_HAS_INDICES) ? indices[element_at(OBJECTS_INDICES, object)] : object;
+    bool is_in_table = index < job_word(OBJECTS_TRANSFORM_COUNT);
+    uint at = element_at(OBJECTS_TRANSFORMS, is_in_table ? index : 0u);
+    uint across = job_word(OBJECTS_COLUMN_STEP);
+    mat4 to_world = mat4(read_column(at, 0.0), read_column(at + across, 0.0),
+                         read_column(at + 2u * across, 0.0), read_column(at + 3u * across, 1.0));
+    hiz_box box = hiz_place_oriented(view, center, extent, to_world, padding);
+    box.trusted = box.trusted && is_in_table;
+    return box;
 }
 #else
 #define is_live(object) true
@@ -67,20 +70,14 @@ hiz_box read_box(hiz_view view, uint object, float padding)
         second = vec3(0.0);
     }
 
-    hiz_box box;
+    bool has_corners = shape == SHAPE_MIN_MAX;
+    vec3 extent = has_corners ? 0.5 * (second - first) : second;
+    vec3 to_center = has_corners ? extent : vec3(0.0);
+    hiz_box box = hiz_place_aligned(view, hiz_near_origin(view, first) + to_center, extent, padding);
 #if IS_GENERAL && !IS_IN_TREE
-    if (job_flag(OBJECTS_COLUMN_STEP)) {
-        bool corners = shape == SHAPE_MIN_MAX;
-        box = hiz_place_oriented(view, corners ? 0.5 * (first + second) : first,
-                                 corners ? 0.5 * (second - first) : second,
-                                 read_transform(object), padding);
-    } else
+    if (job_flag(OBJECTS_COLUMN_STEP))
+        box = place_transformed(view, object, first + to_center, extent, padding);
 #endif
-    if (shape == SHAPE_MIN_MAX) {
-        box = hiz_place_corners(view, first, second, padding);
-    } else {
-        box = hiz_place_aligned(view, hiz_near_origin(view, first), second, padding);
-    }
     if (shape == SHAPE_SPHERE)
         box = hiz_face_eye(box);
     return box;

@@ -27,6 +27,9 @@ layout(std430, binding = 0) buffer record_block { uvec4 record[]; };
 
 shared keys level_3[64];
 shared keys level_4[16];
+// Through shared memory, so that it is read once: the first group may change it at any moment, and
+// compilers repeat a buffer read for each use.
+shared uint recorded;
 
 keys greatest_of(keys a, keys b, keys c, keys d)
 {
@@ -151,7 +154,6 @@ void reduce_through_shuffles()
 // dispatch's first group has written the record.
 uint summit_to_fill()
 {
-    uint recorded = record[0][HIZ_AT_GENERATION];
     bool is_ours = recorded >> 1 == hiz_word(HIZ_AT_GENERATION) >> 1;
     return (VARIANT & REBUILD_HAS_ATOMICS) == 0 ? 0u : (is_ours ? recorded : ~recorded) & 1u;
 }
@@ -192,17 +194,26 @@ void finish_tile(uint summit)
 
 void main()
 {
-    uint summit = THREAD < 32u ? summit_to_fill() : 0u;
-#if (VARIANT & REBUILD_HAS_SUBGROUPS) != 0
+    uint generation = THREAD == 0u ? record[0][HIZ_AT_GENERATION] : 0u;
+#if (VARIANT & REBUILD_HAS_SUBGROUPS) == 0
+    reduce_through_shared_memory();
+#elif defined(GL_NV_shader_thread_group) // its subgroups are always 32 wide
+    reduce_through_shuffles();
+#else
     if (gl_SubgroupSize >= 16u && gl_NumSubgroups * gl_SubgroupSize == 256u)
         reduce_through_shuffles();
     else
-#endif
         reduce_through_shared_memory();
+#endif
+    if (THREAD == 0u)
+        recorded = generation;
     synchronize();
+    if (THREAD >= 32u)
+        return;
+    uint summit = summit_to_fill();
     finish_tile(summit);
 
     uint vectors = gl_WorkGroupID == uvec3(0u) ? job_word(REBUILD_RECORD_VECTORS) : 0u;
-    for (uint i = THREAD; i < vectors; i += gl_WorkGroupSize.x)
+    for (uint i = THREAD; i < vectors; i += 32u)
         record[i] = HIZ_RECORD_VECTOR(int(i)) | uvec4(i == 0u ? summit : 0u, 0u, 0u, 0u);
 }

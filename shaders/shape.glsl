@@ -2,10 +2,15 @@
 #include "footprint.glsl"
 #include "lookup.glsl"
 
-// Every point (x, y, nearness, 1) of the box has no positive dot product with these planes.
+// What one of a box's axes adds to its shape: the front face across it, and the two edges of the
+// outline along it. No point (x, y, nearness, 1) of the box has a positive dot product with these.
+struct hiz_planes {
+    vec4 face;
+    vec3 left, right; // without the factor for nearness
+};
+
 struct hiz_shape {
-    vec4 faces[3];
-    vec3 edges[6]; // without the factor for nearness
+    hiz_planes x, y, z;
     ivec4 pixels;
     float nearness;
     float padding;
@@ -37,37 +42,35 @@ vec3 hiz_edge_through(hiz_box box, float least_w, vec4 point, vec4 direction)
     return hiz_certify(box, least_w, vec4(line.xy, 0.0, line.z)).xyw;
 }
 
+// The vectors' components, like the axes, are rotated to put the axis in question first.
+hiz_planes hiz_make_planes(hiz_box box, float least_w, mat3x4 axes, vec3 to_front, vec3 side,
+                           bvec3 shows_face, float handedness)
+{
+    vec4 face = hiz_plane_through(box.center + to_front.x * axes[0], axes[1], axes[2]);
+    // An edge is on the outline where a face that shows meets one that does not.
+    vec4 u = to_front.y * axes[1], v = to_front.z * axes[2];
+    vec4 along = handedness * side.y * side.z * axes[0];
+    return hiz_planes(
+        hiz_certify(box, least_w, side.x * face),
+        hiz_edge_through(box, least_w, box.center + u + (shows_face.y ? -v : v), along),
+        hiz_edge_through(box, least_w, box.center + v + (shows_face.z ? -u : u), -along));
+}
+
 hiz_shape hiz_make_shape(hiz_box box, hiz_footprint footprint)
 {
-    mat3 axes = mat3(box.axes[0].xyw, box.axes[1].xyw, box.axes[2].xyw);
-    mat3 normals = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    vec4 x = box.axes[0], y = box.axes[1], z = box.axes[2];
+    mat3 normals = mat3(cross(y.xyw, z.xyw), cross(z.xyw, x.xyw), cross(x.xyw, y.xyw));
     // The centre's offset from the eye along each axis, times the axes' determinant.
     vec3 offset = box.center.xyw * normals;
-    bvec3 shows_face = greaterThan(abs(offset), abs(dot(axes[0], normals[0])) * box.extent);
+    bvec3 shows = greaterThan(abs(offset), abs(dot(x.xyw, normals[0])) * box.extent);
     vec3 side = mix(vec3(1.0), vec3(-1.0), lessThan(offset, vec3(0.0)));
-    vec4 midplane = hiz_plane_through(box.center, box.axes[1], box.axes[2]);
-    float handedness = dot(midplane, box.axes[0]) < 0.0 ? -1.0 : 1.0;
-    vec3 to_front = handedness * side * box.extent;
-
-    hiz_shape shape;
-    for (int i = 0; i < 3; i++) {
-        int j = (i + 1) % 3, k = (i + 2) % 3;
-        vec4 front = box.center + to_front[i] * box.axes[i];
-        vec4 face = side[i] * hiz_plane_through(front, box.axes[j], box.axes[k]);
-        shape.faces[i] = hiz_certify(box, footprint.least_w, face);
-
-        // An edge is on the outline where a face that shows meets one that does not.
-        vec4 u = to_front[j] * box.axes[j], v = to_front[k] * box.axes[k];
-        vec4 along = handedness * side[j] * side[k] * box.axes[i];
-        shape.edges[2 * i] = hiz_edge_through(box, footprint.least_w,
-                                              box.center + u + (shows_face[j] ? -v : v), along);
-        shape.edges[2 * i + 1] = hiz_edge_through(
-            box, footprint.least_w, box.center + v + (shows_face[k] ? -u : u), -along);
-    }
-    shape.pixels = hiz_pixels(footprint, box.padding);
-    shape.nearness = max(footprint.nearness, 0.0);
-    shape.padding = box.padding;
-    return shape;
+    float hand = dot(hiz_plane_through(box.center, y, z), x) < 0.0 ? -1.0 : 1.0;
+    vec3 front = hand * side * box.extent;
+    float w = footprint.least_w;
+    return hiz_shape(hiz_make_planes(box, w, mat3x4(x, y, z), front, side, shows, hand),
+                     hiz_make_planes(box, w, mat3x4(y, z, x), front.yzx, side.yzx, shows.yzx, hand),
+                     hiz_make_planes(box, w, mat3x4(z, x, y), front.zxy, side.zxy, shows.zxy, hand),
+                     hiz_pixels(footprint, box.padding), max(footprint.nearness, 0.0), box.padding);
 }
 
 // Whether a point of the box is in front of the finest cell under it.
@@ -114,6 +117,28 @@ uint hiz_children_within(ivec2 cell, ivec2 first, ivec2 last)
                                      ivec4(0)));
 }
 
+// 2x2 cells, and how far all, or any, of each one's samples lie in front of some plane.
+struct hiz_children {
+    vec4 x, y, nearness;
+    float reach;
+    vec4 all_out, any_out;
+};
+
+void hiz_cut(inout hiz_children children, vec3 plane, vec4 from_nearness)
+{
+    vec4 height = plane.x * children.x + (plane.y * children.y + plane.z) + from_nearness;
+    float spread = children.reach * (abs(plane.x) + abs(plane.y));
+    children.all_out = max(children.all_out, height - spread);
+    children.any_out = max(children.any_out, height + spread);
+}
+
+void hiz_cut(inout hiz_children children, hiz_planes planes)
+{
+    hiz_cut(children, planes.face.xyw, planes.face.z * children.nearness);
+    hiz_cut(children, planes.left, vec4(0.0));
+    hiz_cut(children, planes.right, vec4(0.0));
+}
+
 // A bit for each child of a cell through which the box might be seen.
 uint hiz_open_children(hiz_shape shape, int layer, int parent_level, ivec2 parent)
 {
@@ -127,26 +152,20 @@ uint hiz_open_children(hiz_shape shape, int layer, int parent_level, ivec2 paren
 
     float side = float(1 << level);
     vec2 middle = (vec2(cell) + 0.5) * side - hiz_vec2(HIZ_AT_HALF_SIZE);
-    vec4 x = middle.x + vec4(0.0, side, 0.0, side), y = middle.y + vec4(0.0, 0.0, side, side);
-    float reach = 0.5 * side - hiz_float(HIZ_AT_SAMPLE_INSET) + shape.padding;
-    // Positive where some plane has all, or any, of a child's samples in front of it.
-    vec4 all_out = nearness - shape.nearness, any_out = all_out;
-    for (int i = 0; i < 9; i++) {
-        vec3 plane = i < 3 ? shape.faces[min(i, 2)].xyw : shape.edges[max(i - 3, 0)];
-        vec4 height = plane.x * x + plane.y * y + plane.z;
-        if (i < 3)
-            height += shape.faces[min(i, 2)].z * nearness;
-        float spread = reach * (abs(plane.x) + abs(plane.y));
-        all_out = max(all_out, height - spread);
-        any_out = max(any_out, height + spread);
-    }
+    hiz_children children = hiz_children(
+        middle.x + vec4(0.0, side, 0.0, side), middle.y + vec4(0.0, 0.0, side, side), nearness,
+        0.5 * side - hiz_float(HIZ_AT_SAMPLE_INSET) + shape.padding, nearness - shape.nearness,
+        nearness - shape.nearness);
+    hiz_cut(children, shape.x);
+    hiz_cut(children, shape.y);
+    hiz_cut(children, shape.z);
 
     ivec4 cells = shape.pixels >> level;
     uint open = hiz_children_within(cell, cells.xy, cells.zw) &
-                ~hiz_bits(greaterThan(all_out, vec4(0.0)));
+                ~hiz_bits(greaterThan(children.all_out, vec4(0.0)));
     // A child that the box fills, in front of its farthest pixel, needs no closer look.
     uint filled = hiz_children_within(cell, cells.xy + 1, cells.zw - 1) &
-                  hiz_bits(lessThanEqual(any_out, vec4(0.0)));
+                  hiz_bits(lessThanEqual(children.any_out, vec4(0.0)));
     uint seen = level <= hiz_int(HIZ_AT_SHAPE_LEVEL) ? open
                 : level <= hiz_int(HIZ_AT_LAST_LEVEL) ? filled
                                                       : 0u;

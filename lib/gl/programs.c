@@ -100,5 +100,6 @@ void hiz_gl_barrier(hiz_gl *gl, GLbitfield readers)
     /* The bit came with persistent mapping, and is an error before it. */
     if (!gl->fn.VERSION_4_4 && !gl->fn.ARB_buffer_storage && !gl->fn.EXT_buffer_storage)
         readers &= ~(GLbitfield)GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT;
-    gl->fn.MemoryBarrier(readers);
+    if (readers)
+        gl->fn.MemoryBarrier(readers);
 }
