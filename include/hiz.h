@@ -299,8 +299,7 @@ hiz_status hiz_pyramid_read_level(hiz_pyramid *pyramid, const hiz_level_desc *de
  * alone, so an element may be a field of the host's own struct. */
 typedef struct hiz_array {
     uint32_t struct_size;
-    uint32_t
-        stride; /* bytes between elements' starts, a multiple of 4 up to 8192; default packed */
+    uint32_t stride;    /* bytes to the next element: a multiple of 4, to 8192; default packed */
     uint64_t offset;    /* bytes to the first element, a multiple of 4 */
     const void *memory; /* uploaded by each call; give this or `buffer` */
     uint32_t buffer;

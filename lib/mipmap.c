@@ -9,7 +9,7 @@ static uint32_t tiles_of_level(const hiz_gl_texture_shape *shape, uint32_t level
 }
 
 static hiz_status fill_levels(hiz_pyramid *pyramid, const hiz_source *source, uint32_t view,
-                              uint32_t first)
+                              uint32_t first, GLbitfield readers)
 {
     const hiz_gl_texture *mipmap = &pyramid->mipmap;
     uint32_t job[MIPMAP_WORDS] = {[MIPMAP_VIEW] = view,
@@ -21,8 +21,7 @@ static hiz_status fill_levels(hiz_pyramid *pyramid, const hiz_source *source, ui
                      .variant = source->variant,
                      .job = job,
                      .job_words = MIPMAP_WORDS,
-                     .readers = HIZ_FOR_LOOKUPS | GL_TEXTURE_UPDATE_BARRIER_BIT |
-                                GL_FRAMEBUFFER_BARRIER_BIT};
+                     .readers = readers};
     hiz_pyramid_attach(pyramid, &pass);
     pass.textures[1] = &source->texture;
 
@@ -39,11 +38,14 @@ static hiz_status fill_levels(hiz_pyramid *pyramid, const hiz_source *source, ui
     return hiz_pass_run(pyramid->context, &pass, hiz_divide_up(groups, hiz_max(rows, 1)), rows, 1);
 }
 
+/* No pass reads another's levels, so they overlap, the slow and small ones first. */
 hiz_status hiz_mipmap_fill(hiz_pyramid *pyramid, const hiz_source *source)
 {
+    const GLbitfield readers = GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
+                               GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT;
     uint32_t images = pyramid->context->gl.limits.images;
-    for (uint32_t view = 0; view < pyramid->layout.view_count; view++)
-        for (uint32_t first = 0; first < pyramid->mipmap.shape.levels; first += images)
-            HIZ_TRY(fill_levels(pyramid, source, view, first));
+    for (uint32_t view = pyramid->layout.view_count; view-- > 0;)
+        for (uint32_t pass = hiz_divide_up(pyramid->mipmap.shape.levels, images); pass-- > 0;)
+            HIZ_TRY(fill_levels(pyramid, source, view, pass * images, view || pass ? 0 : readers));
     return HIZ_OK;
 }
