@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     uint64_t boxes, seen, wrong;
-    uint64_t strays; /* hidden, and shown only by fragments outside their own triangle's depths */
+    uint64_t strays; /* hidden, and shown only by fragments that are not on their triangle */
     uint64_t controls, confirmed; /* undisputed boxes, asked about again all the same */
     /* Of the plain boxes that nothing sees, by the reason given. */
     uint64_t unseen[KINDS][PRECISIONS][HIZ_REASON_OUTSIDE + 1];
@@ -85,8 +85,7 @@ static uint32_t ask_rasteriser_again(const world *w, uint32_t index)
 {
     const placed_box drawn = relative_to_origin(&w->view, w->boxes[index]);
     enter_conventions(w);
-    const bool passes =
-        passes_within_corner_depths(&drawn, &w->view.world_to_clip, &w->view.conventions);
+    const bool passes = passes_without_strays(&drawn, &w->view.world_to_clip, &w->view.conventions);
     leave_conventions(w);
     return passes ? RASTERISER_CONFIRMED : ask_exact_geometry(w, index);
 }

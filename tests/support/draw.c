@@ -2,6 +2,8 @@
 
 #include "tests/support/gl.h"
 
+extern const char test_held_frag[];
+
 const matrix identity_matrix = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
 
 GLuint make_multisampled_texture(GLenum format, uint32_t width, uint32_t height, uint32_t layers)
@@ -102,17 +104,16 @@ static const char box_vertex[] =
     "layout(location = 2) in mat4 transform;\n"
     "uniform mat4 world_to_clip;\n"
     "flat out int index;\n"
-    "flat out vec3 corner_z, corner_w;\n"
+    "flat out vec4 corners[3];\n"
     "vec4 corner(int i) {\n"
     "    bvec3 is_high = bvec3((ivec3(0x287a, 0x02af, 0x31e3) >> max(i, 0)) & 1);\n"
     "    return world_to_clip * (transform * vec4(mix(low, high, is_high), 1));\n"
     "}\n"
     "void main() {\n"
-    "    vec4 a = corner(gl_VertexID - 2), b = corner(gl_VertexID - 1), c = corner(gl_VertexID);\n"
-    "    gl_Position = c;\n"
+    "    for (int i = 0; i < 3; i++)\n"
+    "        corners[i] = corner(gl_VertexID - i);\n"
+    "    gl_Position = corners[0];\n"
     "    index = gl_InstanceID;\n"
-    "    corner_z = vec3(a.z, b.z, c.z);\n"
-    "    corner_w = vec3(a.w, b.w, c.w);\n"
     "}\n";
 static const char box_fragment[] = "layout(early_fragment_tests) in;\n"
                                    "layout(std430, binding = 0) buffer Seen { uint seen[]; };\n"
@@ -154,29 +155,22 @@ uint32_t *draw_boxes(const placed_box *boxes, uint32_t count, const matrix *worl
     return read_buffer(seen, 0, bytes);
 }
 
-/* The range is two ULPs wide of the corners, which the rasteriser may round in its own way. */
-static const char held_fragment[] =
-    "uniform vec2 to_window;\n"
-    "flat in vec3 corner_z, corner_w;\n"
-    "void main() {\n"
-    "    vec3 z = corner_z / corner_w * to_window.x + to_window.y;\n"
-    "    vec3 low = z - abs(z) * 2.4e-7, high = z + abs(z) * 2.4e-7;\n"
-    "    float held = clamp(gl_FragCoord.z, min(low.x, min(low.y, low.z)),\n"
-    "                       max(high.x, max(high.y, high.z)));\n"
-    "    gl_FragDepth = all(greaterThan(corner_w, vec3(0))) ? held : gl_FragCoord.z;\n"
-    "}\n";
-
-bool passes_within_corner_depths(const placed_box *placed, const matrix *world_to_clip,
-                                 const hiz_conventions *conventions)
+bool passes_without_strays(const placed_box *placed, const matrix *world_to_clip,
+                           const hiz_conventions *conventions)
 {
     static GLuint program;
-    use_program(&program, TEXTS(box_vertex), held_fragment);
+    use_program(&program, TEXTS(box_vertex), test_held_frag);
     bind_boxes(program, placed, 1, world_to_clip, conventions->depth, false);
     const float *range = conventions->depth_range;
     const bool from_zero = conventions->clip == HIZ_CLIP_ZERO_TO_ONE;
     const float scale = (range[1] - range[0]) / (from_zero ? 1 : 2);
     glUniform2f(glGetUniformLocation(program, "to_window"), scale,
                 range[0] + (from_zero ? 0 : scale));
+    GLint viewport[4];
+    glGetIntegerv(GL_VIEWPORT, viewport);
+    const float up = conventions->flags & HIZ_VIEW_FLIP_Y ? -1 : 1;
+    glUniform4f(glGetUniformLocation(program, "viewport"), viewport[0] + viewport[2] / 2.0F,
+                viewport[1] + viewport[3] / 2.0F, viewport[2] / 2.0F, up * viewport[3] / 2);
 
     GLuint query = 0;
     GLuint passed = 0;

@@ -30,11 +30,11 @@ extern const matrix identity_matrix;
 uint32_t *draw_boxes(const placed_box *boxes, uint32_t count, const matrix *world_to_clip,
                      uint32_t depth, bool write_depth);
 
-/* GL makes a fragment's depth a convex combination of its triangle's corners. A rasteriser that
- * takes coverage from snapped corners, and depth from the plane through unsnapped ones, strays far
- * outside that on a triangle seen edge-on. This draws one box with depth held to that range. */
-bool passes_within_corner_depths(const placed_box *placed, const matrix *world_to_clip,
-                                 const hiz_conventions *conventions);
+/* GL makes a fragment's depth that of a point of its triangle. A rasteriser that takes coverage
+ * from snapped corners, and depth from the plane through unsnapped ones, strays far from that on
+ * slivers. This draws one box with each depth held to what its triangle has about that sample. */
+bool passes_without_strays(const placed_box *placed, const matrix *world_to_clip,
+                           const hiz_conventions *conventions);
 
 /* Levels 0 to `level_count` - 1 of a 2D, 2D array or multisampled texture whose level 0 has that
  * size. Each level's layers or samples are stacked as for view_of(). */
