@@ -20,7 +20,8 @@ void main()
         reason = HIZ_REASON_OCCLUDED;
     } else if (is_live(object)) {
         hiz_view view = hiz_get_light_view(job_word(CASTERS_VIEW));
-        reason = hiz_judge_caster(read_box(view, object, hiz_float(HIZ_AT_CASTER_PADDING)), interval);
+        hiz_box box = read_box(view, object, hiz_float(HIZ_AT_CASTER_PADDING));
+        reason = hiz_judge_caster(box, interval);
     }
     answers[at] = reason;
     answers[at + 1u] = floatBitsToUint(interval.x);

@@ -123,7 +123,7 @@ bool hiz_sprite_visible(vec3 position, float size)
     return hiz_test_sprite(position, size, 0u) == HIZ_REASON_VISIBLE;
 }
 
-// With a litmap bound: whether the caster is kept, and its interval as hiz_query_casters() gives it.
+// With a litmap bound: whether the caster is kept, and its interval as in hiz_caster_desc.
 bool hiz_caster_interval(vec3 low, vec3 high, uint view, out vec2 interval)
 {
     float padding = hiz_float(HIZ_AT_CASTER_PADDING);

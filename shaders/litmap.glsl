@@ -23,7 +23,8 @@ float hiz_round_up(float bound)
 // Window depths, from bounds on nearness and on its negative.
 vec2 hiz_light_depths(float nearest, float farthest)
 {
-    return hiz_float(HIZ_AT_DEPTH_SIGN) * (hiz_float(HIZ_AT_FAR_FARNESS) + vec2(-nearest, farthest));
+    vec2 farness = hiz_float(HIZ_AT_FAR_FARNESS) + vec2(-nearest, farthest);
+    return hiz_float(HIZ_AT_DEPTH_SIGN) * farness;
 }
 
 uint hiz_judge_caster(hiz_box box, out vec2 interval)

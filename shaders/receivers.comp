@@ -11,7 +11,8 @@ layout(local_size_x = GROUP_SIZE) in;
 
 #define camera_float(at) job_float(RECEIVERS_CAMERA + (at))
 #define job_column(at, column) uintBitsToFloat(job[(at) / 4 + (column)])
-#define job_mat4(at) mat4(job_column(at, 0), job_column(at, 1), job_column(at, 2), job_column(at, 3))
+#define job_mat4(at) \
+    mat4(job_column(at, 0), job_column(at, 1), job_column(at, 2), job_column(at, 3))
 
 struct splat {
     ivec4 texels;
@@ -28,8 +29,9 @@ hiz_box place_receiver(ivec2 pixel, float nearness)
     vec4 error = job_mat4(RECEIVERS_LIGHT_ERROR) * (abs(point) + vec4(extent, 0.0));
 
     // Depth clamp draws on the near plane whatever lies before it.
+    float nearest = (nearness + extent.z) * (1.0 + HIZ_ROUNDING);
     bool is_clamped = job_flag(RECEIVERS_CAMERA + HIZ_AT_DEPTH_CLAMP) &&
-                      (nearness + extent.z) * (1.0 + HIZ_ROUNDING) >= camera_float(HIZ_AT_NEAR_NEARNESS);
+                      nearest >= camera_float(HIZ_AT_NEAR_NEARNESS);
     uint magnitude = floatBitsToUint(error.x + error.y + error.z + error.w);
     mat4 to_light = job_mat4(RECEIVERS_TO_LIGHT);
     return hiz_box(to_light * point, mat3x4(to_light), extent, error,

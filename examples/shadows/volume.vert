@@ -12,6 +12,7 @@ layout(location = 4) uniform mat4 views[6];
 layout(location = 0) in vec4 vertex; // w is its ring
 layout(location = 1) in vec3 box_min;
 layout(location = 2) in vec3 box_max;
+invariant gl_Position;
 
 float least_in_box(vec4 plane)
 {
