@@ -16,6 +16,7 @@ verdict verdict_of(uint32_t reason)
     case HIZ_REASON_ALREADY_DRAWN:
         return VERDICT_KEPT;
     case HIZ_REASON_OCCLUDED:
+    case HIZ_REASON_TOO_SMALL:
         return VERDICT_HIDDEN;
     case HIZ_REASON_OUTSIDE:
         return VERDICT_OUTSIDE;
