@@ -6,13 +6,13 @@
 #include "lib/gl/gl.h"
 
 /* Each is shaders/<name>.comp. */
-#define HIZ_KERNELS(X)                                                                             \
-    X(rebuild)                                                                                     \
-    X(summit)                                                                                      \
-    X(nbuffer)                                                                                     \
-    X(mipmap)                                                                                      \
-    X(export) X(ranges) X(query) X(descend) X(history) X(results) X(mask) X(slots) X(totals)       \
-        X(compact) X(fill) X(receivers) X(litmap) X(casters) X(intervals)
+/* clang-format off */
+#define HIZ_KERNELS(X) \
+    X(rebuild) X(summit) X(nbuffer) X(mipmap) X(export) X(ranges) \
+    X(query) X(descend) X(history) \
+    X(results) X(mask) X(slots) X(totals) X(compact) X(fill) \
+    X(receivers) X(litmap) X(casters) X(intervals)
+/* clang-format on */
 
 #define HIZ_KERNEL_ENUMERATOR(name) hiz_kernel_##name,
 typedef enum { HIZ_KERNELS(HIZ_KERNEL_ENUMERATOR) HIZ_KERNEL_COUNT } hiz_kernel;

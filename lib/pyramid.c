@@ -218,15 +218,15 @@ hiz_status hiz_pyramid_resize(hiz_pyramid *pyramid, uint32_t width, uint32_t hei
     return HIZ_CALL(pyramid, pyramid->context, resize(pyramid, width, height));
 }
 
-/* By an upload, which conditional rendering cannot drop. */
+/* By a copy, which conditional rendering cannot drop and which keeps its place in the queue. */
 hiz_status hiz_pyramid_forget(hiz_pyramid *pyramid)
 {
     hiz_gl *gl = &pyramid->context->gl;
-    const uint32_t none = 0;
+    const GLuint record = pyramid->record.name;
+    const uint64_t word = sizeof(uint32_t);
     pyramid->is_built = false;
     hiz_gl_barrier(gl, GL_BUFFER_UPDATE_BARRIER_BIT);
-    hiz_gl_buffer_write(gl, pyramid->record.name, HIZ_AT_BUILT_VIEWS * sizeof none, sizeof none,
-                        &none);
+    hiz_gl_buffer_copy(gl, record, HIZ_AT_ZERO * word, record, HIZ_AT_BUILT_VIEWS * word, word);
     return HIZ_OK;
 }
 

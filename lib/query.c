@@ -80,7 +80,6 @@ static hiz_status test_view(hiz_pyramid *pyramid, const hiz_query *query, uint32
     uint32_t job[QUERY_WORDS] = {[QUERY_PRECISION] = desc->precision,
                                  [QUERY_PADDING] = hiz_float_word(desc->padding),
                                  [QUERY_MIN_SIZE] = hiz_float_word(desc->min_size),
-                                 [QUERY_IS_BUILT] = pyramid->is_built,
                                  [QUERY_HAS_FRUSTUM] = desc->frustum_matrix != NULL};
     hiz_pass pass = {.kernel = hiz_kernel_query,
                      .variant = (is_tight ? QUERY_IS_TIGHT : 0) |

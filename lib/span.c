@@ -88,8 +88,10 @@ hiz_status hiz_span_upload(hiz_context *context, hiz_span *span, hiz_scratch scr
     hiz_gl_buffer *buffer = &context->scratch[scratch];
     uint64_t bytes = hiz_span_bytes(span);
     HIZ_TRY(hiz_reserve(context, buffer, bytes, GL_STREAM_DRAW, "hiz upload"));
-    hiz_gl_buffer_write(&context->gl, buffer->name, 0, bytes,
-                        (const char *)span->memory + span->offset);
+    if (!hiz_gl_buffer_replace(&context->gl, buffer->name, bytes,
+                               (const char *)span->memory + span->offset))
+        return HIZ_FAIL(context, HIZ_ERROR_MEMORY, "out of memory to upload %" PRIu64 " bytes",
+                        bytes);
     span->buffer = buffer->name;
     span->memory = NULL;
     span->offset = 0;

@@ -17,9 +17,7 @@ uint look_at(uint object)
 {
     if (!is_live(object))
         return HIZ_REASON_NONE;
-    hiz_view view = hiz_get_view(VIEW);
-    view.built = view.built && job_flag(QUERY_IS_BUILT);
-    hiz_box box = read_padded_box(view, object);
+    hiz_box box = read_padded_box(hiz_get_view(VIEW), object);
     if (IS_GENERAL && job_flag(QUERY_HAS_FRUSTUM) && box.trusted) {
         hiz_box now = read_padded_box(frustum_view(), object);
         if (now.trusted && hiz_is_outside(now))

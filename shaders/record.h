@@ -40,6 +40,7 @@
 #define HIZ_AT_SHAPE_LEVEL 28 /* the finest that a descent visits */
 #define HIZ_AT_IS_LITMAP 29
 #define HIZ_AT_CASTER_PADDING 30 /* float */
+#define HIZ_AT_ZERO 31
 #define HIZ_AT_ORIGIN 32
 #define HIZ_AT_VIEWS (HIZ_AT_ORIGIN + HIZ_ORIGIN_WORDS)
 

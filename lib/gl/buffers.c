@@ -58,6 +58,17 @@ void hiz_gl_buffer_write(hiz_gl *gl, GLuint buffer, uint64_t offset, uint64_t si
     gl->fn.BufferSubData(GL_SHADER_STORAGE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
 }
 
+bool hiz_gl_buffer_replace(hiz_gl *gl, GLuint buffer, uint64_t size, const void *data)
+{
+    hiz_gl_bind_buffer(gl, GL_SHADER_STORAGE_BUFFER, buffer);
+    void *mapped = gl->fn.MapBufferRange(GL_SHADER_STORAGE_BUFFER, 0, (GLsizeiptr)size,
+                                         GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+    if (!mapped)
+        return false;
+    memcpy(mapped, data, size);
+    return gl->fn.UnmapBuffer(GL_SHADER_STORAGE_BUFFER);
+}
+
 bool hiz_gl_buffer_read(hiz_gl *gl, GLuint buffer, uint64_t size, void *data)
 {
     hiz_gl_bind_buffer(gl, GL_SHADER_STORAGE_BUFFER, buffer);

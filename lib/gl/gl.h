@@ -116,8 +116,12 @@ hiz_gl_buffer_state hiz_gl_inspect_buffer(hiz_gl *gl, GLuint name, uint64_t *siz
 bool hiz_gl_buffer_reserve(hiz_gl *gl, hiz_gl_buffer *buffer, uint64_t size, GLenum usage,
                            const char *label);
 void hiz_gl_buffer_destroy(hiz_gl *gl, hiz_gl_buffer *buffer);
+/* Only for storage that no dispatch has used: on NVIDIA 580 it overtakes those still queued. */
 void hiz_gl_buffer_write(hiz_gl *gl, GLuint buffer, uint64_t offset, uint64_t size,
                          const void *data);
+/* New contents from the start, while queued work keeps the old. False if the memory is not there.
+ */
+bool hiz_gl_buffer_replace(hiz_gl *gl, GLuint buffer, uint64_t size, const void *data);
 /* Waits for the GPU if it is still writing. */
 bool hiz_gl_buffer_read(hiz_gl *gl, GLuint buffer, uint64_t size, void *data);
 void hiz_gl_buffer_copy(hiz_gl *gl, GLuint from, uint64_t from_offset, GLuint to,

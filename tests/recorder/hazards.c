@@ -250,7 +250,7 @@ static void *recorded_MapBufferRange(GLenum target, GLintptr offset, GLsizeiptr 
                                      GLbitfield access)
 {
     update_buffer(target);
-    recorder.counts.waits += !fence_passed;
+    recorder.counts.waits += !fence_passed && !(access & GL_MAP_INVALIDATE_BUFFER_BIT);
     return recorder_fails("glMapBufferRange") ? NULL
                                               : glMapBufferRange(target, offset, size, access);
 }
