@@ -25,11 +25,12 @@ check() {
 
 beyond_es31=
 for kernel in "$top"/shaders/*.comp; do check "${kernel##*/}" comp 0; done
-for variant in 1 3 4 7 13; do check query.comp comp $variant; done
-for variant in 1 3 8; do check descend.comp comp $variant; done
+for variant in 16 33 35 36 50 52 57; do check query.comp comp $variant; done
+for variant in 1 3 4 8; do check descend.comp comp $variant; done
 for variant in 1 2 4 8 64; do check rebuild.comp comp $variant; done
-check nbuffer.comp comp 1
-check casters.comp comp 1
+for variant in 1 2 4 8; do check blocks.comp comp $variant; done
+for variant in 1 2 3; do check nbuffer.comp comp $variant; done
+for variant in 1 4; do check casters.comp comp $variant; done
 for variant in 1 2 4; do check receivers.comp comp $variant; done
 for stage in vert frag; do check hiz.glsl $stage 0 'void main() { hiz_box_visible(vec3(0), vec3(1)); }'; done
 beyond_es31=yes

@@ -131,7 +131,7 @@ static hiz_status query_casters(const hiz_litmap *litmap, const hiz_caster_desc 
     HIZ_TRY(prepare(context, &query));
     context->is_rehearsing = true;
     HIZ_TRY(run_passes(litmap, &query));
-    context->is_rehearsing = false;
+    HIZ_TRY(hiz_end_rehearsal(context));
     return run_passes(litmap, &query);
 }
 

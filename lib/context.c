@@ -18,11 +18,17 @@ void hiz_report(hiz_context *context, const char *format, ...)
         context->log(context->log_user, HIZ_LOG_ERROR, context->message);
 }
 
-hiz_status hiz_finish_call(hiz_context *context, hiz_status status)
+hiz_status hiz_end_rehearsal(hiz_context *context)
 {
     context->is_rehearsing = false;
+    return hiz_kernels_await(context);
+}
+
+hiz_status hiz_finish_call(hiz_context *context, hiz_status status)
+{
+    hiz_status compiled = hiz_end_rehearsal(context);
     hiz_gl_restore(&context->gl);
-    return status;
+    return compiled == HIZ_OK ? status : compiled;
 }
 
 static hiz_status open_gl(hiz_context *context, hiz_get_proc_address get_proc_address)
@@ -95,9 +101,7 @@ hiz_status hiz_context_create(const hiz_context_desc *desc, hiz_context **contex
 static void delete_gl_objects(hiz_context *context)
 {
     hiz_gl *gl = &context->gl;
-    for (int kernel = 0; kernel < HIZ_KERNEL_COUNT; kernel++)
-        for (int variant = 0; variant < HIZ_MAX_VARIANTS; variant++)
-            hiz_gl_program_destroy(gl, &context->programs[kernel][variant]);
+    hiz_kernels_destroy(context);
     for (int i = 0; i < HIZ_SCRATCH_COUNT; i++)
         hiz_gl_buffer_destroy(gl, &context->scratch[i]);
     hiz_gl_blitter_destroy(gl, &context->blitter);

@@ -8,9 +8,9 @@
 /* Each is shaders/<name>.comp. */
 /* clang-format off */
 #define HIZ_KERNELS(X) \
-    X(rebuild) X(summit) X(nbuffer) X(mipmap) X(export) X(ranges) \
+    X(rebuild) X(summit) X(blocks) X(nbuffer) X(mipmap) X(export) X(ranges) \
     X(query) X(descend) X(history) \
-    X(results) X(mask) X(slots) X(totals) X(compact) X(fill) \
+    X(results) X(mask) X(slots) X(totals) X(compact) X(clear) \
     X(receivers) X(litmap) X(casters) X(intervals)
 /* clang-format on */
 
@@ -40,6 +40,7 @@ struct hiz_context {
     /* While set, passes compile and allocate but do not run. A call with several passes rehearses
      * first, so that it cannot fail with some outputs written. */
     bool is_rehearsing;
+    bool is_compiling; /* some program is started, and not finished */
     hiz_gl_program programs[HIZ_KERNEL_COUNT][HIZ_MAX_VARIANTS];
     hiz_gl_buffer scratch[HIZ_SCRATCH_COUNT];
     hiz_gl_blitter blitter;
@@ -69,6 +70,7 @@ struct hiz_context {
 
 void hiz_report(hiz_context *context, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+hiz_status hiz_end_rehearsal(hiz_context *context);
 hiz_status hiz_finish_call(hiz_context *context, hiz_status status);
 
 /* Zeroed memory for a handle, which keeps the context alive until hiz_handle_free(). */
@@ -79,5 +81,13 @@ hiz_status hiz_reserve(hiz_context *context, hiz_gl_buffer *buffer, uint64_t siz
                        const char *label);
 hiz_status hiz_create_texture(hiz_context *context, hiz_gl_texture_shape shape, const char *label,
                               hiz_gl_texture *texture);
+
+/* ---- kernels.c ---- */
+
+/* Starts to compile a variant, if that is still to do. */
+hiz_status hiz_kernel_request(hiz_context *context, hiz_kernel kernel, uint32_t variant);
+/* Waits until every requested variant can run. */
+hiz_status hiz_kernels_await(hiz_context *context);
+void hiz_kernels_destroy(hiz_context *context);
 
 #endif

@@ -63,20 +63,14 @@ hiz_status hiz_outputs_prepare(hiz_context *context, hiz_output_set *set, bool m
     return hiz_span_upload(context, &set->draws.templates, HIZ_SCRATCH_TEMPLATES);
 }
 
-uint32_t hiz_outputs_hidden_word(const hiz_output_set *set, uint32_t reason)
-{
-    if (!set->is_direct)
-        return reason << VERDICT_SHIFT;
-    return set->format == HIZ_RESULT_REASON ? reason : 0;
-}
-
 void hiz_outputs_attach(const hiz_output_set *set, uint32_t view, bool merges, hiz_pass *pass)
 {
     uint32_t *job = pass->job;
     job[STORE_VISIBLE_WORD] = !set->is_direct ? HIZ_REASON_VISIBLE << VERDICT_SHIFT | 1U << view
                               : set->format == HIZ_RESULT_VIEW_BITS ? 1U << view
                                                                     : 1;
-    job[STORE_REASON_SCALE] = hiz_outputs_hidden_word(set, 1);
+    job[STORE_REASON_SCALE] =
+        set->is_direct ? set->format == HIZ_RESULT_REASON : 1U << VERDICT_SHIFT;
     job[STORE_MERGES] = merges;
     job[STORE_VIEW] = view;
     pass->arrays[0] = set->verdicts;
@@ -110,7 +104,7 @@ static hiz_status zero_if_empty(hiz_context *context, const hiz_output_set *set,
 {
     if (!sums.buffer || set->count > 0)
         return HIZ_OK;
-    return hiz_fill(context, sums, 0, HIZ_FOR_HOST);
+    return hiz_clear(context, sums, HIZ_FOR_HOST);
 }
 
 static hiz_status emit_totals(hiz_context *context, const hiz_output_set *set)

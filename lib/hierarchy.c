@@ -5,7 +5,10 @@
 
 #include <stdlib.h>
 
-enum { WORD = sizeof(uint32_t), QUEUE_HEAD_WORDS = TREE_HEADER(TREE_MAX_LEVELS) };
+enum { WORD = sizeof(uint32_t), QUEUE_HEAD_WORDS = TREE_RUN_COUNT(TREE_MAX_LEVELS) };
+/* Only the GPU knows how many runs a level has. So many groups take them in turn, which is quicker
+ * than an indirect dispatch. */
+enum { LEVEL_GROUPS = 1024, FILLED_BY_GROUP = 2048 };
 
 struct hiz_hierarchy {
     hiz_context *context;
@@ -74,22 +77,15 @@ static hiz_status upload_nodes(hiz_hierarchy *hierarchy, const hiz_object_set *o
     return status;
 }
 
-/* The top level's header and list never change: they hold all of that level's runs. */
+/* Without objects there is no pass to set the count of tests. */
 static hiz_status create_queue(hiz_hierarchy *hierarchy)
 {
     const hiz_tree *tree = &hierarchy->tree;
-    hiz_gl *gl = &hierarchy->context->gl;
-    uint32_t top = tree->level_count - 1, runs = run_count(tree, top);
+    const uint32_t none = 0;
     HIZ_TRY(hiz_reserve(hierarchy->context, &hierarchy->queue,
-                        (uint64_t)list_start(tree, top + 1) * WORD, GL_DYNAMIC_COPY, "hiz queue"));
-    uint32_t head[QUEUE_HEAD_WORDS] = {0}, list[HIZ_MAX_ROOTS >> TREE_FAN_SHIFT];
-    for (uint32_t level = 0; level <= top; level++)
-        memcpy(head + TREE_HEADER(level), (uint32_t[]){runs, runs, 1, 1}, 4 * sizeof *head);
-    for (uint32_t run = 0; run < runs; run++)
-        list[run] = run;
-    hiz_gl_buffer_write(gl, hierarchy->queue.name, 0, sizeof head, head);
-    hiz_gl_buffer_write(gl, hierarchy->queue.name, (uint64_t)list_start(tree, top) * WORD,
-                        (uint64_t)runs * WORD, list);
+                        (uint64_t)list_start(tree, tree->level_count - 1) * WORD, GL_DYNAMIC_COPY,
+                        "hiz queue"));
+    hiz_gl_buffer_write(&hierarchy->context->gl, hierarchy->queue.name, TREE_TESTS, WORD, &none);
     return HIZ_OK;
 }
 
@@ -105,8 +101,7 @@ static hiz_status set_up(hiz_hierarchy *hierarchy, const hiz_objects *given)
                 "objects.transforms is set, but a hierarchy is static; give world-space bounds");
     HIZ_REQUIRE(context, !objects.live_count.count,
                 "objects.live_count is set, but a hierarchy is static; leave it out");
-    uint64_t most = hiz_min(limits->storage_bytes / sizeof(hiz_node),
-                            (uint64_t)(HIZ_MAX_GROUPS - DESCENT_BUSY_GROUPS) * TREE_GROUP_NODES);
+    uint64_t most = limits->storage_bytes / sizeof(hiz_node);
     if (objects.count > most)
         return HIZ_FAIL(context, HIZ_ERROR_LIMIT,
                         "objects.count is %u, but this driver's limits allow a hierarchy only %u; "
@@ -166,46 +161,45 @@ hiz_status hiz_hierarchy_leaves(hiz_context *context, const hiz_hierarchy *hiera
     return HIZ_OK;
 }
 
-/* Empties the lists below the top. The count of tests runs on through a query's views. */
-static hiz_status reset_queue(const hiz_hierarchy *hierarchy, bool is_first)
+static hiz_status test_leaves(const hiz_hierarchy *hierarchy, hiz_pass *pass)
 {
-    hiz_span counters = hiz_table(hierarchy->tree.level_count - !is_first, 2 * WORD);
-    counters.stride = TREE_HEADER(0) * WORD;
-    counters.offset = is_first ? 0 : counters.stride;
-    return hiz_fill(hierarchy->context, hiz_span_in(&hierarchy->queue, counters), 0,
-                    GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
+    uint32_t count = hierarchy->tree.counts[0];
+    uint32_t groups = hiz_min(run_count(&hierarchy->tree, 0), LEVEL_GROUPS);
+    if (hiz_needs_descent(pass)) {
+        hiz_pass descent = hiz_descent_after(pass);
+        HIZ_TRY(hiz_pass_share(hierarchy->context, pass, count, groups));
+        *pass = descent;
+    }
+    return hiz_pass_share(hierarchy->context, pass, count, groups);
 }
 
-static hiz_status run_level(const hiz_hierarchy *hierarchy, const hiz_pass *pass, uint32_t level)
-{
-    return hiz_pass_run_indirect(hierarchy->context, pass, hierarchy->tree.counts[level],
-                                 hierarchy->queue.name,
-                                 (uint64_t)(TREE_HEADER(level) + TREE_HEADER_GROUPS) * WORD);
-}
-
-static hiz_status test_level(const hiz_hierarchy *hierarchy, const hiz_pass *leaves, uint32_t level)
+static hiz_status test_branches(const hiz_hierarchy *hierarchy, hiz_pass *pass, uint32_t level)
 {
     const hiz_tree *tree = &hierarchy->tree;
+    uint32_t *job = pass->job;
+    uint32_t filled = job[QUERY_TREE_IS_FIRST_VIEW] ? run_count(tree, 0) : 0;
+    uint32_t share = hiz_divide_up(filled, tree->level_count - 1) << TREE_FAN_SHIFT;
+    job[QUERY_TREE_FILL] = share * (level - 1);
+    job[QUERY_TREE_FILL + 1] = hiz_min((uint64_t)share * level, tree->counts[0]);
+    job[QUERY_TREE_NEXT_LIST] = list_start(tree, level - 1);
+    job[OBJECTS_SHAPE] = HIZ_SHAPE_MIN_MAX;
+    job[QUERY_MIN_SIZE] = 0;
+    hiz_set_precision(pass, HIZ_PRECISION_FAST);
+    pass->readers = GL_SHADER_STORAGE_BARRIER_BIT;
+    uint32_t groups =
+        hiz_max(hiz_min(run_count(tree, level), LEVEL_GROUPS), share / FILLED_BY_GROUP);
+    return hiz_pass_share(hierarchy->context, pass, tree->counts[level], groups);
+}
+
+static hiz_status test_level(const hiz_hierarchy *hierarchy, hiz_pass pass, uint32_t level)
+{
     uint32_t job[QUERY_WORDS];
-    hiz_pass pass = *leaves;
-    pass.job = memcpy(job, leaves->job, sizeof job);
+    pass.job = memcpy(job, pass.job, sizeof job);
     pass.arrays[OBJECTS_BOUNDS] = level_nodes(hierarchy, level);
     job[QUERY_TREE_LEVEL] = level;
-    job[QUERY_TREE_LIST] = list_start(tree, level);
-    if (level > 0) {
-        job[QUERY_TREE_NEXT_LIST] = list_start(tree, level - 1);
-        job[OBJECTS_SHAPE] = HIZ_SHAPE_MIN_MAX;
-        job[QUERY_PRECISION] = HIZ_PRECISION_FAST;
-        job[QUERY_MIN_SIZE] = 0;
-        pass.readers = GL_SHADER_STORAGE_BARRIER_BIT;
-    } else if (pass.variant & QUERY_IS_TIGHT) {
-        hiz_pass descent = hiz_descent_after(&pass);
-        pass.readers |= GL_COMMAND_BARRIER_BIT;
-        HIZ_TRY(run_level(hierarchy, &pass, 0));
-        pass = descent;
-    }
-    pass.readers |= GL_COMMAND_BARRIER_BIT;
-    return run_level(hierarchy, &pass, level);
+    job[QUERY_TREE_DEPTH] = hierarchy->tree.level_count - 1 - level;
+    job[QUERY_TREE_LIST] = list_start(&hierarchy->tree, level);
+    return level > 0 ? test_branches(hierarchy, &pass, level) : test_leaves(hierarchy, &pass);
 }
 
 hiz_status hiz_hierarchy_walk(const hiz_query *query, hiz_pass *pass, uint32_t view, bool is_first)
@@ -215,23 +209,22 @@ hiz_status hiz_hierarchy_walk(const hiz_query *query, hiz_pass *pass, uint32_t v
     const hiz_output_set *outputs = &query->outputs;
     hiz_context *context = hierarchy->context;
 
-    /* Objects that no pass reaches stay occluded. Outside is carried down only if it would show. */
+    /* A subtree counts as occluded, unless the outputs would show that it is outside. */
     bool has_one_view = query->desc.view_mask == 1U << view;
     bool shows_reasons = outputs->format == HIZ_RESULT_REASON || outputs->totals.buffer;
-    if (is_first) /* the queue's barrier serves this too */
-        HIZ_TRY(hiz_fill(context, outputs->verdicts,
-                         hiz_outputs_hidden_word(outputs, HIZ_REASON_OCCLUDED), 0));
-    hiz_outputs_attach(outputs, view, !has_one_view, pass);
+    bool is_filled = !is_first || tree->level_count > 1;
+    hiz_outputs_attach(outputs, view, is_filled && !has_one_view, pass);
     pass->variant |= OBJECTS_ARE_IN_TREE;
     pass->job[QUERY_RUN_SHIFT] = TREE_FAN_SHIFT;
     pass->job[QUERY_TREE_LISTS_OUTSIDE] = has_one_view && shows_reasons;
+    pass->job[QUERY_TREE_COUNTS_TESTS] = query->test_count.buffer != 0;
+    pass->job[QUERY_TREE_IS_FIRST_VIEW] = is_first;
     pass->arrays[0].objects_per_element = 0;
     pass->arrays[TREE_QUEUE] =
-        hiz_span_in(&hierarchy->queue, hiz_table(list_start(tree, tree->level_count), WORD));
+        hiz_span_in(&hierarchy->queue, hiz_table(list_start(tree, tree->level_count - 1), WORD));
 
-    HIZ_TRY(reset_queue(hierarchy, is_first));
     for (uint32_t level = tree->level_count; tree->counts[0] > 0 && level-- > 0;)
-        HIZ_TRY(test_level(hierarchy, pass, level));
+        HIZ_TRY(test_level(hierarchy, *pass, level));
     if (!context->is_rehearsing && query->test_count.buffer) {
         hiz_gl_barrier(&context->gl, GL_BUFFER_UPDATE_BARRIER_BIT);
         hiz_gl_buffer_copy(&context->gl, hierarchy->queue.name, TREE_TESTS,

@@ -111,7 +111,7 @@ static hiz_status replay(hiz_history *history, const hiz_query_desc *desc)
     HIZ_TRY(hiz_outputs_prepare(context, &query.outputs, false));
     context->is_rehearsing = true;
     HIZ_TRY(hand_out(history, &query));
-    context->is_rehearsing = false;
+    HIZ_TRY(hiz_end_rehearsal(context));
     return hand_out(history, &query);
 }
 

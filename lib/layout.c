@@ -72,7 +72,8 @@ bool hiz_layout_plan(hiz_layout *layout, uint32_t max_texture_size)
     if (!layout->is_nbuffer)
         return plan_atlas(layout, max_texture_size);
     for (int axis = 0; axis < 2; axis++)
-        layout->texture_size[axis] = hiz_layout_texels(layout, layout->first_level, axis);
+        layout->texture_size[axis] =
+            hiz_divide_up(hiz_layout_texels(layout, layout->first_level, axis), 2);
     return true;
 }
 
@@ -81,6 +82,8 @@ void hiz_layout_record(const hiz_layout *layout, uint32_t *record)
     for (int axis = 0; axis < 2; axis++) {
         record[HIZ_AT_SIZE + axis] = layout->size[axis];
         record[HIZ_AT_HALF_SIZE + axis] = hiz_float_word(0.5 * layout->size[axis]);
+        record[HIZ_AT_PIXEL_SIZE + axis] = hiz_float_word(1.0 / layout->size[axis]);
+        record[HIZ_AT_ALMOST_SIZE + axis] = hiz_float_word(layout->size[axis]) - 1;
         record[HIZ_AT_TEXEL_SIZE + axis] = hiz_float_word(1.0 / layout->texture_size[axis]);
         record[HIZ_AT_STRIP_CORNER + axis] = layout->strip_corner[axis];
         record[HIZ_AT_STRIP_DIRECTION + axis] = layout->strip_direction[axis];

@@ -123,14 +123,6 @@ static void write_record(const hiz_pyramid *pyramid, const hiz_litmap_rebuild_de
     record[HIZ_AT_CASTER_PADDING] = hiz_float_word(desc->padding);
 }
 
-static hiz_status run_over(hiz_context *context, const hiz_pass *pass, uint32_t width,
-                           uint32_t height, uint32_t views)
-{
-    uint32_t group_height = context->gl.limits.group_size / LITMAP_GROUP_WIDTH;
-    return hiz_pass_run(context, pass, hiz_divide_up(width, LITMAP_GROUP_WIDTH),
-                        hiz_divide_up(height, group_height), views);
-}
-
 static hiz_status scatter_receivers(hiz_litmap *litmap, const hiz_source *source,
                                     const float *camera_matrix, const uint32_t *record)
 {
@@ -154,7 +146,8 @@ static hiz_status scatter_receivers(hiz_litmap *litmap, const hiz_source *source
                     "camera_matrix has no inverse, or camera.depth_range is empty, so depth cannot "
                     "be traced back to the world");
         job[RECEIVERS_FIRST_CELL] = view * litmap->view_cells;
-        HIZ_TRY(run_over(context, &pass, size[0], hiz_divide_up(size[1], RECEIVERS_DOWN), 1));
+        uint32_t threads[] = {size[0], hiz_divide_up(size[1], RECEIVERS_DOWN)};
+        HIZ_TRY(hiz_pass_run_grid(context, &pass, LITMAP_GROUP_WIDTH, threads, 1));
     }
     return HIZ_OK;
 }
@@ -167,7 +160,8 @@ static hiz_status flatten_cells(hiz_litmap *litmap, const uint32_t *record)
     memcpy(job + LITMAP_RECORD, record, HIZ_RECORD_WORDS * sizeof *job);
     hiz_pass pass = hiz_building_pass(pyramid, hiz_kernel_litmap, job, sizeof job / sizeof *job);
     pass.arrays[LITMAP_CELLS] = cells_of(litmap);
-    return run_over(litmap->context, &pass, layout->size[0], layout->size[1], layout->view_count);
+    return hiz_pass_run_grid(litmap->context, &pass, LITMAP_GROUP_WIDTH, layout->texture_size,
+                             layout->view_count);
 }
 
 static hiz_status build(hiz_litmap *litmap, const hiz_litmap_rebuild_desc *given)
@@ -187,7 +181,7 @@ static hiz_status build(hiz_litmap *litmap, const hiz_litmap_rebuild_desc *given
 
     uint32_t record[HIZ_RECORD_WORDS] = {0};
     write_record(pyramid, &desc, record);
-    HIZ_TRY(hiz_fill(context, cells_of(litmap), 0, HIZ_FOR_KERNELS));
+    HIZ_TRY(hiz_clear(context, cells_of(litmap), HIZ_FOR_KERNELS));
     HIZ_TRY(scatter_receivers(litmap, &source, desc.camera_matrix, record));
     HIZ_TRY(flatten_cells(litmap, record));
     return hiz_nbuffer_build(pyramid);

@@ -95,6 +95,12 @@ hiz_status hiz_objects_upload(hiz_context *context, hiz_object_set *set)
     return hiz_span_upload(context, &set->live_count, HIZ_SCRATCH_LIVE_COUNT);
 }
 
+static bool lies_in_pairs(const hiz_object_set *set)
+{
+    return set->first_part == 0 && set->second_part == 3 * sizeof(float) &&
+           (set->bounds.offset | set->bounds.stride) % (2 * sizeof(float)) == 0;
+}
+
 void hiz_objects_attach(const hiz_context *context, const hiz_object_set *set, bool as_general,
                         hiz_pass *pass)
 {
@@ -111,8 +117,10 @@ void hiz_objects_attach(const hiz_context *context, const hiz_object_set *set, b
     job[OBJECTS_HAS_LIVE_COUNT] = set->live_count.count != 0;
     pass->arrays[OBJECTS_BOUNDS] = set->bounds;
     if (!as_general && set->shape == HIZ_SHAPE_MIN_MAX && !set->transform_layout &&
-        !set->live_count.count)
+        !set->live_count.count) {
+        pass->variant |= lies_in_pairs(set) ? OBJECTS_ARE_IN_PAIRS : 0;
         return;
+    }
 
     /* Every block that the shader declares needs a buffer, read or not. */
     pass->variant |= OBJECTS_ARE_GENERAL;

@@ -31,9 +31,6 @@ hiz_status hiz_outputs_prepare(hiz_context *context, hiz_output_set *set, bool m
 /* Gives a pass the array and the STORE_* words of verdicts.glsl, for one view. */
 void hiz_outputs_attach(const hiz_output_set *set, uint32_t view, bool merges, hiz_pass *pass);
 
-/* The word that such a pass stores for a reason other than visible. */
-uint32_t hiz_outputs_hidden_word(const hiz_output_set *set, uint32_t reason);
-
 hiz_status hiz_outputs_emit(hiz_context *context, const hiz_output_set *set);
 
 #endif

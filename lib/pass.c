@@ -2,53 +2,18 @@
 
 #include "lib/numbers.h"
 
-#include <stdio.h>
-
-#define DECLARE_SOURCE(name) extern const char hiz_shader_##name##_comp[];
-HIZ_KERNELS(DECLARE_SOURCE)
-
-#define DESCRIBE_KERNEL(name) {"hiz " #name, hiz_shader_##name##_comp},
-static const struct {
-    const char *label, *source;
-} kernels[] = {HIZ_KERNELS(DESCRIBE_KERNEL)};
-
-static hiz_status compile(hiz_context *context, const hiz_pass *pass, hiz_gl_program *program)
-{
-    const hiz_gl_limits *limits = &context->gl.limits;
-    const char *label = kernels[pass->kernel].label;
-    char defines[128], text[768];
-    if (context->log) {
-        (void)snprintf(text, sizeof text, "compiling %s, variant %u", label, pass->variant);
-        context->log(context->log_user, HIZ_LOG_INFO, text);
-    }
-    (void)snprintf(defines, sizeof defines,
-                   "#define VARIANT %u\n#define GROUP_SIZE %u\n#define IMAGE_COUNT %u\n"
-                   "#define STORAGE_BLOCKS %u\n",
-                   pass->variant, limits->group_size, limits->images, limits->storage_blocks);
-    if (hiz_gl_program_create(&context->gl, label, defines, kernels[pass->kernel].source, program,
-                              text, sizeof text))
-        return HIZ_OK;
-    return HIZ_FAIL(context, HIZ_ERROR_DRIVER, "the driver rejected the shader %s, variant %u: %s",
-                    label, pass->variant, text);
-}
-
 static hiz_gl_program *program_of(hiz_context *context, const hiz_pass *pass)
 {
     return &context->programs[pass->kernel][pass->variant];
 }
 
-hiz_status hiz_pass_compile(hiz_context *context, const hiz_pass *pass)
-{
-    hiz_gl_program *program = program_of(context, pass);
-    return program->name ? HIZ_OK : compile(context, pass, program);
-}
-
 static hiz_status begin(hiz_context *context, const hiz_pass *pass)
 {
     hiz_gl *gl = &context->gl;
-    HIZ_TRY(hiz_pass_compile(context, pass));
+    HIZ_TRY(hiz_kernel_request(context, pass->kernel, pass->variant));
     if (context->is_rehearsing)
         return HIZ_OK;
+    HIZ_TRY(hiz_kernels_await(context));
     if (!hiz_gl_use_program(gl, program_of(context, pass)->name))
         return HIZ_FAIL(context, HIZ_ERROR_HOST_STATE,
                         "the current program is flagged for deletion or failed to relink, so it "
@@ -88,28 +53,36 @@ static void bind_objects(hiz_context *context, const hiz_pass *pass, uint32_t st
     hiz_gl_set_job(gl, program_of(context, pass), pass->job, pass->job_words);
 }
 
-hiz_status hiz_pass_run(hiz_context *context, const hiz_pass *pass, uint32_t x, uint32_t y,
-                        uint32_t z)
-{
-    HIZ_TRY(begin(context, pass));
-    if (context->is_rehearsing)
-        return HIZ_OK;
-    bind_objects(context, pass, 0, 0);
-    hiz_gl_dispatch(&context->gl, (uint32_t[]){x, y, z});
-    hiz_gl_barrier(&context->gl, pass->readers);
-    return HIZ_OK;
-}
-
-hiz_status hiz_pass_run_indirect(hiz_context *context, const hiz_pass *pass, uint32_t count,
-                                 GLuint buffer, uint64_t offset)
+static hiz_status run_once(hiz_context *context, const hiz_pass *pass, uint32_t count,
+                           const uint32_t groups[3])
 {
     HIZ_TRY(begin(context, pass));
     if (context->is_rehearsing)
         return HIZ_OK;
     bind_objects(context, pass, 0, count);
-    hiz_gl_dispatch_indirect(&context->gl, buffer, offset);
+    hiz_gl_dispatch(&context->gl, groups);
     hiz_gl_barrier(&context->gl, pass->readers);
     return HIZ_OK;
+}
+
+hiz_status hiz_pass_run(hiz_context *context, const hiz_pass *pass, uint32_t x, uint32_t y,
+                        uint32_t z)
+{
+    return run_once(context, pass, 0, (uint32_t[]){x, y, z});
+}
+
+hiz_status hiz_pass_run_grid(hiz_context *context, const hiz_pass *pass, uint32_t group_width,
+                             const uint32_t threads[2], uint32_t layers)
+{
+    uint32_t group_height = context->gl.limits.group_size / group_width;
+    return hiz_pass_run(context, pass, hiz_divide_up(threads[0], group_width),
+                        hiz_divide_up(threads[1], group_height), layers);
+}
+
+hiz_status hiz_pass_share(hiz_context *context, const hiz_pass *pass, uint32_t count,
+                          uint32_t groups)
+{
+    return run_once(context, pass, count, (uint32_t[]){groups, 1, 1});
 }
 
 /* A multiple of 1,024, so that no tile, mask word or vector of verdicts is split. */
@@ -142,16 +115,15 @@ hiz_status hiz_pass_sweep(hiz_context *context, const hiz_pass *pass, uint32_t c
     return HIZ_OK;
 }
 
-hiz_status hiz_fill(hiz_context *context, hiz_span span, uint32_t value, GLbitfield readers)
+hiz_status hiz_clear(hiz_context *context, hiz_span span, GLbitfield readers)
 {
     span.objects_per_element = 1;
-    uint32_t job[FILL_WORDS] = {
-        [FILL_VALUE] = value, [FILL_ELEMENT_WORDS] = span.element_bytes / 4};
-    hiz_pass pass = {.kernel = hiz_kernel_fill,
+    uint32_t job[CLEAR_WORDS] = {[CLEAR_ELEMENT_WORDS] = span.element_bytes / 4};
+    hiz_pass pass = {.kernel = hiz_kernel_clear,
                      .job = job,
-                     .job_words = FILL_WORDS,
+                     .job_words = CLEAR_WORDS,
                      .readers = readers,
                      .arrays = {span}};
     return hiz_pass_sweep(context, &pass, span.count,
-                          FILL_PER_THREAD * context->gl.limits.group_size);
+                          CLEAR_PER_THREAD * context->gl.limits.group_size);
 }

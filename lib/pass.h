@@ -33,18 +33,19 @@ typedef struct {
     hiz_span arrays[JOB_MAX_ARRAYS];
 } hiz_pass;
 
-/* Running a pass does this too. */
-hiz_status hiz_pass_compile(hiz_context *context, const hiz_pass *pass);
 hiz_status hiz_pass_run(hiz_context *context, const hiz_pass *pass, uint32_t x, uint32_t y,
                         uint32_t z);
-/* With a dispatch command that an earlier pass wrote. */
-hiz_status hiz_pass_run_indirect(hiz_context *context, const hiz_pass *pass, uint32_t count,
-                                 GLuint buffer, uint64_t offset);
+/* With so many threads across and down, as thread_in_grid(group_width) numbers them. */
+hiz_status hiz_pass_run_grid(hiz_context *context, const hiz_pass *pass, uint32_t group_width,
+                             const uint32_t threads[2], uint32_t layers);
+/* For a kernel whose groups share out `count` objects among themselves. */
+hiz_status hiz_pass_share(hiz_context *context, const hiz_pass *pass, uint32_t count,
+                          uint32_t groups);
 /* Over `count` objects, in as many dispatches as the driver's limits take. */
 hiz_status hiz_pass_sweep(hiz_context *context, const hiz_pass *pass, uint32_t count,
                           uint32_t objects_per_group);
 
-/* Sets every word of each element. */
-hiz_status hiz_fill(hiz_context *context, hiz_span span, uint32_t value, GLbitfield readers);
+/* Zeroes every word of each element. */
+hiz_status hiz_clear(hiz_context *context, hiz_span span, GLbitfield readers);
 
 #endif

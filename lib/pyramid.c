@@ -117,7 +117,7 @@ static hiz_status create_textures(hiz_pyramid *pyramid, const hiz_layout *layout
 {
     hiz_context *context = pyramid->context;
     hiz_gl_texture_shape shape = {.target = GL_TEXTURE_2D_ARRAY,
-                                  .format = GL_R32UI,
+                                  .format = layout->is_nbuffer ? GL_RGBA32UI : GL_R32UI,
                                   .width = layout->texture_size[0],
                                   .height = layout->texture_size[1],
                                   .layers = layout->view_count * layout->view_layers,

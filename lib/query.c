@@ -50,24 +50,23 @@ hiz_pass hiz_descent_after(hiz_pass *look)
 {
     hiz_pass descent = *look;
     descent.kernel = hiz_kernel_descend;
-    descent.variant &= ~(uint32_t)QUERY_IS_TIGHT;
+    hiz_set_precision(&descent, 0);
     look->readers = GL_SHADER_STORAGE_BARRIER_BIT;
     return descent;
 }
 
 static hiz_status test_all(hiz_context *context, hiz_pass *look, uint32_t count)
 {
-    uint32_t threads = context->gl.limits.group_size;
-    if (!(look->variant & QUERY_IS_TIGHT))
-        return hiz_pass_sweep(context, look, count, threads);
+    if (!hiz_needs_descent(look))
+        return hiz_pass_sweep(context, look, count, QUERY_THREADS);
 
     /* Few objects are spread over many groups, because one may need a whole group's descent. */
     uint64_t even_share = (uint64_t)1 << hiz_log2_up(hiz_divide_up(count, DESCENT_BUSY_GROUPS));
     uint32_t share = hiz_min(hiz_max(even_share, 4), DESCENT_GROUP_OBJECTS);
     look->job[QUERY_RUN_SHIFT] = share < DESCENT_THREADS ? 0 : DESCENT_LONG_RUN_SHIFT;
     hiz_pass descent = hiz_descent_after(look);
-    HIZ_TRY(hiz_pass_compile(context, &descent));
-    HIZ_TRY(hiz_pass_sweep(context, look, count, threads));
+    HIZ_TRY(hiz_kernel_request(context, descent.kernel, descent.variant));
+    HIZ_TRY(hiz_pass_sweep(context, look, count, QUERY_THREADS));
     return hiz_pass_sweep(context, &descent, count, share);
 }
 
@@ -76,23 +75,22 @@ static hiz_status test_view(hiz_pyramid *pyramid, const hiz_query *query, uint32
 {
     hiz_context *context = pyramid->context;
     const hiz_query_desc *desc = &query->desc;
-    bool is_tight = !desc->precision || desc->precision == HIZ_PRECISION_TIGHT;
-    uint32_t job[QUERY_WORDS] = {[QUERY_PRECISION] = desc->precision,
-                                 [QUERY_PADDING] = hiz_float_word(desc->padding),
+    uint32_t job[QUERY_WORDS] = {[QUERY_PADDING] = hiz_float_word(desc->padding),
                                  [QUERY_MIN_SIZE] = hiz_float_word(desc->min_size),
                                  [QUERY_HAS_FRUSTUM] = desc->frustum_matrix != NULL};
     hiz_pass pass = {.kernel = hiz_kernel_query,
-                     .variant = (is_tight ? QUERY_IS_TIGHT : 0) |
-                                (pyramid->layout.is_nbuffer ? QUERY_IS_NBUFFER : 0),
+                     .variant = pyramid->layout.is_nbuffer ? QUERY_IS_NBUFFER : 0,
                      .job = job,
                      .job_words = desc->frustum_matrix ? QUERY_WORDS : QUERY_FRUSTUM_ORIGIN};
+    hiz_set_precision(&pass, desc->precision ? desc->precision : HIZ_PRECISION_TIGHT);
     if (desc->frustum_matrix) {
         hiz_record_origin(desc->frustum_origin, job + QUERY_FRUSTUM_ORIGIN);
         hiz_record_view(&pyramid->conventions, pyramid->layout.size,
                         desc->frustum_matrix + 16 * view, job + QUERY_FRUSTUM_VIEW);
     }
     hiz_pyramid_attach(pyramid, &pass);
-    bool is_plain = !desc->frustum_matrix && desc->min_size == 0 && desc->view_mask == 1;
+    bool is_plain =
+        !desc->frustum_matrix && desc->padding == 0 && desc->min_size == 0 && desc->view_mask == 1;
     hiz_objects_attach(context, &query->objects, !is_plain, &pass);
     if (desc->hierarchy)
         return hiz_hierarchy_walk(query, &pass, view, is_first);
@@ -141,7 +139,7 @@ static hiz_status query_aabbs(hiz_pyramid *pyramid, const hiz_query_desc *desc)
     if (!query.outputs.is_direct || query.desc.hierarchy) {
         context->is_rehearsing = true;
         HIZ_TRY(run_passes(pyramid, &query));
-        context->is_rehearsing = false;
+        HIZ_TRY(hiz_end_rehearsal(context));
     }
     return run_passes(pyramid, &query);
 }

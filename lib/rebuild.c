@@ -11,12 +11,12 @@ hiz_pass hiz_building_pass(const hiz_pyramid *pyramid, hiz_kernel kernel, uint32
         .job = job,
         .job_words = job_words,
         .readers = HIZ_FOR_LOOKUPS,
-        .images = {{pyramid->keys.name, 0, -1, GL_READ_WRITE, GL_R32UI}},
+        .images = {{pyramid->keys.name, 0, -1, GL_READ_WRITE, pyramid->keys.shape.format}},
         .arrays = {hiz_span_in(&pyramid->record, hiz_table(HIZ_RECORD_WORDS, sizeof *job))}};
 }
 
-/* The last level that the first pass can build. */
-static uint32_t reach_of_tiles(const hiz_pyramid *pyramid)
+/* The last level that it builds. */
+static uint32_t reach_of_first_pass(const hiz_pyramid *pyramid)
 {
     const hiz_layout *layout = &pyramid->layout;
     if (layout->is_nbuffer)
@@ -33,7 +33,7 @@ static uint32_t write_record(hiz_pyramid *pyramid, const hiz_rebuild_desc *desc,
     pyramid->generation = pyramid->generation % INT32_MAX + 1;
     record[HIZ_AT_GENERATION] = pyramid->generation << 1;
     record[HIZ_AT_BUILT_VIEWS] =
-        reach_of_tiles(pyramid) == layout->last_level ? layout->view_count : 0;
+        reach_of_first_pass(pyramid) == layout->last_level ? layout->view_count : 0;
     hiz_layout_record(layout, record);
     hiz_record_depth(&pyramid->conventions, source->precision, record);
     hiz_record_origin(desc->origin, record + HIZ_AT_ORIGIN);
@@ -43,8 +43,8 @@ static uint32_t write_record(hiz_pyramid *pyramid, const hiz_rebuild_desc *desc,
     return HIZ_AT_VIEWS + layout->view_count * HIZ_VIEW_WORDS;
 }
 
-static hiz_status reduce_tiles(hiz_pyramid *pyramid, const hiz_rebuild_desc *desc,
-                               const hiz_source *source)
+static hiz_status read_source(hiz_pyramid *pyramid, const hiz_rebuild_desc *desc,
+                              const hiz_source *source)
 {
     const hiz_layout *layout = &pyramid->layout;
     const hiz_gl_limits *limits = &pyramid->context->gl.limits;
@@ -52,18 +52,21 @@ static hiz_status reduce_tiles(hiz_pyramid *pyramid, const hiz_rebuild_desc *des
                           (pyramid->conventions.depth == HIZ_DEPTH_STANDARD);
     uint32_t job[REBUILD_RECORD + HIZ_RECORD_WORDS] = {
         [REBUILD_FLIP] = keeps_greatest ? FLIP_GREATEST : FLIP_LEAST,
-        [REBUILD_LAST_LEVEL] = reach_of_tiles(pyramid)};
+        [REBUILD_LAST_LEVEL] = reach_of_first_pass(pyramid)};
     uint32_t record_words = write_record(pyramid, desc, source, job + REBUILD_RECORD);
     job[REBUILD_RECORD_VECTORS] = record_words / 4;
     hiz_source_describe(source, &pyramid->conventions, job);
 
-    hiz_pass pass =
-        hiz_building_pass(pyramid, hiz_kernel_rebuild, job, REBUILD_RECORD + record_words);
-    pass.variant = source->variant | (layout->extremes == HIZ_EXTREME_BOTH ? REBUILD_HAS_BOTH : 0) |
-                   (layout->first_level == 0 ? REBUILD_HAS_PIXELS : 0) |
-                   (limits->has_subgroups ? REBUILD_HAS_SUBGROUPS : 0) |
-                   (limits->has_image_atomics ? REBUILD_HAS_ATOMICS : 0);
+    hiz_kernel kernel = layout->is_nbuffer ? hiz_kernel_blocks : hiz_kernel_rebuild;
+    hiz_pass pass = hiz_building_pass(pyramid, kernel, job, REBUILD_RECORD + record_words);
+    pass.variant = source->variant | (layout->extremes == HIZ_EXTREME_BOTH ? REBUILD_HAS_BOTH : 0);
     pass.textures[0] = &source->texture;
+    if (layout->is_nbuffer)
+        return hiz_pass_run_grid(pyramid->context, &pass, NBUFFER_GROUP_WIDTH, layout->texture_size,
+                                 layout->view_count);
+    pass.variant |= (layout->first_level == 0 ? REBUILD_HAS_PIXELS : 0) |
+                    (limits->has_subgroups ? REBUILD_HAS_SUBGROUPS : 0) |
+                    (limits->has_image_atomics ? REBUILD_HAS_ATOMICS : 0);
     return hiz_pass_run(pyramid->context, &pass,
                         hiz_divide_up(layout->size[0], 1 << HIZ_TILE_LEVEL),
                         hiz_divide_up(layout->size[1], 1 << HIZ_TILE_LEVEL), layout->view_count);
@@ -75,37 +78,6 @@ static hiz_status build_summit(hiz_pyramid *pyramid)
                                   [SUMMIT_LAST_LEVEL] = pyramid->layout.last_level};
     hiz_pass pass = hiz_building_pass(pyramid, hiz_kernel_summit, job, SUMMIT_WORDS);
     return hiz_pass_run(pyramid->context, &pass, pyramid->keys.shape.layers, 1, 1);
-}
-
-/* Threads along an axis, when each takes `each` texels that lie `square` apart. */
-static uint32_t lattice_threads(uint32_t texels, uint32_t square, uint32_t each)
-{
-    return texels / (square * each) * square + hiz_min(texels % (square * each), square);
-}
-
-hiz_status hiz_nbuffer_build(hiz_pyramid *pyramid)
-{
-    const hiz_layout *layout = &pyramid->layout;
-    const uint32_t levels = layout->extreme_layers, *size = layout->texture_size;
-    uint32_t group_height = pyramid->context->gl.limits.group_size / NBUFFER_GROUP_WIDTH;
-    for (uint32_t step = 0; step + 1 < levels; step += 2) {
-        uint32_t job[NBUFFER_WORDS] = {[NBUFFER_BUILT_VIEWS] =
-                                           step + 3 >= levels ? layout->view_count : 0,
-                                       [NBUFFER_STEP] = step,
-                                       [NBUFFER_LEVELS] = levels,
-                                       [NBUFFER_SIZE] = size[0],
-                                       [NBUFFER_SIZE + 1] = size[1]};
-        hiz_pass pass = hiz_building_pass(pyramid, hiz_kernel_nbuffer, job, NBUFFER_WORDS);
-        /* With small squares, wide patches would put neighbouring threads' stores apart. */
-        pass.variant = step >= 2 ? NBUFFER_IS_WIDE : 0;
-        pass.textures[0] = &pyramid->keys;
-        uint32_t across = lattice_threads(size[0], 1U << step, NBUFFER_ACROSS(pass.variant));
-        uint32_t down = lattice_threads(size[1], 1U << step, NBUFFER_DOWN);
-        HIZ_TRY(hiz_pass_run(pyramid->context, &pass, hiz_divide_up(across, NBUFFER_GROUP_WIDTH),
-                             hiz_divide_up(down, group_height),
-                             pyramid->keys.shape.layers / levels));
-    }
-    return HIZ_OK;
 }
 
 hiz_status hiz_pyramid_build(hiz_pyramid *pyramid, const hiz_rebuild_desc *given)
@@ -121,8 +93,8 @@ hiz_status hiz_pyramid_build(hiz_pyramid *pyramid, const hiz_rebuild_desc *given
     HIZ_TRY(hiz_source_open(context, desc.source, layout->size, layout->view_count,
                             &pyramid->source_copy, &source));
 
-    HIZ_TRY(reduce_tiles(pyramid, &desc, &source));
-    if (reach_of_tiles(pyramid) < layout->last_level)
+    HIZ_TRY(read_source(pyramid, &desc, &source));
+    if (reach_of_first_pass(pyramid) < layout->last_level)
         HIZ_TRY(layout->is_nbuffer ? hiz_nbuffer_build(pyramid) : build_summit(pyramid));
     return pyramid->mipmap_kind ? hiz_mipmap_fill(pyramid, &source) : HIZ_OK;
 }

@@ -42,9 +42,15 @@ void write_list()
     uint fitting = min(kept_count, capacity - min(first_slot, capacity));
 #if VARIANT == LIST_HAS_COMMANDS
     uint words = job_word(LIST_COMMAND_WORDS);
-    for (uint i = THREAD; i < fitting * words; i += THREADS) {
-        uint rank = i / words, word = i % words;
-        list[element_at(3, first_slot + rank) + word] = templates[element_at(4, kept[rank]) + word];
+    // Several reads before their writes, so that they overlap.
+    for (uint first = THREAD, end = fitting * words; first < end; first += 4u * THREADS) {
+        uvec4 at = min(first + uvec4(0u, 1u, 2u, 3u) * THREADS, end - 1u);
+        uvec4 rank = at / words, word = at % words, copied;
+        for (int i = 0; i < 4; i++)
+            copied[i] = templates[element_at(4, kept[rank[i]]) + word[i]];
+        for (int i = 0; i < 4; i++)
+            if (first + uint(i) * THREADS < end)
+                list[element_at(3, first_slot + rank[i]) + word[i]] = copied[i];
     }
 #else
     for (uint i = THREAD; i < fitting; i += THREADS)

@@ -4,12 +4,13 @@
 #include "job.glsl"
 
 #define LANES uint(DESCENT_THREADS)
-#define SHAPES (LANES / 4u)
+#define SHAPES (LANES / 4u) // at most, since each starts from 2x2 cells
 #define STACK_SIZE (10u * LANES)
 // After this many rounds, what is still open counts as visible.
 #define ROUND_BUDGET 256
 
-shared hiz_shape shapes[SHAPES];
+shared hiz_bounds shape_bounds[SHAPES];
+shared hiz_planes shape_planes[3u * SHAPES];
 shared bool shape_seen[SHAPES];
 shared uint stack[STACK_SIZE];
 shared uint pushed[2]; // by alternate rounds, so that one is reset while the other counts
@@ -35,7 +36,7 @@ bool first_visit(uint shape_count, out visit root)
 {
     int doublings = findMSB(LANES / shape_count) / 2;
     root.shape = min(THREAD >> (2 * doublings), shape_count - 1u);
-    ivec4 pixels = shapes[root.shape].pixels;
+    ivec4 pixels = shape_bounds[root.shape].pixels;
     root.level = hiz_root_level(pixels, doublings);
     ivec2 offset = ivec2(THREAD, THREAD >> doublings) & ((1 << doublings) - 1);
     root.cell = (pixels.xy >> root.level) + offset;
@@ -45,7 +46,10 @@ bool first_visit(uint shape_count, out visit root)
 
 void make_visit(visit cell, int layer, int round_index, uint height)
 {
-    uint open = hiz_open_children(shapes[cell.shape], layer, cell.level, cell.cell);
+    hiz_children children = hiz_children_of(shape_bounds[cell.shape], layer, cell.level, cell.cell);
+    for (uint axis = 0u; axis < 3u; axis++)
+        hiz_cut(children, shape_planes[3u * cell.shape + axis]);
+    uint open = hiz_judge_children(children, cell.level);
     if (open == 0u)
         return;
     if (open == HIZ_SEEN || round_index >= ROUND_BUDGET) {

@@ -2,7 +2,7 @@
 #include "box.glsl"
 
 // A box is small if its distance is this many times its radius.
-#define HIZ_SMALL 48.0
+#define HIZ_SMALL 24.0
 #define HIZ_PLANE_NEAR 4
 #define HIZ_PLANE_FAR 5
 
@@ -23,9 +23,10 @@ vec4 hiz_clip_plane(int index, float padding)
 {
     vec2 edge = hiz_vec2(HIZ_AT_HALF_SIZE) + padding;
     float side = (index & 1) == 0 ? 1.0 : -1.0;
-    if (index < HIZ_PLANE_NEAR)
-        return index < 2 ? vec4(side, 0.0, 0.0, -edge.x) : vec4(0.0, side, 0.0, -edge.y);
-    return vec4(0.0, 0.0, side, index == HIZ_PLANE_FAR ? 0.0 : -hiz_float(HIZ_AT_NEAR_NEARNESS));
+    float depth = index == HIZ_PLANE_FAR ? 0.0 : hiz_float(HIZ_AT_NEAR_NEARNESS);
+    return index < 2                ? vec4(side, 0.0, 0.0, -edge.x)
+           : index < HIZ_PLANE_NEAR ? vec4(0.0, side, 0.0, -edge.y)
+                                    : vec4(0.0, 0.0, side, -depth);
 }
 
 bool hiz_is_outside(hiz_box box)
@@ -40,92 +41,107 @@ bool hiz_is_outside(hiz_box box)
 
 bool hiz_is_wholly_inside(hiz_box box)
 {
+    float inward = HIZ_PIXEL_SLACK - box.padding;
     bool inside = hiz_support(box, vec4(0.0, 0.0, 0.0, -1.0)) < 0.0;
     for (int i = 0; i < hiz_plane_count(); i++)
-        inside = inside && hiz_support(box, hiz_clip_plane(i, HIZ_PIXEL_SLACK - box.padding)) <= 0.0;
+        inside = inside && hiz_support(box, hiz_clip_plane(i, inward)) <= 0.0;
     return inside;
 }
 
-// For a box that is small beside its distance: the centre's image, and how far each axis can move a
-// point from there. That is loose only by the ratio of the box's greatest w to its least.
-vec4 hiz_rectangle_by_slopes(hiz_box box, float inverse_least_w)
+// How far a vector lies beside the line of sight through `at`, in x and in y.
+vec2 hiz_beside(vec4 vector, vec2 at)
 {
-    vec2 middle = box.center.xy * (1.0 / box.center.w);
-    vec2 reach = abs(box.axes[0].xy - middle * box.axes[0].w) * box.extent.x +
-                 abs(box.axes[1].xy - middle * box.axes[1].w) * box.extent.y +
-                 abs(box.axes[2].xy - middle * box.axes[2].w) * box.extent.z;
-    return middle.xyxy + vec4(-reach, reach) * inverse_least_w;
+    return vector.xy - at * vector.w;
 }
 
-vec4 hiz_rectangle_of_edge(vec3 middle, vec3 half_edge)
+// How far the axes can move a point away from that line.
+vec2 hiz_reach(hiz_box box, vec2 at)
 {
-    vec3 from = middle - half_edge, to = middle + half_edge;
-    vec2 a = from.xy * (1.0 / from.z), b = to.xy * (1.0 / to.z);
-    return vec4(min(a, b), max(a, b));
+    return abs(hiz_beside(box.axes[0], at)) * box.extent.x +
+           abs(hiz_beside(box.axes[1], at)) * box.extent.y +
+           abs(hiz_beside(box.axes[2], at)) * box.extent.z;
 }
 
-vec4 hiz_rectangle_by_corners(hiz_box box)
+// What an axis adds to w while it moves a point that way.
+vec2 hiz_lean(vec4 axis, float extent, vec2 at)
 {
-    vec3 x = box.axes[0].xyw * box.extent.x, y = box.axes[1].xyw * box.extent.y;
-    vec3 z = box.axes[2].xyw * box.extent.z;
-    vec3 left = box.center.xyw - x, right = box.center.xyw + x;
-    vec4 a = hiz_rectangle_of_edge(left - y, z), b = hiz_rectangle_of_edge(left + y, z);
-    vec4 c = hiz_rectangle_of_edge(right - y, z), d = hiz_rectangle_of_edge(right + y, z);
-    return vec4(min(min(a.xy, b.xy), min(c.xy, d.xy)), max(max(a.zw, b.zw), max(c.zw, d.zw)));
+    uvec2 signs = floatBitsToUint(hiz_beside(axis, at)) & 0x80000000u;
+    return uintBitsToFloat(signs ^ floatBitsToUint(axis.w * extent));
+}
+
+// The reach from the centre's image is loose only by the ratio of the box's greatest w to its
+// least, which will do for a small box. Otherwise each side starts from the corner that reaches
+// furthest, and moves out by whatever of the box still lies past it.
+vec4 hiz_rectangle(hiz_box box, float inverse_least_w, bool is_small)
+{
+    vec2 middle = box.center.xy * (1.0 / box.center.w), reach = hiz_reach(box, middle);
+    vec2 low = middle - reach * inverse_least_w, high = middle + reach * inverse_least_w;
+    if (!is_small) {
+        vec2 lean = hiz_lean(box.axes[0], box.extent.x, middle) +
+                    hiz_lean(box.axes[1], box.extent.y, middle) +
+                    hiz_lean(box.axes[2], box.extent.z, middle);
+        low = middle - reach / (box.center.w - lean);
+        high = middle + reach / (box.center.w + lean);
+        low -= max(hiz_reach(box, low) - hiz_beside(box.center, low), 0.0) * inverse_least_w;
+        high += max(hiz_reach(box, high) + hiz_beside(box.center, high), 0.0) * inverse_least_w;
+    }
+    return vec4(low, high);
 }
 
 // Inside a plane, adding any multiple of that plane to w can only lower it, so each multiple gives
 // a bound on the w of what is drawn. The best cancels w's slope along one of the axes.
-float hiz_least_w_inside(hiz_box box, vec4 plane, vec4 axis)
+float hiz_least_w_inside(hiz_box box, vec4 plane, inout bool is_outside)
 {
-    float multiple = -axis.w / dot(plane, axis);
-    vec4 lowered_w = vec4(0.0, 0.0, 0.0, 1.0) + multiple * plane;
-    float bound = -hiz_support(box, -lowered_w) - box.error.w;
-    return multiple > 0.0 && multiple < 1e6 && bound > 0.0 ? bound : 0.0;
+    vec3 slopes = plane * box.axes, w_slopes = vec3(box.axes[0].w, box.axes[1].w, box.axes[2].w);
+    float height = dot(plane, box.center) - dot(abs(plane), box.error), best = 0.0;
+    is_outside = is_outside || height > dot(abs(slopes), box.extent);
+    for (int axis = 0; axis < 3; axis++) {
+        float multiple = -w_slopes[axis] / slopes[axis];
+        float bound = box.center.w - 2.0 * box.error.w + multiple * height -
+                      dot(abs(w_slopes + multiple * slopes), box.extent);
+        best = multiple > 0.0 && multiple < 1e6 && bound > best ? bound : best;
+    }
+    return best;
 }
 
 // Clips a box that passes the eye to the frustum, and bounds each coordinate of what is left.
-hiz_footprint hiz_bound_clipped(hiz_box box, vec4 least, vec4 most)
+hiz_footprint hiz_bound_clipped(hiz_box box)
 {
-    hiz_footprint footprint = hiz_footprint(vec2(-HIZ_HUGE), vec2(HIZ_HUGE), HIZ_HUGE, 0.0, false);
+    bool is_outside = false;
     float least_w = 0.0;
-    for (int i = 0; i < min(hiz_plane_count(), HIZ_PLANE_FAR); i++) {
-        vec4 plane = hiz_clip_plane(i, box.padding);
-        footprint.is_outside = footprint.is_outside || hiz_support(box, -plane) < 0.0;
-        for (int axis = 0; axis < 3; axis++)
-            least_w = max(least_w, hiz_least_w_inside(box, plane, box.axes[axis]));
-    }
-    if (least_w > HIZ_TINY) {
-        vec2 scale = 1.0 / vec2(least_w, most.w);
-        footprint.low = min(least.xy * scale.x, least.xy * scale.y);
-        footprint.high = max(most.xy * scale.x, most.xy * scale.y);
-        footprint.nearness = max(most.z * scale.x, most.z * scale.y);
-        footprint.least_w = least_w;
-    }
-    return footprint;
+    for (int i = 0; i < min(hiz_plane_count(), HIZ_PLANE_FAR); i++)
+        least_w = max(least_w, hiz_least_w_inside(box, hiz_clip_plane(i, box.padding), is_outside));
+    if (least_w <= HIZ_TINY)
+        return hiz_footprint(vec2(-HIZ_HUGE), vec2(HIZ_HUGE), HIZ_HUGE, 0.0, is_outside);
+
+    vec4 radius = hiz_radius(box), least = box.center - radius, most = box.center + radius;
+    vec2 scale = 1.0 / vec2(least_w, most.w);
+    return hiz_footprint(min(least.xy * scale.x, least.xy * scale.y),
+                         max(most.xy * scale.x, most.xy * scale.y),
+                         max(most.z * scale.x, most.z * scale.y), least_w, is_outside);
 }
 
 hiz_footprint hiz_bound(hiz_box box)
 {
-    vec4 radius = hiz_radius(box), least = box.center - radius, most = box.center + radius;
-    vec2 edge = hiz_vec2(HIZ_AT_HALF_SIZE) + box.padding;
-    bool is_cut_off = most.w < 0.0 ||
+    // Of z and w alone: x and y would only take up registers.
+    vec2 radius = box.error.zw + abs(box.axes[0].zw) * box.extent.x +
+                  abs(box.axes[1].zw) * box.extent.y + abs(box.axes[2].zw) * box.extent.z;
+    float least_z = box.center.z - radius.x, most_z = box.center.z + radius.x;
+    float least_w = box.center.w - radius.y, most_w = box.center.w + radius.y;
+    bool is_cut_off = most_w < 0.0 ||
                       (!hiz_flag(HIZ_AT_DEPTH_CLAMP) &&
-                       (most.z < 0.0 || least.z > most.w * hiz_float(HIZ_AT_NEAR_NEARNESS)));
+                       (most_z < 0.0 || least_z > most_w * hiz_float(HIZ_AT_NEAR_NEARNESS)));
     hiz_footprint footprint;
-    if (least.w > 2.0 * box.error.w + HIZ_TINY || is_cut_off) {
-        float scale = 1.0 / least.w;
-        vec4 rectangle;
-        if (HIZ_SMALL * radius.w < least.w || is_cut_off)
-            rectangle = hiz_rectangle_by_slopes(box, scale);
-        else
-            rectangle = hiz_rectangle_by_corners(box);
+    if (least_w > 2.0 * box.error.w + HIZ_TINY || is_cut_off) {
+        float scale = 1.0 / least_w, nearness = most_z * (most_z < 0.0 ? 1.0 / most_w : scale);
+        vec2 edge = hiz_vec2(HIZ_AT_HALF_SIZE) + box.padding;
         vec2 error = (box.error.xy + edge * box.error.w) * scale;
+        vec4 rectangle = hiz_rectangle(box, scale, HIZ_SMALL * radius.y < least_w || is_cut_off);
         vec2 low = rectangle.xy - error, high = rectangle.zw + error;
-        footprint = hiz_footprint(low, high, most.z * (most.z < 0.0 ? 1.0 / most.w : scale), least.w,
+        footprint = hiz_footprint(low, high, nearness, least_w,
                                   is_cut_off || any(greaterThan(max(low, -high), edge)));
     } else {
-        footprint = hiz_bound_clipped(box, least, most);
+        footprint = hiz_bound_clipped(box);
     }
     return footprint;
 }
@@ -134,12 +150,13 @@ hiz_footprint hiz_bound(hiz_box box)
 // it lies in, so that only depth ever hides a box.
 ivec4 hiz_pixels(hiz_footprint footprint, float padding)
 {
-    vec2 half_size = hiz_vec2(HIZ_AT_HALF_SIZE);
+    // As fractions of the image, because clamping from 0 to 1 is free.
+    vec2 scale = hiz_vec2(HIZ_AT_PIXEL_SIZE);
     float growth = padding - hiz_float(HIZ_AT_SAMPLE_INSET);
-    vec2 low = clamp(footprint.low + (half_size - growth), vec2(0.0), 2.0 * half_size - 0.5);
-    vec2 high = clamp(footprint.high + (half_size + growth), vec2(0.0), 2.0 * half_size - 0.5);
+    vec2 low = clamp((footprint.low - growth) * scale + 0.5, 0.0, 1.0);
+    vec2 high = clamp((footprint.high + growth) * scale + 0.5, 0.0, 1.0);
     vec2 middle = 0.5 * (low + high);
-    return ivec4(min(low, middle), max(high, middle));
+    return ivec4(vec4(min(low, middle), max(high, middle)) * hiz_vec2(HIZ_AT_ALMOST_SIZE).xyxy);
 }
 
 // The least nearness that could pass the depth test where this is the farthest key.

@@ -19,7 +19,8 @@ void replay(uint object, uint verdict_at, uint history_at)
 
 void update(uint object, uint verdict_at, uint history_at)
 {
-    uint handed_out = object < job_word(HISTORY_REPLAYED) ? history[history_at] >> VERDICT_SHIFT : 0u;
+    bool was_replayed = object < job_word(HISTORY_REPLAYED);
+    uint handed_out = was_replayed ? history[history_at] >> VERDICT_SHIFT : 0u;
     uint views = verdicts[verdict_at] & VERDICT_VIEWS, fresh = views & ~handed_out;
     history[history_at] = views;
     if (views != fresh)

@@ -19,12 +19,16 @@ bool hiz_is_too_small(hiz_box box, hiz_footprint footprint, float min_size)
     return min_size > 0.0 && max(size.x, size.y) < min_size;
 }
 
-// One lookup settles most boxes, and four more are as tight as 4x4 texels.
+// One lookup settles most boxes. For a small box in an atlas it costs more than it saves, because
+// some thread of almost every warp goes on to four.
 bool hiz_is_rectangle_hidden(int layer, ivec4 pixels, float nearness, uint precision_level)
 {
-    bool may_tighten;
-    bool is_hidden = hiz_is_behind(nearness, hiz_cover_with_one_lookup(layer, pixels, may_tighten));
-    if (!is_hidden && may_tighten && precision_level != HIZ_PRECISION_COARSE)
+    ivec2 reach = (pixels.zw - pixels.xy) >> hiz_int(HIZ_AT_FIRST_LEVEL);
+    bool is_large = (reach.x | reach.y) >= 4;
+    bool is_coarse = precision_level == HIZ_PRECISION_COARSE, is_hidden = false, may_tighten = true;
+    if (is_coarse || is_large || HIZ_IS_NBUFFER)
+        is_hidden = hiz_is_behind(nearness, hiz_cover_with_one_lookup(layer, pixels, may_tighten));
+    if (!is_coarse && !is_hidden && may_tighten)
         is_hidden = hiz_is_behind(nearness, hiz_cover_with_four_lookups(layer, pixels));
     return is_hidden;
 }
@@ -52,15 +56,23 @@ uint hiz_look(hiz_box box, uint precision_level, float min_size)
 // The descent, for one invocation alone: depth first through the cells that are open.
 uint hiz_descend(hiz_box box)
 {
-    hiz_shape shape = hiz_make_shape(box, hiz_bound(box));
-    ivec2 differing = shape.pixels.xy ^ shape.pixels.zw;
+    hiz_footprint footprint = hiz_bound(box);
+    hiz_bounds bounds = hiz_make_bounds(box, footprint);
+    hiz_planes x = hiz_make_planes(box, footprint.least_w, 0);
+    hiz_planes y = hiz_make_planes(box, footprint.least_w, 1);
+    hiz_planes z = hiz_make_planes(box, footprint.least_w, 2);
+    ivec2 differing = bounds.pixels.xy ^ bounds.pixels.zw;
     int root = max(findMSB(differing.x | differing.y), hiz_int(HIZ_AT_SHAPE_LEVEL)) + 1;
     int level = root;
-    ivec2 cell = shape.pixels.xy >> root;
+    ivec2 cell = bounds.pixels.xy >> root;
     uint pending[18]; // the children still to visit, for each level of the path
     pending[root] = 0u;
     for (int visits = 0; visits < HIZ_DESCENT_BUDGET; visits++) {
-        uint open = hiz_open_children(shape, box.layer, level, cell);
+        hiz_children children = hiz_children_of(bounds, box.layer, level, cell);
+        hiz_cut(children, x);
+        hiz_cut(children, y);
+        hiz_cut(children, z);
+        uint open = hiz_judge_children(children, level);
         if (open == HIZ_SEEN)
             break;
         while (open == 0u && level < root) {

@@ -20,5 +20,7 @@ uniform uvec4 job[JOB_WORDS / 4];
 #define THREAD gl_LocalInvocationIndex
 #define THREADS uint(GROUP_SIZE)
 #define thread_in_rows(width) ivec2(THREAD % uint(width), THREAD / uint(width))
+#define thread_in_grid(width) \
+    (ivec2(gl_WorkGroupID.xy) * ivec2(width, GROUP_SIZE / (width)) + thread_in_rows(width))
 
 #define synchronize() memoryBarrierShared(); barrier()

@@ -47,12 +47,14 @@
 #define NBUFFER_BUILT_VIEWS 12 /* 0 until the last pass */
 #define NBUFFER_STEP 13        /* the level read, counted from the finest */
 #define NBUFFER_LEVELS 14      /* in all */
+#define NBUFFER_SPACING 15     /* texels between the squares to join */
 #define NBUFFER_SIZE 16        /* x, y: texels */
 #define NBUFFER_WORDS 20
-#define NBUFFER_IS_WIDE 1
-#define NBUFFER_ACROSS(variant) ((variant) == NBUFFER_IS_WIDE ? 4 : 1)
-#define NBUFFER_DOWN 4
-#define NBUFFER_GROUP_WIDTH 32
+#define NBUFFER_IS_FIRST 1
+#define NBUFFER_IS_SINGLE 2 /* only one level is left to build */
+#define NBUFFER_ACROSS(variant) (((variant)&NBUFFER_IS_SINGLE) != 0 ? 1 : 2)
+#define NBUFFER_DOWN(variant) ((variant) != 0 ? 1 : 2)
+#define NBUFFER_GROUP_WIDTH 2 /* textures lie in memory as tall tiles */
 
 #define MIPMAP_VIEW 24
 #define MIPMAP_LEVEL 25 /* of the pyramid, for the first image */
@@ -89,6 +91,7 @@
 #define OBJECTS_END 24
 #define OBJECTS_ARE_GENERAL 1 /* anything but plain min/max boxes in a single view */
 #define OBJECTS_ARE_IN_TREE 2
+#define OBJECTS_ARE_IN_PAIRS 4 /* plain, with all six floats side by side and aligned to two */
 
 /* verdicts.glsl */
 #define STORE_VISIBLE_WORD 24
@@ -97,20 +100,24 @@
 #define STORE_VIEW 27
 #define STORE_END 28
 
-#define QUERY_PRECISION 28
-#define QUERY_PADDING 29  /* float */
-#define QUERY_MIN_SIZE 30 /* float */
-#define QUERY_RUN_SHIFT 31
-#define QUERY_HAS_FRUSTUM 32
-#define QUERY_TREE_LEVEL 33 /* 0 for the leaves */
+#define QUERY_PADDING 28  /* float */
+#define QUERY_MIN_SIZE 29 /* float */
+#define QUERY_RUN_SHIFT 30
+#define QUERY_HAS_FRUSTUM 31
+#define QUERY_TREE_LEVEL 32 /* 0 for the leaves */
+#define QUERY_TREE_DEPTH 33 /* 0 for the roots */
 #define QUERY_TREE_LIST 34  /* where this level's list of runs starts */
 #define QUERY_TREE_NEXT_LIST 35
 #define QUERY_TREE_LISTS_OUTSIDE 36
-#define QUERY_FRUSTUM_ORIGIN 40
+#define QUERY_TREE_COUNTS_TESTS 37
+#define QUERY_TREE_IS_FIRST_VIEW 38
+#define QUERY_TREE_FILL 39 /* the first and the end of this pass's share of the results */
+#define QUERY_FRUSTUM_ORIGIN 44
 #define QUERY_FRUSTUM_VIEW (QUERY_FRUSTUM_ORIGIN + HIZ_ORIGIN_WORDS)
 #define QUERY_WORDS (QUERY_FRUSTUM_VIEW + HIZ_VIEW_WORDS)
-#define QUERY_IS_TIGHT 4
+#define QUERY_THREADS 128 /* a group holds its place until its slowest thread ends */
 #define QUERY_IS_NBUFFER 8
+#define QUERY_PRECISION_SHIFT 4 /* above the other bits of a variant */
 
 #define DESCENT_THREADS 128
 #define DESCENT_GROUP_OBJECTS 1024
@@ -118,21 +125,13 @@
 #define DESCENT_LONG_RUN_SHIFT 5 /* a warp reads neighbouring objects */
 
 /* A tree's node is six floats of bounds and, in a leaf, the object's index. Its queue holds a
- * count of tests, a header for each level (a number of runs, then a dispatch command), and lists
- * of the runs of siblings to test. */
+ * count of tests, then the length of each level's list, then those lists of runs of siblings. */
 #define TREE_FAN_SHIFT 5
 #define TREE_NODE_INDEX 6
 #define TREE_MAX_LEVELS 7
 #define TREE_QUEUE 2 /* storage binding */
 #define TREE_TESTS 0
-#define TREE_HEADER(level) (4 + 4 * (level))
-#define TREE_HEADER_RUNS 0
-#define TREE_HEADER_GROUPS 1
-#define TREE_GROUP_NODES 1024u /* at most DESCENT_GROUP_OBJECTS: both kernels run one command */
-#define TREE_GROUPS_FOR(runs)                                                                      \
-    ((runs) <= DESCENT_BUSY_GROUPS                                                                 \
-         ? (runs)                                                                                  \
-         : DESCENT_BUSY_GROUPS + (runs) / (TREE_GROUP_NODES >> TREE_FAN_SHIFT))
+#define TREE_RUN_COUNT(level) (1 + (level))
 
 #define HISTORY_IS_REPLAY 24
 #define HISTORY_REPLAYED 25 /* objects that the last replay covered */
@@ -145,10 +144,9 @@
 #define SLOTS_COMMAND_WORDS 12
 #define SLOTS_WORDS 16
 
-#define FILL_VALUE 12
-#define FILL_ELEMENT_WORDS 13
-#define FILL_WORDS 16
-#define FILL_PER_THREAD 16
+#define CLEAR_ELEMENT_WORDS 12
+#define CLEAR_WORDS 16
+#define CLEAR_PER_THREAD 16
 
 /* The tally is scratch that groups add to. The last group to finish zeroes its counters again. */
 #define TALLY_FINISHED 0

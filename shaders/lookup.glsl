@@ -9,7 +9,9 @@ uint hiz_square(int layer, int doublings, ivec2 block)
 {
     if (doublings > hiz_int(HIZ_AT_LAST_LEVEL) - hiz_int(HIZ_AT_FIRST_LEVEL))
         return HIZ_KEY_UNKNOWN;
-    return texelFetch(hiz_keys, ivec3(block, layer + doublings), 0).x;
+    uvec4 keys = texelFetch(hiz_keys, ivec3(block >> 1, layer + doublings), 0);
+    uvec2 row = (block.y & 1) == 0 ? keys.xy : keys.zw;
+    return (block.x & 1) == 0 ? row.x : row.y;
 }
 
 uint hiz_cell(int layer, int level, ivec2 cell)
@@ -18,6 +20,13 @@ uint hiz_cell(int layer, int level, ivec2 cell)
     if (HIZ_IS_NBUFFER)
         return hiz_square(layer, doublings, cell << doublings);
     return texelFetch(hiz_keys, ivec3(hiz_atlas_origin(level) + cell, layer), 0).x;
+}
+
+uint hiz_finest_cell(int layer, ivec2 pixel)
+{
+    ivec2 cell = pixel >> hiz_int(HIZ_AT_FIRST_LEVEL);
+    return HIZ_IS_NBUFFER ? hiz_square(layer, 0, cell)
+                          : texelFetch(hiz_keys, ivec3(cell, layer), 0).x;
 }
 
 // 2x2 texels of the atlas, in rows.

@@ -40,7 +40,8 @@ uint key_of_texel(int level, ivec2 texel, ivec2 size)
     uint most = 0u;
     for (int y = cells.y; y <= cells.w; y++)
         for (int x = cells.x; x <= cells.z; x++)
-            most = max(most, is_held ? hiz_cell(layer, from, ivec2(x, y)) : key_of_pixel(ivec2(x, y)));
+            most = max(most, is_held ? hiz_cell(layer, from, ivec2(x, y))
+                                     : key_of_pixel(ivec2(x, y)));
     return most;
 }
 
@@ -60,7 +61,9 @@ void main()
     int level = job_int(MIPMAP_LEVEL) + image, tile = group - first_group;
     ivec2 size = max(job_ivec2(SOURCE_SIZE) >> level, 1);
     int across = (size.x + MIPMAP_TILE - 1) / MIPMAP_TILE;
-    ivec2 first = MIPMAP_TILE * ivec2(tile % across, tile / across) + thread_in_rows(MIPMAP_TILE);
+    // In blocks of 8x4, since stores along a single row fill only half of what they touch.
+    ivec2 own = ivec2(THREAD / 32u % 4u * 8u + THREAD % 8u, THREAD / 128u * 4u + THREAD / 8u % 4u);
+    ivec2 first = MIPMAP_TILE * ivec2(tile % across, tile / across) + own;
 
     const int ROWS = GROUP_SIZE / MIPMAP_TILE, EACH = MIPMAP_TILE / ROWS;
     uint keys[EACH];

@@ -5,15 +5,38 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 layout(binding = 0) uniform highp usampler2DArray below;
-layout(r32ui, binding = 0) writeonly uniform highp uimage2DArray above;
+layout(rgba32ui, binding = 0) writeonly uniform highp uimage2DArray above;
 layout(std430, binding = 0) writeonly buffer record_block { uint record[]; };
 
-const int ACROSS = NBUFFER_ACROSS(VARIANT), DOWN = NBUFFER_DOWN;
+#define IS_FIRST ((VARIANT & NBUFFER_IS_FIRST) != 0)
+#define IS_SINGLE ((VARIANT & NBUFFER_IS_SINGLE) != 0)
+const int ACROSS = NBUFFER_ACROSS(VARIANT), DOWN = NBUFFER_DOWN(VARIANT);
+const int APART = IS_SINGLE ? 0 : IS_FIRST ? 1 : 2; // the middle level's squares, in lattice steps
+const int WIDTH = ACROSS + APART + 1, HEIGHT = DOWN + APART + 1;
 
-void store(ivec2 texel, int layer, uint key)
+uvec4 keys[WIDTH * HEIGHT];
+
+uvec4 join_apart(int at, int apart)
 {
-    if (all(lessThan(texel, job_ivec2(NBUFFER_SIZE))))
-        imageStore(above, ivec3(texel, layer), uvec4(key));
+    return max(max(keys[at], keys[at + apart]),
+               max(keys[at + apart * WIDTH], keys[at + apart * (WIDTH + 1)]));
+}
+
+uvec4 join_across(int at)
+{
+    return max(keys[at], uvec4(keys[at].yw, keys[at + 1].xz).xzyw);
+}
+
+// At the finest level, the squares to join lie within a texel and beside it.
+uvec4 join_neighbours(int at)
+{
+    uvec4 rows = join_across(at);
+    return max(rows, uvec4(rows.zw, join_across(at + WIDTH).xy));
+}
+
+bool is_inside(ivec2 texel)
+{
+    return all(lessThan(texel, job_ivec2(NBUFFER_SIZE)));
 }
 
 void main()
@@ -21,36 +44,31 @@ void main()
     if (gl_GlobalInvocationID == uvec3(0u))
         record[HIZ_AT_BUILT_VIEWS] = job_word(NBUFFER_BUILT_VIEWS);
 
-    int shift = job_int(NBUFFER_STEP), square = 1 << shift;
-    int layer = int(gl_WorkGroupID.z) * job_int(NBUFFER_LEVELS) + shift;
-    ivec2 group_size = ivec2(NBUFFER_GROUP_WIDTH, GROUP_SIZE / NBUFFER_GROUP_WIDTH);
-    ivec2 thread = ivec2(gl_WorkGroupID.xy) * group_size + thread_in_rows(NBUFFER_GROUP_WIDTH);
-    ivec2 last = job_ivec2(NBUFFER_SIZE) - 1;
-    ivec2 first = (thread & -square) * ivec2(ACROSS, DOWN) + (thread & (square - 1));
-    if (any(greaterThan(first, last)))
+    int spacing = IS_FIRST ? 1 : job_int(NBUFFER_SPACING);
+    int layer = int(gl_WorkGroupID.z) * job_int(NBUFFER_LEVELS) + job_int(NBUFFER_STEP);
+    ivec2 thread = thread_in_grid(NBUFFER_GROUP_WIDTH);
+    ivec2 first = (thread & -spacing) * ivec2(ACROSS, DOWN) + (thread & (spacing - 1));
+    if (!is_inside(first))
         return;
 
-    const int WIDTH = ACROSS + 3;
-    uint keys[WIDTH * (DOWN + 3)];
-    for (int y = 0; y < DOWN + 3; y++)
-        for (int x = 0; x < WIDTH; x++)
+    for (int y = 0; y < HEIGHT; y++) {
+        for (int x = 0; x < WIDTH; x++) {
+            ivec2 texel = first + spacing * ivec2(x, y);
             keys[y * WIDTH + x] =
-                texelFetch(below, ivec3(min(first + square * ivec2(x, y), last), layer), 0).x;
-
-    for (int y = 0; y < DOWN + 2; y++) {
-        for (int x = 0; x < ACROSS + 2; x++) {
-            int at = y * WIDTH + x;
-            keys[at] = max(max(keys[at], keys[at + 1]), max(keys[at + WIDTH], keys[at + WIDTH + 1]));
+                is_inside(texel) ? texelFetch(below, ivec3(texel, layer), 0) : uvec4(0u);
         }
     }
+    for (int y = 0; y < HEIGHT - 1; y++)
+        for (int at = y * WIDTH; at < (y + 1) * WIDTH - 1; at++)
+            keys[at] = IS_FIRST ? join_neighbours(at) : join_apart(at, 1);
+
     for (int y = 0; y < DOWN; y++) {
         for (int x = 0; x < ACROSS; x++) {
-            int at = y * WIDTH + x;
-            ivec2 texel = first + square * ivec2(x, y);
-            store(texel, layer + 1, keys[at]);
-            if (shift + 2 < job_int(NBUFFER_LEVELS))
-                store(texel, layer + 2, max(max(keys[at], keys[at + 2]),
-                                            max(keys[at + 2 * WIDTH], keys[at + 2 * WIDTH + 2])));
+            ivec2 texel = first + spacing * ivec2(x, y);
+            if (is_inside(texel))
+                imageStore(above, ivec3(texel, layer + 1), keys[y * WIDTH + x]);
+            if (is_inside(texel) && !IS_SINGLE)
+                imageStore(above, ivec3(texel, layer + 2), join_apart(y * WIDTH + x, APART));
         }
     }
 }

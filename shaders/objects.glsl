@@ -8,12 +8,29 @@
 #define IS_GENERAL ((VARIANT & OBJECTS_ARE_GENERAL) != 0)
 #define IS_IN_TREE ((VARIANT & OBJECTS_ARE_IN_TREE) != 0)
 
+#if (VARIANT & OBJECTS_ARE_IN_PAIRS) != 0
+layout(std430, binding = OBJECTS_BOUNDS) readonly buffer bounds_block { vec2 pairs[]; };
+
+mat2x3 read_parts(uint object, uint shape)
+{
+    uint at = element_at(OBJECTS_BOUNDS, object) / 2u;
+    return mat2x3(pairs[at], pairs[at + 1u], pairs[at + 2u]);
+}
+#else
 layout(std430, binding = OBJECTS_BOUNDS) readonly buffer bounds_block { uint bounds[]; };
 
 vec3 read_vec3(uint at)
 {
     return uintBitsToFloat(uvec3(bounds[at], bounds[at + 1u], bounds[at + 2u]));
 }
+
+mat2x3 read_parts(uint object, uint shape)
+{
+    uint at = element_at(OBJECTS_BOUNDS, object), second = at + job_word(OBJECTS_SECOND_PART);
+    return mat2x3(read_vec3(at + job_word(OBJECTS_FIRST_PART)),
+                  shape < SHAPE_SPHERE ? read_vec3(second) : vec3(uintBitsToFloat(bounds[second])));
+}
+#endif
 
 #if IS_GENERAL && !IS_IN_TREE
 layout(std430, binding = OBJECTS_TRANSFORMS) readonly buffer table_block { uint transforms[]; };
@@ -42,7 +59,8 @@ vec4 read_column(uint at, float last_if_absent)
 
 hiz_box place_transformed(hiz_view view, uint object, vec3 center, vec3 extent, float padding)
 {
-    uint index = job_flag(OBJECTS_HAS_INDICES) ? indices[element_at(OBJECTS_INDICES, object)] : object;
+    uint index =
+        job_flag(OBJECTS_HAS_INDICES) ? indices[element_at(OBJECTS_INDICES, object)] : object;
     bool is_in_table = index < job_word(OBJECTS_TRANSFORM_COUNT);
     uint at = element_at(OBJECTS_TRANSFORMS, is_in_table ? index : 0u);
     uint across = job_word(OBJECTS_COLUMN_STEP);
@@ -58,12 +76,9 @@ hiz_box place_transformed(hiz_view view, uint object, vec3 center, vec3 extent, 
 
 hiz_box read_box(hiz_view view, uint object, float padding)
 {
-    uint at = element_at(OBJECTS_BOUNDS, object);
-    uint second_at = at + job_word(OBJECTS_SECOND_PART);
     uint shape = IS_GENERAL ? job_word(OBJECTS_SHAPE) : SHAPE_MIN_MAX;
-    vec3 first = read_vec3(at + job_word(OBJECTS_FIRST_PART));
-    vec3 second = shape < SHAPE_SPHERE ? read_vec3(second_at)
-                                       : vec3(uintBitsToFloat(bounds[second_at]));
+    mat2x3 parts = read_parts(object, shape);
+    vec3 first = parts[0], second = parts[1];
     if (shape == SHAPE_SPRITE) {
         float size = job_flag(OBJECTS_SPRITE_SIZE) ? job_float(OBJECTS_SPRITE_SIZE) : second.x;
         padding = size < 0.0 ? size : padding + hiz_sprite_padding(size);
@@ -73,7 +88,8 @@ hiz_box read_box(hiz_view view, uint object, float padding)
     bool has_corners = shape == SHAPE_MIN_MAX;
     vec3 extent = has_corners ? 0.5 * (second - first) : second;
     vec3 to_center = has_corners ? extent : vec3(0.0);
-    hiz_box box = hiz_place_aligned(view, hiz_near_origin(view, first) + to_center, extent, padding);
+    hiz_box box =
+        hiz_place_aligned(view, hiz_near_origin(view, first) + to_center, extent, padding);
 #if IS_GENERAL && !IS_IN_TREE
     if (job_flag(OBJECTS_COLUMN_STEP))
         box = place_transformed(view, object, first + to_center, extent, padding);

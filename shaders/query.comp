@@ -1,8 +1,13 @@
 // Tests objects against one view, in constant time. TIGHT defers what stays open to descend.comp.
 #include "query.glsl"
 
+#if IS_IN_TREE
 layout(local_size_x = GROUP_SIZE) in;
+#else
+layout(local_size_x = QUERY_THREADS) in;
+#endif
 
+#define PRECISION uint(VARIANT >> QUERY_PRECISION_SHIFT)
 #define job_vec4(at) uintBitsToFloat(job[(at) >> 2])
 
 hiz_view frustum_view()
@@ -25,15 +30,12 @@ uint look_at(uint object)
         if (!hiz_is_wholly_inside(box))
             return HIZ_REASON_VISIBLE;
     }
-    uint precision_level = job_word(QUERY_PRECISION);
-    if ((VARIANT & QUERY_IS_TIGHT) == 0 && precision_level != HIZ_PRECISION_COARSE)
-        precision_level = HIZ_PRECISION_FAST;
-    return hiz_look(box, precision_level, IS_GENERAL ? job_float(QUERY_MIN_SIZE) : 0.0);
+    return hiz_look(box, PRECISION, IS_GENERAL ? job_float(QUERY_MIN_SIZE) : 0.0);
 }
 
 void answer(uint object, uint reason)
 {
-    if ((VARIANT & QUERY_IS_TIGHT) != 0 && reason == HIZ_UNDECIDED)
+    if (PRECISION == HIZ_PRECISION_TIGHT && reason == HIZ_UNDECIDED)
         defer_verdict(host_index(object));
     else
         store_verdict(host_index(object), reason);

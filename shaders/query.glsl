@@ -9,16 +9,23 @@
 #include "objects.glsl"
 #include "verdicts.glsl"
 
+#define ALL_RUNS (((job_word(JOB_COUNT) - 1u) >> job_word(QUERY_RUN_SHIFT)) + 1u)
+
 #if IS_IN_TREE
 layout(std430, binding = TREE_QUEUE) buffer queue_block { uint queue[]; };
 
 // Marks a listed run whose parent is outside. It takes that reason without a test.
 #define RUN_IS_OUTSIDE 0x80000000u
-#define RUN_COUNT queue[TREE_HEADER(job_int(QUERY_TREE_LEVEL)) + TREE_HEADER_RUNS]
-#define listed_run(run) queue[job_word(QUERY_TREE_LIST) + (run)]
+// Its nodes lie past the end of every level.
+#define NO_RUN 0xffffffffu
+// The roots need no list, and theirs has a place for each of them. So they can reset the lengths of
+// the other lists, and a query needs no pass for that.
+#define DEPTH job_word(QUERY_TREE_DEPTH)
+#define RUN_COUNT (DEPTH < 2u ? ALL_RUNS : queue[TREE_RUN_COUNT(job_int(QUERY_TREE_LEVEL))])
+#define listed_run(run) (DEPTH == 0u ? (run) : queue[job_word(QUERY_TREE_LIST) + (run)])
 #define host_index(object) bounds[element_at(OBJECTS_BOUNDS, object) + uint(TREE_NODE_INDEX)]
 #else
-#define RUN_COUNT (((job_word(JOB_COUNT) - 1u) >> job_word(QUERY_RUN_SHIFT)) + 1u)
+#define RUN_COUNT ALL_RUNS
 #define listed_run(run) (run)
 #define host_index(object) (object)
 #endif
@@ -36,5 +43,5 @@ uint own_object_in(uint run)
 
 hiz_box read_padded_box(hiz_view view, uint object)
 {
-    return read_box(view, object, job_float(QUERY_PADDING));
+    return read_box(view, object, IS_GENERAL ? job_float(QUERY_PADDING) : 0.0);
 }

@@ -1,10 +1,6 @@
 // Reduces a 64x64 tile of the host's depth through every level, and records the matrices. Since
 // one dispatch does both, a rebuild that the driver drops leaves the old pair intact.
-#define VIEW_CAPACITY ((VARIANT & SOURCE_IS_LAYERED) != 0 ? HIZ_MAX_VIEWS : 1)
-#define JOB_WORDS (REBUILD_RECORD + HIZ_AT_VIEWS + VIEW_CAPACITY * HIZ_VIEW_WORDS)
-#define HIZ_RECORD_VECTOR(index) job[REBUILD_RECORD / 4 + (index)]
-#include "source.glsl"
-#include "storage.glsl"
+#include "building.glsl"
 
 // A software renderer runs every branch for every thread, so it does best with few, busy threads.
 #if (VARIANT & REBUILD_HAS_SUBGROUPS) != 0
@@ -13,9 +9,7 @@ layout(local_size_x = 256) in;
 layout(local_size_x = 64) in;
 #endif
 layout(r32ui, binding = 0) uniform highp uimage2DArray levels;
-layout(std430, binding = 0) buffer record_block { uvec4 record[]; };
 
-#define HAS_BOTH ((VARIANT & REBUILD_HAS_BOTH) != 0)
 #if HAS_BOTH
 #define keys uvec2
 #else
@@ -23,7 +17,6 @@ layout(std430, binding = 0) buffer record_block { uvec4 record[]; };
 #endif
 
 #define TILE ivec2(gl_WorkGroupID.xy)
-#define VIEW gl_WorkGroupID.z
 
 shared keys level_3[64];
 shared keys level_4[16];
@@ -59,9 +52,7 @@ keys store(int level, ivec2 cell, keys value)
 
 keys keys_of(quad depths, int pixel)
 {
-    uint flip = job_word(REBUILD_FLIP);
-    uvec2 bits = uvec2(depths.greatest[pixel], depths.least[pixel]);
-    return keys((flip == FLIP_GREATEST ? bits : bits.yx) ^ uvec2(flip, ~flip));
+    return keys(keys_of_range(depths.least[pixel], depths.greatest[pixel]));
 }
 
 ivec2 corner_of(uint index)
@@ -81,7 +72,8 @@ void reduce_pixels(ivec2 first, int spacing, out keys cells[4])
     if (!IS_MULTISAMPLED && hiz_greatest(most) > BITS_OF_ONE) {
         for (int i = 0; i < 4; i++) {
             uvec4 raw = depths[i].greatest;
-            uvec4 bits = uvec4(canonical(raw.x), canonical(raw.y), canonical(raw.z), canonical(raw.w));
+            uvec4 bits =
+                uvec4(canonical(raw.x), canonical(raw.y), canonical(raw.z), canonical(raw.w));
             depths[i] = quad(bits, bits);
         }
     }
@@ -212,8 +204,5 @@ void main()
         return;
     uint summit = summit_to_fill();
     finish_tile(summit);
-
-    uint vectors = gl_WorkGroupID == uvec3(0u) ? job_word(REBUILD_RECORD_VECTORS) : 0u;
-    for (uint i = THREAD; i < vectors; i += 32u)
-        record[i] = HIZ_RECORD_VECTOR(int(i)) | uvec4(i == 0u ? summit : 0u, 0u, 0u, 0u);
+    write_record(summit);
 }

@@ -107,8 +107,7 @@ void add_sample(ivec2 pixel, int sample_index, inout splat pending)
 
 void main()
 {
-    ivec2 group_size = ivec2(LITMAP_GROUP_WIDTH, GROUP_SIZE / LITMAP_GROUP_WIDTH);
-    ivec2 thread = ivec2(gl_WorkGroupID.xy) * group_size + thread_in_rows(LITMAP_GROUP_WIDTH);
+    ivec2 thread = thread_in_grid(LITMAP_GROUP_WIDTH);
     ivec2 size = job_ivec2(SOURCE_SIZE);
     if (thread.x >= size.x)
         return;

@@ -41,7 +41,9 @@
 #define HIZ_AT_IS_LITMAP 29
 #define HIZ_AT_CASTER_PADDING 30 /* float */
 #define HIZ_AT_ZERO 31
-#define HIZ_AT_ORIGIN 32
+#define HIZ_AT_PIXEL_SIZE 32  /* float x, y: as a fraction of the image */
+#define HIZ_AT_ALMOST_SIZE 34 /* float x, y: the greatest below the size */
+#define HIZ_AT_ORIGIN 36
 #define HIZ_AT_VIEWS (HIZ_AT_ORIGIN + HIZ_ORIGIN_WORDS)
 
 /* An origin: float xyz, a gap, then float xyz of what that rounding left over, and its size. */

@@ -9,8 +9,8 @@ struct hiz_planes {
     vec3 left, right; // without the factor for nearness
 };
 
-struct hiz_shape {
-    hiz_planes x, y, z;
+// A shape is these bounds, and the planes of three axes.
+struct hiz_bounds {
     ivec4 pixels;
     float nearness;
     float padding;
@@ -42,35 +42,38 @@ vec3 hiz_edge_through(hiz_box box, float least_w, vec4 point, vec4 direction)
     return hiz_certify(box, least_w, vec4(line.xy, 0.0, line.z)).xyw;
 }
 
-// The vectors' components, like the axes, are rotated to put the axis in question first.
-hiz_planes hiz_make_planes(hiz_box box, float least_w, mat3x4 axes, vec3 to_front, vec3 side,
-                           bvec3 shows_face, float handedness)
+hiz_planes hiz_make_planes(hiz_box box, float least_w, int axis)
 {
-    vec4 face = hiz_plane_through(box.center + to_front.x * axes[0], axes[1], axes[2]);
+    // Rotated to put that axis first.
+    mat3x4 axes = box.axes;
+    vec4 x = axis == 0 ? axes[0] : axis == 1 ? axes[1] : axes[2];
+    vec4 y = axis == 0 ? axes[1] : axis == 1 ? axes[2] : axes[0];
+    vec4 z = axis == 0 ? axes[2] : axis == 1 ? axes[0] : axes[1];
+    box.extent = axis == 0 ? box.extent : axis == 1 ? box.extent.yzx : box.extent.zxy;
+    box.axes = mat3x4(x, y, z);
+
+    mat3 normals = mat3(cross(y.xyw, z.xyw), cross(z.xyw, x.xyw), cross(x.xyw, y.xyw));
+    // The centre's offset from the eye along each axis, times the axes' determinant.
+    vec3 offset = box.center.xyw * normals;
+    bvec3 shows_face = greaterThan(abs(offset), abs(dot(x.xyw, normals[0])) * box.extent);
+    vec3 side = mix(vec3(1.0), vec3(-1.0), lessThan(offset, vec3(0.0)));
+    float handedness = dot(hiz_plane_through(box.center, y, z), x) < 0.0 ? -1.0 : 1.0;
+    vec3 to_front = handedness * side * box.extent;
+
+    vec4 face = hiz_plane_through(box.center + to_front.x * x, y, z);
     // An edge is on the outline where a face that shows meets one that does not.
-    vec4 u = to_front.y * axes[1], v = to_front.z * axes[2];
-    vec4 along = handedness * side.y * side.z * axes[0];
+    vec4 u = to_front.y * y, v = to_front.z * z;
+    vec4 along = handedness * side.y * side.z * x;
     return hiz_planes(
         hiz_certify(box, least_w, side.x * face),
         hiz_edge_through(box, least_w, box.center + u + (shows_face.y ? -v : v), along),
         hiz_edge_through(box, least_w, box.center + v + (shows_face.z ? -u : u), -along));
 }
 
-hiz_shape hiz_make_shape(hiz_box box, hiz_footprint footprint)
+hiz_bounds hiz_make_bounds(hiz_box box, hiz_footprint footprint)
 {
-    vec4 x = box.axes[0], y = box.axes[1], z = box.axes[2];
-    mat3 normals = mat3(cross(y.xyw, z.xyw), cross(z.xyw, x.xyw), cross(x.xyw, y.xyw));
-    // The centre's offset from the eye along each axis, times the axes' determinant.
-    vec3 offset = box.center.xyw * normals;
-    bvec3 shows = greaterThan(abs(offset), abs(dot(x.xyw, normals[0])) * box.extent);
-    vec3 side = mix(vec3(1.0), vec3(-1.0), lessThan(offset, vec3(0.0)));
-    float hand = dot(hiz_plane_through(box.center, y, z), x) < 0.0 ? -1.0 : 1.0;
-    vec3 front = hand * side * box.extent;
-    float w = footprint.least_w;
-    return hiz_shape(hiz_make_planes(box, w, mat3x4(x, y, z), front, side, shows, hand),
-                     hiz_make_planes(box, w, mat3x4(y, z, x), front.yzx, side.yzx, shows.yzx, hand),
-                     hiz_make_planes(box, w, mat3x4(z, x, y), front.zxy, side.zxy, shows.zxy, hand),
-                     hiz_pixels(footprint, box.padding), max(footprint.nearness, 0.0), box.padding);
+    return hiz_bounds(hiz_pixels(footprint, box.padding), max(footprint.nearness, 0.0),
+                      box.padding);
 }
 
 // Whether a point of the box is in front of the finest cell under it.
@@ -78,25 +81,21 @@ bool hiz_point_shows(int layer, vec4 point)
 {
     vec2 half_size = hiz_vec2(HIZ_AT_HALF_SIZE);
     vec3 at = point.xyz / point.w;
-    bool drawn = point.w > 0.0 && all(lessThan(abs(at.xy), half_size));
-    int level = hiz_int(HIZ_AT_FIRST_LEVEL);
-    ivec2 cell = drawn ? min(ivec2(at.xy + half_size) >> level, hiz_last_cell(level)) : ivec2(0);
-    return !hiz_is_behind(at.z, hiz_cell(layer, level, cell)) && drawn;
+    bool drawn = all(lessThan(vec3(abs(at.xy), -point.w), vec3(half_size - 0.25, 0.0)));
+    uint key = hiz_finest_cell(layer, ivec2(drawn ? at.xy + half_size : vec2(0.0)));
+    return !hiz_is_behind(at.z, key) && drawn;
 }
 
-// Most visible boxes show their nearest corner or the middle of a face beside it.
+// Most visible boxes show their nearest corner or their centre.
 bool hiz_plainly_shows(hiz_box box)
 {
     vec3 slope = vec4(0.0, 0.0, box.center.w, -box.center.z) * box.axes;
     vec3 to_front = mix(box.extent, -box.extent, lessThan(slope, vec3(0.0)));
-    vec4 x = to_front.x * box.axes[0], y = to_front.y * box.axes[1], z = to_front.z * box.axes[2];
-    return any(bvec4(hiz_point_shows(box.layer, box.center + x + y + z),
-                     hiz_point_shows(box.layer, box.center + x),
-                     hiz_point_shows(box.layer, box.center + y),
-                     hiz_point_shows(box.layer, box.center + z)));
+    return any(bvec2(hiz_point_shows(box.layer, box.center + box.axes * to_front),
+                     hiz_point_shows(box.layer, box.center)));
 }
 
-// Set beside the four bits of hiz_open_children() once the box is known to be visible.
+// Takes the place of the children's four bits once the box is known to be visible.
 #define HIZ_SEEN 16u
 
 ivec2 hiz_child(ivec2 cell, int index)
@@ -122,6 +121,7 @@ struct hiz_children {
     vec4 x, y, nearness;
     float reach;
     vec4 all_out, any_out;
+    uint touched, inner; // a bit for each: in the bounds, and clear of their border
 };
 
 void hiz_cut(inout hiz_children children, vec3 plane, vec4 from_nearness)
@@ -139,8 +139,8 @@ void hiz_cut(inout hiz_children children, hiz_planes planes)
     hiz_cut(children, planes.right, vec4(0.0));
 }
 
-// A bit for each child of a cell through which the box might be seen.
-uint hiz_open_children(hiz_shape shape, int layer, int parent_level, ivec2 parent)
+// The children of a cell, before any plane has cut them.
+hiz_children hiz_children_of(hiz_bounds bounds, int layer, int parent_level, ivec2 parent)
 {
     int level = parent_level - 1;
     ivec2 cell = 2 * parent;
@@ -152,20 +152,22 @@ uint hiz_open_children(hiz_shape shape, int layer, int parent_level, ivec2 paren
 
     float side = float(1 << level);
     vec2 middle = (vec2(cell) + 0.5) * side - hiz_vec2(HIZ_AT_HALF_SIZE);
-    hiz_children children = hiz_children(
-        middle.x + vec4(0.0, side, 0.0, side), middle.y + vec4(0.0, 0.0, side, side), nearness,
-        0.5 * side - hiz_float(HIZ_AT_SAMPLE_INSET) + shape.padding, nearness - shape.nearness,
-        nearness - shape.nearness);
-    hiz_cut(children, shape.x);
-    hiz_cut(children, shape.y);
-    hiz_cut(children, shape.z);
+    ivec4 cells = bounds.pixels >> level;
+    return hiz_children(middle.x + vec4(0.0, side, 0.0, side),
+                        middle.y + vec4(0.0, 0.0, side, side), nearness,
+                        0.5 * side - hiz_float(HIZ_AT_SAMPLE_INSET) + bounds.padding,
+                        nearness - bounds.nearness, nearness - bounds.nearness,
+                        hiz_children_within(cell, cells.xy, cells.zw),
+                        hiz_children_within(cell, cells.xy + 1, cells.zw - 1));
+}
 
-    ivec4 cells = shape.pixels >> level;
-    uint open = hiz_children_within(cell, cells.xy, cells.zw) &
-                ~hiz_bits(greaterThan(children.all_out, vec4(0.0)));
+// A bit for each child through which the box might be seen, or HIZ_SEEN.
+uint hiz_judge_children(hiz_children children, int parent_level)
+{
+    int level = parent_level - 1;
+    uint open = children.touched & ~hiz_bits(greaterThan(children.all_out, vec4(0.0)));
     // A child that the box fills, in front of its farthest pixel, needs no closer look.
-    uint filled = hiz_children_within(cell, cells.xy + 1, cells.zw - 1) &
-                  hiz_bits(lessThanEqual(children.any_out, vec4(0.0)));
+    uint filled = children.inner & hiz_bits(lessThanEqual(children.any_out, vec4(0.0)));
     uint seen = level <= hiz_int(HIZ_AT_SHAPE_LEVEL) ? open
                 : level <= hiz_int(HIZ_AT_LAST_LEVEL) ? filled
                                                       : 0u;

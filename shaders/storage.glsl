@@ -1,8 +1,9 @@
-// Where a pyramid keeps things: one layered R32UI texture of keys, and the record.
+// Where a pyramid keeps things: one layered texture of keys, and the record.
 //
 // A key is a float in a form that orders as an unsigned integer. Layers of the farthest depth hold
 // farness and layers of the nearest its negative, so every reduction is an unsigned maximum.
-// A Hi-Z layer is an atlas of all levels. An N-buffer has a layer for each level.
+// A Hi-Z layer is an atlas of all levels. An N-buffer has a layer for each level, with 2x2 keys in
+// each texel, because its build is bound by the number of fetches and stores.
 #include "constants.glsl"
 #include "record.h"
 

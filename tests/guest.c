@@ -85,6 +85,24 @@ static void without_restoring_only_the_published_state_changes(void **state)
     take_tour_watching_state(is_published);
 }
 
+static GLint integer(GLenum name)
+{
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+static void a_context_that_does_not_restore_leaves_no_deleted_program_current(void **state)
+{
+    (void)state;
+    const size_t mark = release_mark();
+    use_new_context(HIZ_CONTEXT_NO_STATE_RESTORE);
+    rebuild_stage(make_stage());
+    assert_int_not_equal(integer(GL_CURRENT_PROGRAM), 0);
+    release_since(mark);
+    assert_int_equal(integer(GL_CURRENT_PROGRAM), 0);
+}
+
 static void the_hosts_gl_error_is_neither_swallowed_nor_blamed(void **state)
 {
     (void)state;
@@ -102,13 +120,6 @@ static bool is_unit_5_or_binding_2(GLenum name, GLuint index)
         return index == 5;
     return index == 2 && (name == GL_UNIFORM_BUFFER_BINDING || name == GL_UNIFORM_BUFFER_START ||
                           name == GL_UNIFORM_BUFFER_SIZE);
-}
-
-static GLint integer(GLenum name)
-{
-    GLint value = 0;
-    glGetIntegerv(name, &value);
-    return value;
 }
 
 static void binding_a_pyramid_changes_one_unit_and_one_binding(void **state)
@@ -406,6 +417,7 @@ int main(void)
         TEST(every_call_leaves_the_hosts_bindings),
         TEST(a_context_comes_and_goes_unnoticed),
         TEST(without_restoring_only_the_published_state_changes),
+        TEST(a_context_that_does_not_restore_leaves_no_deleted_program_current),
         TEST(the_hosts_gl_error_is_neither_swallowed_nor_blamed),
         TEST(binding_a_pyramid_changes_one_unit_and_one_binding),
         TEST(dependent_work_is_behind_barriers),

@@ -100,6 +100,33 @@ static void it_is_as_tight_as_the_flat_query_and_hides_nothing_visible(void **st
     }
 }
 
+/* Only past 524,288 objects is there a level between the roots and the leaves, and only past
+ * 1,048,576 does a group of the descent take its objects in turns. */
+static void a_deep_tree_starts_every_query_afresh(void **state)
+{
+    (void)state;
+    enum { COUNT = 1200001, SAMPLE_STEP = 499 };
+    rng r = {5};
+    const box *boxes = random_boxes(&r, COUNT);
+    hiz_hierarchy *hierarchy = make_hierarchy(
+        HIZ_DESC(hiz_objects, .count = COUNT, .bounds = HIZ_DESC(hiz_array, .memory = boxes)));
+    hiz_pyramid *pyramid = make_stage();
+    for (uint32_t round = 0; round < 2; round++) {
+        const image picture = random_walls(&r, STAGE_SIZE, STAGE_SIZE);
+        rebuild_from_image(pyramid, picture, stage_matrix());
+        const uint32_t *flat =
+            query_boxes(pyramid, (hiz_query_desc){0}, boxes, COUNT, HIZ_RESULT_FLAG);
+        const uint32_t *tree =
+            query_words(pyramid, (hiz_query_desc){.hierarchy = hierarchy}, COUNT, HIZ_RESULT_FLAG);
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < COUNT; i++) {
+            assert_in_range(tree[i], i % SAMPLE_STEP == 0 && shows(boxes[i], picture), flat[i]);
+            kept += tree[i];
+        }
+        assert_in_range(kept, COUNT / 20, COUNT * 3 / 4);
+    }
+}
+
 static void hidden_subtrees_are_skipped(void **state)
 {
     (void)state;
@@ -223,6 +250,7 @@ int main(void)
         TEST(every_output_keeps_the_objects_order),
         TEST(each_output_works_alone),
         TEST(it_is_as_tight_as_the_flat_query_and_hides_nothing_visible),
+        TEST(a_deep_tree_starts_every_query_afresh),
         TEST(hidden_subtrees_are_skipped),
         TEST(a_doubtful_box_is_not_hidden_with_its_neighbours),
         TEST(padding_and_min_size_apply),

@@ -89,17 +89,20 @@ void hiz_gl_bind_for_host(hiz_gl *gl, GLuint unit, GLuint array_texture, GLuint 
 
 typedef struct {
     GLuint name;
+    GLuint shader; /* until it is finished */
     GLint job_location;
 } hiz_gl_program;
 
-/* A compute program whose one uniform is `uvec4 job[]`. On failure `log` says why. */
-bool hiz_gl_program_create(hiz_gl *gl, const char *label, const char *defines, const char *source,
-                           hiz_gl_program *program, char *log, size_t log_size);
+/* A compute program whose one uniform is `uvec4 job[]`. Starting one does not wait for the
+ * compiler, so a driver may build several at once. If finishing fails, `log` says why. */
+bool hiz_gl_program_start(hiz_gl *gl, const char *defines, const char *source,
+                          hiz_gl_program *program);
+bool hiz_gl_program_finish(hiz_gl *gl, const char *label, hiz_gl_program *program, char *log,
+                           size_t log_size);
 void hiz_gl_program_destroy(hiz_gl *gl, hiz_gl_program *program);
 void hiz_gl_set_job(hiz_gl *gl, const hiz_gl_program *program, const uint32_t *words,
                     uint32_t count);
 void hiz_gl_dispatch(hiz_gl *gl, const uint32_t groups[3]);
-void hiz_gl_dispatch_indirect(hiz_gl *gl, GLuint buffer, uint64_t offset);
 void hiz_gl_barrier(hiz_gl *gl, GLbitfield readers);
 
 /* ---- buffers.c ---- */

@@ -108,6 +108,13 @@ static void create_sampler(hiz_gl *gl)
     hiz_gl_label(gl, GL_SAMPLER, gl->sampler, "hiz sampler");
 }
 
+/* NVIDIA compiles on threads only once their number has been set, so set it to what it is. */
+static void wake_compiler_threads(hiz_gl *gl)
+{
+    if (gl->fn.KHR_parallel_shader_compile)
+        gl->fn.MaxShaderCompilerThreadsKHR(hiz_gl_integer(gl, GL_MAX_SHADER_COMPILER_THREADS_KHR));
+}
+
 hiz_gl_opening hiz_gl_open(hiz_gl *gl, GLADloadfunc load)
 {
     PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)load("glGetString");
@@ -126,6 +133,7 @@ hiz_gl_opening hiz_gl_open(hiz_gl *gl, GLADloadfunc load)
     find_limits(gl);
     find_features(gl);
     create_sampler(gl);
+    wake_compiler_threads(gl);
     return HIZ_GL_OPEN;
 }
 

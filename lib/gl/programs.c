@@ -1,8 +1,6 @@
 /* Compiles and runs compute programs. */
 #include "lib/gl/gl.h"
 
-#include <stdio.h>
-
 static const char *version_lines(const hiz_gl_limits *limits)
 {
     if (limits->is_es && limits->version >= 32)
@@ -23,8 +21,8 @@ static const char *version_lines(const hiz_gl_limits *limits)
            "#extension GL_ARB_texture_cube_map_array : enable\n";
 }
 
-static bool compile(hiz_gl *gl, GLuint shader, const char *defines, const char *source, char *log,
-                    size_t log_size)
+bool hiz_gl_program_start(hiz_gl *gl, const char *defines, const char *source,
+                          hiz_gl_program *program)
 {
     const char *parts[] = {version_lines(&gl->limits),
                            gl->limits.has_subgroups
@@ -32,40 +30,42 @@ static bool compile(hiz_gl *gl, GLuint shader, const char *defines, const char *
                                  "#extension GL_KHR_shader_subgroup_shuffle : require\n"
                                : "",
                            defines, source};
-    GLint compiled = GL_FALSE;
-    gl->fn.ShaderSource(shader, sizeof parts / sizeof *parts, parts, NULL);
-    gl->fn.CompileShader(shader);
-    gl->fn.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    if (!compiled)
-        gl->fn.GetShaderInfoLog(shader, (GLsizei)log_size, NULL, log);
-    return compiled;
-}
-
-static bool link_program(hiz_gl *gl, GLuint program, GLuint shader, char *log, size_t log_size)
-{
-    GLint linked = GL_FALSE;
-    gl->fn.AttachShader(program, shader);
-    gl->fn.LinkProgram(program);
-    gl->fn.DetachShader(program, shader);
-    gl->fn.GetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (!linked)
-        gl->fn.GetProgramInfoLog(program, (GLsizei)log_size, NULL, log);
-    return linked;
-}
-
-bool hiz_gl_program_create(hiz_gl *gl, const char *label, const char *defines, const char *source,
-                           hiz_gl_program *program, char *log, size_t log_size)
-{
-    (void)snprintf(log, log_size, "no reason given");
-    GLuint shader = gl->fn.CreateShader(GL_COMPUTE_SHADER);
+    program->shader = gl->fn.CreateShader(GL_COMPUTE_SHADER);
     program->name = gl->fn.CreateProgram();
-    bool built = shader && program->name && compile(gl, shader, defines, source, log, log_size) &&
-                 link_program(gl, program->name, shader, log, log_size);
-    gl->fn.DeleteShader(shader);
-    if (!built) {
+    if (!program->shader || !program->name) {
         hiz_gl_program_destroy(gl, program);
         return false;
     }
+    gl->fn.ShaderSource(program->shader, sizeof parts / sizeof *parts, parts, NULL);
+    gl->fn.CompileShader(program->shader);
+    gl->fn.AttachShader(program->name, program->shader);
+    gl->fn.LinkProgram(program->name);
+    return true;
+}
+
+static void explain_failure(hiz_gl *gl, const hiz_gl_program *program, char *log, size_t log_size)
+{
+    GLint compiled = GL_FALSE;
+    gl->fn.GetShaderiv(program->shader, GL_COMPILE_STATUS, &compiled);
+    if (compiled)
+        gl->fn.GetProgramInfoLog(program->name, (GLsizei)log_size, NULL, log);
+    else
+        gl->fn.GetShaderInfoLog(program->shader, (GLsizei)log_size, NULL, log);
+}
+
+bool hiz_gl_program_finish(hiz_gl *gl, const char *label, hiz_gl_program *program, char *log,
+                           size_t log_size)
+{
+    GLint linked = GL_FALSE;
+    gl->fn.GetProgramiv(program->name, GL_LINK_STATUS, &linked);
+    if (!linked) {
+        explain_failure(gl, program, log, log_size);
+        hiz_gl_program_destroy(gl, program);
+        return false;
+    }
+    gl->fn.DetachShader(program->name, program->shader);
+    gl->fn.DeleteShader(program->shader);
+    program->shader = 0;
     program->job_location = gl->fn.GetUniformLocation(program->name, "job");
     hiz_gl_label(gl, GL_PROGRAM, program->name, label);
     return true;
@@ -73,9 +73,14 @@ bool hiz_gl_program_create(hiz_gl *gl, const char *label, const char *defines, c
 
 void hiz_gl_program_destroy(hiz_gl *gl, hiz_gl_program *program)
 {
+    /* A deleted program that stayed current would make other contexts refuse to run. */
+    if (program->name && program->name == (GLuint)hiz_gl_integer(gl, GL_CURRENT_PROGRAM))
+        gl->fn.UseProgram(0);
     if (program->name)
         gl->fn.DeleteProgram(program->name);
-    program->name = 0;
+    if (program->shader)
+        gl->fn.DeleteShader(program->shader);
+    *program = (hiz_gl_program){0};
 }
 
 void hiz_gl_set_job(hiz_gl *gl, const hiz_gl_program *program, const uint32_t *words,
@@ -87,12 +92,6 @@ void hiz_gl_set_job(hiz_gl *gl, const hiz_gl_program *program, const uint32_t *w
 void hiz_gl_dispatch(hiz_gl *gl, const uint32_t groups[3])
 {
     gl->fn.DispatchCompute(groups[0], groups[1], groups[2]);
-}
-
-void hiz_gl_dispatch_indirect(hiz_gl *gl, GLuint buffer, uint64_t offset)
-{
-    hiz_gl_bind_buffer(gl, GL_DISPATCH_INDIRECT_BUFFER, buffer);
-    gl->fn.DispatchComputeIndirect((GLintptr)offset);
 }
 
 void hiz_gl_barrier(hiz_gl *gl, GLbitfield readers)

@@ -69,6 +69,7 @@ uint64_t hiz_gl_texture_bytes(const hiz_gl_texture *texture)
     }
     uint64_t texel_bytes = shape->format == GL_DEPTH_COMPONENT16   ? 2
                            : shape->format == GL_DEPTH32F_STENCIL8 ? 8
+                           : shape->format == GL_RGBA32UI          ? 16
                                                                    : 4;
     return texels * texel_bytes * shape->layers * (shape->samples ? shape->samples : 1);
 }

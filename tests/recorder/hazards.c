@@ -154,16 +154,7 @@ static uint64_t checksum(GLuint buffer)
     return sum;
 }
 
-/* `groups` is NULL for an indirect dispatch. */
-static void forward_dispatch(const GLuint *groups, GLintptr offset)
-{
-    if (groups)
-        glDispatchCompute(groups[0], groups[1], groups[2]);
-    else
-        glDispatchComputeIndirect(offset);
-}
-
-static void watched_dispatch(const GLuint *groups, GLintptr offset)
+static void watched_dispatch(GLuint x, GLuint y, GLuint z)
 {
     GLuint program = recorder_integer(GL_CURRENT_PROGRAM);
     GLuint buffers[MAX_BLOCKS];
@@ -179,7 +170,7 @@ static void watched_dispatch(const GLuint *groups, GLintptr offset)
         note_use(GL_BUFFER, buffers[i], GL_SHADER_STORAGE_BARRIER_BIT);
         before[i] = checksum(buffers[i]);
     }
-    forward_dispatch(groups, offset);
+    glDispatchCompute(x, y, z);
     for (unsigned i = 0; i < count; i++)
         if (checksum(buffers[i]) != before[i])
             note_write(GL_BUFFER, buffers[i], 0);
@@ -187,7 +178,7 @@ static void watched_dispatch(const GLuint *groups, GLintptr offset)
         note_write(GL_TEXTURE, writable.names[i], 0);
 }
 
-static void dispatch(const GLuint *groups, GLintptr offset)
+static void recorded_DispatchCompute(GLuint x, GLuint y, GLuint z)
 {
     recorder.counts.calls++;
     recorder.counts.dispatches++;
@@ -195,21 +186,9 @@ static void dispatch(const GLuint *groups, GLintptr offset)
     if (recorder.quirks.drops_dispatches)
         return;
     if (watching)
-        watched_dispatch(groups, offset);
+        watched_dispatch(x, y, z);
     else
-        forward_dispatch(groups, offset);
-}
-
-static void recorded_DispatchCompute(GLuint x, GLuint y, GLuint z)
-{
-    dispatch((const GLuint[]){x, y, z}, 0);
-}
-
-static void recorded_DispatchComputeIndirect(GLintptr offset)
-{
-    note_use(GL_BUFFER, recorder_integer(GL_DISPATCH_INDIRECT_BUFFER_BINDING),
-             GL_COMMAND_BARRIER_BIT);
-    dispatch(NULL, offset);
+        glDispatchCompute(x, y, z);
 }
 
 static void recorded_MemoryBarrier(GLbitfield barriers)
@@ -287,8 +266,7 @@ static GLenum recorded_ClientWaitSync(GLsync fence, GLbitfield flags, GLuint64 t
 
 /* clang-format off */
 const wrapper hazard_wrappers[] = {
-    WRAPPER(DispatchCompute) WRAPPER(DispatchComputeIndirect)
-    WRAPPER(MemoryBarrier) WRAPPER(ClientWaitSync)
+    WRAPPER(DispatchCompute) WRAPPER(MemoryBarrier) WRAPPER(ClientWaitSync)
     WRAPPER(BufferSubData) WRAPPER(CopyBufferSubData) WRAPPER(MapBufferRange)
     WRAPPER(TexSubImage2D) WRAPPER(TexSubImage3D)
     {0}};

@@ -114,8 +114,10 @@ static void recorded_DeleteSync(GLsync fence)
 static void recorded_CompileShader(GLuint shader)
 {
     recorder.counts.compiles++;
-    if (!recorder_fails("glCompileShader"))
-        glCompileShader(shader);
+    /* Skipping the call would not do: some drivers compile when they link. */
+    if (recorder_fails("glCompileShader"))
+        glShaderSource(shader, 1, &(const GLchar *){"#error on purpose\n"}, NULL);
+    glCompileShader(shader);
 }
 
 static void recorded_LinkProgram(GLuint program)

@@ -41,6 +41,7 @@ recorder_state recorder;
     X(GetTexLevelParameteriv, (GLenum a, GLint b, GLenum c, GLint *d), (a, b, c, d)) \
     X(GetTexParameteriv, (GLenum a, GLenum b, GLint *c), (a, b, c)) \
     X(BindTextureUnit, (GLuint a, GLuint b), (a, b)) \
+    X(MaxShaderCompilerThreadsKHR, (GLuint a), (a)) \
     X(ObjectLabel, (GLenum a, GLuint b, GLsizei c, const GLchar *d), (a, b, c, d)) \
     X(PauseTransformFeedback, (void), ()) \
     X(PixelStorei, (GLenum a, GLint b), (a, b)) \

@@ -8,8 +8,8 @@
 #include <stdint.h>
 
 typedef struct {
-    unsigned calls;       /* of any kind */
-    unsigned dispatches;  /* direct or not */
+    unsigned calls; /* of any kind */
+    unsigned dispatches;
     unsigned compiles;    /* and links */
     unsigned allocations; /* of objects or their storage; fences aside */
     unsigned waits;       /* calls that may block until the GPU has caught up */
