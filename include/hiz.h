@@ -33,8 +33,8 @@ extern "C" {
 
 /* ---- Version and status ---------------------------------------------------------------------- */
 
-#define HIZ_VERSION_MAJOR 0
-#define HIZ_VERSION_MINOR 9
+#define HIZ_VERSION_MAJOR 1
+#define HIZ_VERSION_MINOR 0
 #define HIZ_VERSION_PATCH 0
 #define HIZ_MAKE_VERSION(major, minor, patch) ((major)*1000000U + (minor)*1000U + (patch))
 #define HIZ_VERSION HIZ_MAKE_VERSION(HIZ_VERSION_MAJOR, HIZ_VERSION_MINOR, HIZ_VERSION_PATCH)
@@ -124,7 +124,7 @@ typedef struct hiz_capabilities {
     /* Below 5, compacted draws are refused, and so are indexed transforms with a live count. */
     uint32_t max_storage_blocks;
     /* Bounds the arrays that are reached at random: a compacted list, an indexed transform table,
-     * the results of a hierarchy. Other arrays may be any size. */
+     * a hierarchy at 28 bytes for each object. Other arrays may be any size. */
     uint64_t max_storage_block_bytes;
     uint32_t reads_multisampled_framebuffers; /* and renderbuffers; textures can always be read */
     uint32_t reads_cube_map_arrays;
@@ -435,7 +435,8 @@ typedef struct hiz_query_desc {
 hiz_status hiz_query_aabbs(hiz_pyramid *pyramid, const hiz_query_desc *desc);
 
 /* Validates a rebuild and a query (either may be NULL), compiles their shaders and allocates
- * their memory, so that the first frame need not. It changes no result and writes no output. */
+ * their memory, so that the first frame need not. It changes no result and writes no output.
+ * Give both in one call: some drivers then compile the shaders side by side. */
 hiz_status hiz_pyramid_warm_up(hiz_pyramid *pyramid, const hiz_rebuild_desc *rebuild,
                                const hiz_query_desc *query);
 
