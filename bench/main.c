@@ -1,5 +1,6 @@
 /* hiz-bench: docs/benchmark.md describes the method. */
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier): for setenv */
+#include "bench/measure.h"
 #include "bench/options.h"
 #include "tools/city.h"
 #include "tools/headless.h"
