@@ -40,7 +40,7 @@ typedef struct {
     int scene_count;
     bool software;
     double fastest_spin; /* milliseconds, at the GPU's highest clock so far */
-    GLuint scratch; /* a buffer of one word */
+    GLuint scratch;      /* a buffer of one word */
     struct {
         const char *source;
         GLuint name;

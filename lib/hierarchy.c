@@ -62,7 +62,7 @@ static hiz_status upload_nodes(hiz_hierarchy *hierarchy, const hiz_object_set *o
     HIZ_TRY(hiz_reserve(context, &hierarchy->nodes, bytes, GL_STATIC_DRAW, "hiz hierarchy"));
 
     hiz_node *nodes = malloc(hiz_max(bytes, 1));
-    char *copy = span->buffer ? malloc(hiz_span_bytes(span)) : NULL;
+    char *copy = span->buffer ? malloc(hiz_max(hiz_span_bytes(span), 1)) : NULL;
     const char *bounds = span->buffer ? copy : (const char *)span->memory + span->offset;
     hiz_status status = copy ? download(context, span, copy) : HIZ_OK;
     if (status == HIZ_OK) {

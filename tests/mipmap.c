@@ -63,9 +63,8 @@ static void check_size(rng *r, uint32_t mipmap, uint32_t width, uint32_t height)
 static void check_small_sizes(uint32_t mipmap)
 {
     rng r = {mipmap};
-    for (uint32_t height = 1; height <= 64; height++)
-        for (uint32_t width = 1; width <= 64; width++)
-            check_size(&r, mipmap, width, height);
+    for (uint32_t i = 0; i < 64 * 64; i += size_step())
+        check_size(&r, mipmap, 1 + i % 64, 1 + i / 64);
 }
 
 static void full_size_matches_at_every_size_to_64(void **state)

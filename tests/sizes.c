@@ -33,9 +33,8 @@ static void check_size_with_random_options(rng *r, uint32_t kind, uint32_t width
 static void check_small_sizes(uint32_t kind)
 {
     rng r = {kind};
-    for (uint32_t height = 1; height <= 64; height++)
-        for (uint32_t width = 1; width <= 64; width++)
-            check_size_with_random_options(&r, kind, width, height);
+    for (uint32_t i = 0; i < 64 * 64; i += size_step())
+        check_size_with_random_options(&r, kind, 1 + i % 64, 1 + i / 64);
 }
 
 static void pyramids_match_at_every_size_to_64(void **state)

@@ -38,6 +38,13 @@ uint64_t environment_number(const char *name, uint64_t fallback)
     return number;
 }
 
+uint32_t size_step(void)
+{
+    const uint64_t step = environment_number("HIZ_TEST_SIZE_STEP", 1);
+    assert_in_range(step, 1, 64);
+    return (uint32_t)step;
+}
+
 static bool choose_api(headless_options *options)
 {
     static const struct {

@@ -42,6 +42,8 @@ int fixture_close(int failures);
 
 /* The number in an environment variable, or `fallback` where it is not set. */
 uint64_t environment_number(const char *name, uint64_t fallback);
+/* Tests that try every size take each nth. */
+uint32_t size_step(void);
 
 #define assert_ok(call) assert_status_at(call, HIZ_OK, NULL, __FILE__, __LINE__)
 /* The call gives that status, and the context's message contains `words`. */
