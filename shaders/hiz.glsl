@@ -19,14 +19,12 @@ bool hiz_is_too_small(hiz_box box, hiz_footprint footprint, float min_size)
     return min_size > 0.0 && max(size.x, size.y) < min_size;
 }
 
-// One lookup settles most boxes. For a small box in an atlas it costs more than it saves, because
-// some thread of almost every warp goes on to four.
+// An N-buffer's one square settles most boxes. In an atlas, asking that first costs more than it
+// saves, because some thread of almost every warp goes on to four lookups.
 bool hiz_is_rectangle_hidden(int layer, ivec4 pixels, float nearness, uint precision_level)
 {
-    ivec2 reach = (pixels.zw - pixels.xy) >> hiz_int(HIZ_AT_FIRST_LEVEL);
-    bool is_large = (reach.x | reach.y) >= 4;
     bool is_coarse = precision_level == HIZ_PRECISION_COARSE, is_hidden = false, may_tighten = true;
-    if (is_coarse || is_large || HIZ_IS_NBUFFER)
+    if (is_coarse || HIZ_IS_NBUFFER)
         is_hidden = hiz_is_behind(nearness, hiz_cover_with_one_lookup(layer, pixels, may_tighten));
     if (!is_coarse && !is_hidden && may_tighten)
         is_hidden = hiz_is_behind(nearness, hiz_cover_with_four_lookups(layer, pixels));
