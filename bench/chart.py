@@ -57,7 +57,7 @@ def draw_scene(axes: Axes, scene: str, points: list[Point]) -> None:
         colour, marker = STYLES.get(point.method.split()[0], BASELINE_STYLE)
         place = (point.time, point.tightness)
         axes.scatter(*place, color=colour, marker=marker, label=f"{number}  {point.method}")
-        side = 1 if number % 2 else -1
+        side = -1 if number % 2 else 1
         axes.annotate(
             str(number),
             place,

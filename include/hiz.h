@@ -126,8 +126,10 @@ typedef struct hiz_capabilities {
     /* Bounds the arrays that are reached at random: a compacted list, an indexed transform table,
      * a hierarchy at 28 bytes for each object. Other arrays may be any size. */
     uint64_t max_storage_block_bytes;
-    uint32_t reads_multisampled_framebuffers; /* and renderbuffers; textures can always be read */
+    uint32_t reads_multisampled_framebuffers; /* and renderbuffers; 2D textures always work */
+    uint32_t reads_multisampled_arrays;
     uint32_t reads_cube_map_arrays;
+    uint32_t max_stride; /* of an hiz_array, in bytes */
 } hiz_capabilities;
 
 hiz_status hiz_context_get_capabilities(hiz_context *context, hiz_capabilities *capabilities);

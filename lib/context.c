@@ -1,6 +1,7 @@
 #include "lib/context.h"
 
 #include "lib/descriptor.h"
+#include "lib/span.h"
 #include "shaders/record.h"
 
 #include <inttypes.h>
@@ -143,7 +144,9 @@ static hiz_status get_capabilities(hiz_context *context, hiz_capabilities *out)
         .max_storage_blocks = limits->storage_blocks,
         .max_storage_block_bytes = limits->storage_bytes,
         .reads_multisampled_framebuffers = !limits->is_es,
-        .reads_cube_map_arrays = limits->has_cube_arrays};
+        .reads_multisampled_arrays = limits->has_multisample_arrays,
+        .reads_cube_map_arrays = limits->has_cube_arrays,
+        .max_stride = HIZ_MAX_STRIDE};
     hiz_write_output(out, &capabilities, sizeof capabilities);
     return HIZ_OK;
 }

@@ -25,6 +25,25 @@ static void a_context_without_compute_is_unsupported(void **state)
         "compute");
 }
 
+static void multisampled_arrays_are_refused_without_their_extension(void **state)
+{
+    (void)state;
+    assert_true(fixture.capabilities.reads_multisampled_arrays);
+    set_quirks(
+        (recorder_quirks){.version = "OpenGL ES 3.1",
+                          .hidden_extension = "GL_OES_texture_storage_multisample_2d_array"});
+    use_new_context(0);
+    hiz_capabilities found = {.struct_size = sizeof found};
+    assert_ok(hiz_context_get_capabilities(fixture.context, &found));
+    assert_false(found.reads_multisampled_arrays);
+    assert_int_equal(found.max_stride, 8192);
+    const hiz_depth_source *source = HIZ_DESC(hiz_depth_source, .name = make_texture(),
+                                              .kind = HIZ_SOURCE_TEXTURE_2D_MULTISAMPLE_ARRAY);
+    assert_refused(
+        rebuild_in_pixels(make_pyramid((hiz_pyramid_desc){.width = 1, .height = 1}), source),
+        HIZ_ERROR_UNSUPPORTED, "source.kind");
+}
+
 static hiz_proc find_nothing(const char *name)
 {
     (void)name;
@@ -231,6 +250,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_context_without_compute_is_unsupported),
+        TEST(multisampled_arrays_are_refused_without_their_extension),
         TEST(a_loader_that_finds_too_little_is_refused),
         TEST(no_current_gl_context_is_refused),
         TEST(capabilities_describe_the_driver),

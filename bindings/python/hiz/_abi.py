@@ -42,7 +42,9 @@ Capabilities = descriptor(
     max_storage_blocks=c_uint32,
     max_storage_block_bytes=c_uint64,
     reads_multisampled_framebuffers=c_uint32,
+    reads_multisampled_arrays=c_uint32,
     reads_cube_map_arrays=c_uint32,
+    max_stride=c_uint32,
 )
 Conventions = descriptor(
     "hiz_conventions",

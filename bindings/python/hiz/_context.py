@@ -34,7 +34,9 @@ class Capabilities:
     max_storage_blocks: int
     max_storage_block_bytes: int
     reads_multisampled_framebuffers: int
+    reads_multisampled_arrays: int
     reads_cube_map_arrays: int
+    max_stride: int
 
 
 class Context(Closable):
