@@ -31,6 +31,12 @@ static uint32_t list_start(const hiz_tree *tree, uint32_t level)
     return start;
 }
 
+/* The roots have no list. */
+static uint32_t queue_words(const hiz_tree *tree)
+{
+    return list_start(tree, tree->level_count - 1);
+}
+
 static hiz_span level_nodes(const hiz_hierarchy *hierarchy, uint32_t level)
 {
     hiz_span span = hiz_table(hierarchy->tree.counts[level], sizeof(hiz_node));
@@ -82,9 +88,8 @@ static hiz_status create_queue(hiz_hierarchy *hierarchy)
 {
     const hiz_tree *tree = &hierarchy->tree;
     const uint32_t none = 0;
-    HIZ_TRY(hiz_reserve(hierarchy->context, &hierarchy->queue,
-                        (uint64_t)list_start(tree, tree->level_count - 1) * WORD, GL_DYNAMIC_COPY,
-                        "hiz queue"));
+    HIZ_TRY(hiz_reserve(hierarchy->context, &hierarchy->queue, (uint64_t)queue_words(tree) * WORD,
+                        GL_DYNAMIC_COPY, "hiz queue"));
     hiz_gl_buffer_write(&hierarchy->context->gl, hierarchy->queue.name, TREE_TESTS, WORD, &none);
     return HIZ_OK;
 }
@@ -220,8 +225,7 @@ hiz_status hiz_hierarchy_walk(const hiz_query *query, hiz_pass *pass, uint32_t v
     pass->job[QUERY_TREE_COUNTS_TESTS] = query->test_count.buffer != 0;
     pass->job[QUERY_TREE_IS_FIRST_VIEW] = is_first;
     pass->arrays[0].objects_per_element = 0;
-    pass->arrays[TREE_QUEUE] =
-        hiz_span_in(&hierarchy->queue, hiz_table(list_start(tree, tree->level_count - 1), WORD));
+    pass->arrays[TREE_QUEUE] = hiz_span_in(&hierarchy->queue, hiz_table(queue_words(tree), WORD));
 
     for (uint32_t level = tree->level_count; tree->counts[0] > 0 && level-- > 0;)
         HIZ_TRY(test_level(hierarchy, *pass, level));

@@ -15,7 +15,7 @@ hiz_pass hiz_building_pass(const hiz_pyramid *pyramid, hiz_kernel kernel, uint32
         .arrays = {hiz_span_in(&pyramid->record, hiz_table(HIZ_RECORD_WORDS, sizeof *job))}};
 }
 
-/* The last level that it builds. */
+/* The last level that the first pass builds. */
 static uint32_t reach_of_first_pass(const hiz_pyramid *pyramid)
 {
     const hiz_layout *layout = &pyramid->layout;
