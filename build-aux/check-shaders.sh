@@ -12,6 +12,7 @@ check() {
         {
             echo "#version $version"
             if [ -n "$beyond_es31" ]; then echo '#extension GL_KHR_shader_subgroup_shuffle : enable'; fi
+            echo "#define HAS_SUBGROUPS ${beyond_es31:-0}"
             echo "#define VARIANT $3"
             echo "#define GROUP_SIZE ${limits%:*}"
             echo "#define IMAGE_COUNT ${limits#*:}"
@@ -24,15 +25,20 @@ check() {
 }
 
 beyond_es31=
-for kernel in "$top"/shaders/*.comp; do check "${kernel##*/}" comp 0; done
-for variant in 16 33 35 36 50 52 57; do check query.comp comp $variant; done
-for variant in 1 3 4 8; do check descend.comp comp $variant; done
-for variant in 1 2 4 8 64; do check rebuild.comp comp $variant; done
+for kernel in "$top"/shaders/*.comp; do
+    [ "${kernel##*/}" = walk.comp ] || check "${kernel##*/}" comp 0
+done
+for variant in 16 33 36 52 57; do check query.comp comp $variant; done
+for variant in 18 35 42; do check walk.comp comp $variant; done
+for variant in 1 2 3 4 8; do check descend.comp comp $variant; done
+for variant in 1 2 4 8 32; do check rebuild.comp comp $variant; done
 for variant in 1 2 4 8; do check blocks.comp comp $variant; done
 for variant in 1 2 3; do check nbuffer.comp comp $variant; done
 for variant in 1 4; do check casters.comp comp $variant; done
 for variant in 1 2 4; do check receivers.comp comp $variant; done
 for stage in vert frag; do check hiz.glsl $stage 0 'void main() { hiz_box_visible(vec3(0), vec3(1)); }'; done
-beyond_es31=yes
-for variant in 3 5 48 56; do check rebuild.comp comp $variant; done
-check compact.comp comp 1
+beyond_es31=1
+for variant in 3 5 16 24; do check rebuild.comp comp $variant; done
+check query.comp comp 36
+check compact.comp comp 64
+check append.comp comp 100

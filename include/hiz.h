@@ -408,7 +408,7 @@ typedef struct hiz_outputs {
 
 enum {
     HIZ_PRECISION_DEFAULT = 0, /* HIZ_PRECISION_TIGHT */
-    HIZ_PRECISION_COARSE = 1,  /* one lookup for the box's bounding rectangle */
+    HIZ_PRECISION_COARSE = 1,  /* for the bounding rectangle: 2x2 texels, or one square */
     HIZ_PRECISION_FAST = 2,    /* constant time: 4x4 texels, or four squares of an N-buffer */
     HIZ_PRECISION_TIGHT = 3    /* the box's outline and sloped faces, down to the finest level */
 };

@@ -58,8 +58,8 @@ static hiz_status prepare(hiz_context *context, caster_query *query)
     query->answers = hiz_span_in(scratch, answers);
     HIZ_TRY(hiz_objects_upload(context, &query->objects));
     bool has_one_view = (query->desc.view_mask & (query->desc.view_mask - 1)) == 0;
-    return query->desc.outputs ? hiz_outputs_prepare(context, &query->outputs, has_one_view)
-                               : HIZ_OK;
+    uint32_t shortcuts = has_one_view ? HIZ_SHORTCUT_TO_RESULTS : HIZ_NO_SHORTCUT;
+    return query->desc.outputs ? hiz_outputs_prepare(context, &query->outputs, shortcuts) : HIZ_OK;
 }
 
 /* An ordinary query, whose reasons become the first word of the answers. Its padding keeps a caster

@@ -42,21 +42,36 @@ static hiz_status prepare_tally(hiz_context *context, const hiz_output_set *set)
     return HIZ_OK;
 }
 
-hiz_status hiz_outputs_prepare(hiz_context *context, hiz_output_set *set, bool may_be_direct)
+static const hiz_list *only_list(const hiz_output_set *set)
 {
-    bool tallies = set->totals.buffer || set->indices.is_wanted || set->draws.count.buffer;
-    set->is_direct =
-        may_be_direct && !tallies && !set->mask.buffer && !set->draws.is_wanted && !set->readback;
-    set->verdicts = set->results;
-    if (set->is_direct)
-        return HIZ_OK;
+    return set->draws.is_wanted ? &set->draws : &set->indices;
+}
 
-    hiz_gl_buffer *scratch = &context->scratch[HIZ_SCRATCH_VERDICTS];
-    hiz_span vectors = in_vectors(hiz_per_object(set->count, WORD));
-    HIZ_TRY(
-        hiz_reserve(context, scratch, hiz_span_bytes(&vectors), GL_DYNAMIC_COPY, "hiz verdicts"));
-    set->verdicts = hiz_span_in(scratch, hiz_per_object(set->count, WORD));
-    if (tallies)
+static uint32_t fitting_shortcut(const hiz_output_set *set)
+{
+    int wanted = (set->results.buffer != 0) + set->indices.is_wanted + set->draws.is_wanted;
+    if (wanted != 1 || set->totals.buffer || set->mask.buffer || set->readback)
+        return HIZ_NO_SHORTCUT;
+    if (set->results.buffer)
+        return HIZ_SHORTCUT_TO_RESULTS;
+    const hiz_list *list = only_list(set);
+    bool can_append = set->count > 0 && list->count.buffer && !list->is_ordered &&
+                      list->items.element_bytes <= APPEND_MOST_COMMAND_WORDS * WORD;
+    return can_append ? HIZ_SHORTCUT_TO_LIST : HIZ_NO_SHORTCUT;
+}
+
+hiz_status hiz_outputs_prepare(hiz_context *context, hiz_output_set *set, uint32_t shortcuts)
+{
+    set->shortcut = shortcuts & fitting_shortcut(set);
+    set->verdicts = set->results;
+    if (!set->shortcut) {
+        hiz_gl_buffer *scratch = &context->scratch[HIZ_SCRATCH_VERDICTS];
+        hiz_span vectors = in_vectors(hiz_per_object(set->count, WORD));
+        HIZ_TRY(hiz_reserve(context, scratch, hiz_span_bytes(&vectors), GL_DYNAMIC_COPY,
+                            "hiz verdicts"));
+        set->verdicts = hiz_span_in(scratch, hiz_per_object(set->count, WORD));
+    }
+    if (set->totals.buffer || set->indices.is_wanted || set->draws.count.buffer)
         HIZ_TRY(prepare_tally(context, set));
     if (set->readback)
         HIZ_TRY(hiz_readback_reserve(set->readback, set->count));
@@ -66,15 +81,15 @@ hiz_status hiz_outputs_prepare(hiz_context *context, hiz_output_set *set, bool m
 void hiz_outputs_attach(const hiz_output_set *set, uint32_t view, bool merges, hiz_pass *pass)
 {
     uint32_t *job = pass->job;
-    job[STORE_VISIBLE_WORD] = !set->is_direct ? HIZ_REASON_VISIBLE << VERDICT_SHIFT | 1U << view
+    bool is_direct = set->shortcut == HIZ_SHORTCUT_TO_RESULTS;
+    job[STORE_VISIBLE_WORD] = !is_direct ? HIZ_REASON_VISIBLE << VERDICT_SHIFT | 1U << view
                               : set->format == HIZ_RESULT_VIEW_BITS ? 1U << view
                                                                     : 1;
-    job[STORE_REASON_SCALE] =
-        set->is_direct ? set->format == HIZ_RESULT_REASON : 1U << VERDICT_SHIFT;
+    job[STORE_REASON_SCALE] = is_direct ? set->format == HIZ_RESULT_REASON : 1U << VERDICT_SHIFT;
     job[STORE_MERGES] = merges;
     job[STORE_VIEW] = view;
     pass->arrays[0] = set->verdicts;
-    pass->readers = set->is_direct ? HIZ_FOR_HOST : HIZ_FOR_KERNELS;
+    pass->readers = is_direct ? HIZ_FOR_HOST : HIZ_FOR_KERNELS;
 }
 
 static hiz_status emit_results(hiz_context *context, const hiz_output_set *set, hiz_span results)
@@ -95,7 +110,7 @@ static hiz_status emit_mask(hiz_context *context, const hiz_output_set *set)
                      .job = job,
                      .job_words = JOB_OWN,
                      .readers = HIZ_FOR_HOST,
-                     .arrays = {in_vectors(set->verdicts), set->mask}};
+                     .arrays = {set->mask, in_vectors(set->verdicts)}};
     return hiz_pass_sweep(context, &pass, set->count, tile_size(context));
 }
 
@@ -114,7 +129,7 @@ static hiz_status emit_totals(hiz_context *context, const hiz_output_set *set)
         return HIZ_OK;
     HIZ_TRY(zero_if_empty(context, set, set->totals));
     hiz_span tally = tally_of(context, set);
-    uint32_t job[LIST_WORDS] = {[LIST_TILE_COUNT] = tile_count(context, set),
+    uint32_t job[LIST_WORDS] = {[LIST_GROUP_COUNT] = tile_count(context, set),
                                 [LIST_HAS_TOTALS] = set->totals.buffer != 0,
                                 [LIST_IS_ORDERED] = orders};
     hiz_pass pass = {
@@ -122,7 +137,7 @@ static hiz_status emit_totals(hiz_context *context, const hiz_output_set *set)
         .job = job,
         .job_words = LIST_WORDS,
         .readers = set->totals.buffer ? HIZ_FOR_HOST : HIZ_FOR_KERNELS,
-        .arrays = {in_vectors(set->verdicts), tally, set->totals.buffer ? set->totals : tally}};
+        .arrays = {tally, in_vectors(set->verdicts), set->totals.buffer ? set->totals : tally}};
     return hiz_pass_sweep(context, &pass, set->count, tile_size(context));
 }
 
@@ -137,6 +152,23 @@ static hiz_status emit_slots(hiz_context *context, const hiz_output_set *set, co
     return hiz_pass_sweep(context, &pass, set->count, context->gl.limits.group_size);
 }
 
+/* What list.glsl needs. */
+static void attach_list(hiz_context *context, const hiz_output_set *set, const hiz_list *list,
+                        uint32_t objects_per_group, hiz_pass *pass)
+{
+    pass->job[LIST_GROUP_COUNT] = hiz_divide_up(set->count, objects_per_group);
+    pass->job[LIST_IS_ORDERED] = list->is_ordered;
+    pass->job[LIST_CAPACITY] = list->items.count;
+    pass->job[LIST_BASE] = list->base;
+    pass->job[LIST_COMMAND_WORDS] = list->items.element_bytes / WORD;
+    pass->variant |= list == &set->draws ? LIST_HAS_COMMANDS : 0;
+    pass->readers = HIZ_FOR_HOST;
+    pass->arrays[LIST_TALLY] = tally_of(context, set);
+    pass->arrays[LIST_COUNT] = list->count;
+    pass->arrays[LIST_ITEMS] = list->items;
+    pass->arrays[LIST_TEMPLATES] = list->templates;
+}
+
 static hiz_status emit_list(hiz_context *context, const hiz_output_set *set, const hiz_list *list)
 {
     if (!list->is_wanted)
@@ -144,24 +176,26 @@ static hiz_status emit_list(hiz_context *context, const hiz_output_set *set, con
     if (!list->count.buffer)
         return emit_slots(context, set, list);
     HIZ_TRY(zero_if_empty(context, set, list->count));
-    uint32_t job[LIST_WORDS] = {[LIST_TILE_COUNT] = tile_count(context, set),
-                                [LIST_IS_ORDERED] = list->is_ordered,
-                                [LIST_CAPACITY] = list->items.count,
-                                [LIST_BASE] = list->base,
-                                [LIST_COMMAND_WORDS] = list->items.element_bytes / WORD};
+    uint32_t job[LIST_WORDS] = {0};
     hiz_pass pass = {.kernel = hiz_kernel_compact,
-                     .variant = list == &set->draws ? LIST_HAS_COMMANDS : 0,
                      .job = job,
                      .job_words = LIST_WORDS,
-                     .readers = HIZ_FOR_HOST,
-                     .arrays = {in_vectors(set->verdicts), tally_of(context, set), list->count,
-                                list->items, list->templates}};
+                     .arrays = {[TILE_VERDICTS] = in_vectors(set->verdicts)}};
+    attach_list(context, set, list, tile_size(context), &pass);
     return hiz_pass_sweep(context, &pass, set->count, tile_size(context));
+}
+
+hiz_status hiz_outputs_append(hiz_context *context, const hiz_output_set *set, hiz_pass *pass)
+{
+    uint32_t group_size = context->gl.limits.group_size;
+    pass->kernel = hiz_kernel_append;
+    attach_list(context, set, only_list(set), group_size, pass);
+    return hiz_pass_sweep(context, pass, set->count, group_size);
 }
 
 hiz_status hiz_outputs_emit(hiz_context *context, const hiz_output_set *set)
 {
-    if (set->is_direct)
+    if (set->shortcut)
         return HIZ_OK;
     if (set->readback) {
         HIZ_TRY(emit_results(context, set, hiz_readback_next(set->readback, set->count)));

@@ -166,16 +166,17 @@ hiz_status hiz_hierarchy_leaves(hiz_context *context, const hiz_hierarchy *hiera
     return HIZ_OK;
 }
 
-static hiz_status test_leaves(const hiz_hierarchy *hierarchy, hiz_pass *pass)
+static hiz_status test_leaves(const hiz_query *query, hiz_pass *pass)
 {
-    uint32_t count = hierarchy->tree.counts[0];
-    uint32_t groups = hiz_min(run_count(&hierarchy->tree, 0), LEVEL_GROUPS);
-    if (hiz_needs_descent(pass)) {
-        hiz_pass descent = hiz_descent_after(pass);
-        HIZ_TRY(hiz_pass_share(hierarchy->context, pass, count, groups));
-        *pass = descent;
+    const hiz_hierarchy *hierarchy = query->desc.hierarchy;
+    uint32_t groups = LEVEL_GROUPS;
+    if (query->desc.precision == HIZ_PRECISION_TIGHT) {
+        pass->kernel = hiz_kernel_descend;
+        hiz_set_precision(pass, 0);
+        groups = DESCENT_BUSY_GROUPS;
     }
-    return hiz_pass_share(hierarchy->context, pass, count, groups);
+    return hiz_pass_share(hierarchy->context, pass, hierarchy->tree.counts[0],
+                          hiz_min(run_count(&hierarchy->tree, 0), groups));
 }
 
 static hiz_status test_branches(const hiz_hierarchy *hierarchy, hiz_pass *pass, uint32_t level)
@@ -196,15 +197,16 @@ static hiz_status test_branches(const hiz_hierarchy *hierarchy, hiz_pass *pass, 
     return hiz_pass_share(hierarchy->context, pass, tree->counts[level], groups);
 }
 
-static hiz_status test_level(const hiz_hierarchy *hierarchy, hiz_pass pass, uint32_t level)
+static hiz_status test_level(const hiz_query *query, hiz_pass pass, uint32_t level)
 {
+    const hiz_hierarchy *hierarchy = query->desc.hierarchy;
     uint32_t job[QUERY_WORDS];
     pass.job = memcpy(job, pass.job, sizeof job);
     pass.arrays[OBJECTS_BOUNDS] = level_nodes(hierarchy, level);
     job[QUERY_TREE_LEVEL] = level;
     job[QUERY_TREE_DEPTH] = hierarchy->tree.level_count - 1 - level;
     job[QUERY_TREE_LIST] = list_start(&hierarchy->tree, level);
-    return level > 0 ? test_branches(hierarchy, &pass, level) : test_leaves(hierarchy, &pass);
+    return level > 0 ? test_branches(hierarchy, &pass, level) : test_leaves(query, &pass);
 }
 
 hiz_status hiz_hierarchy_walk(const hiz_query *query, hiz_pass *pass, uint32_t view, bool is_first)
@@ -219,6 +221,7 @@ hiz_status hiz_hierarchy_walk(const hiz_query *query, hiz_pass *pass, uint32_t v
     bool shows_reasons = outputs->format == HIZ_RESULT_REASON || outputs->totals.buffer;
     bool is_filled = !is_first || tree->level_count > 1;
     hiz_outputs_attach(outputs, view, is_filled && !has_one_view, pass);
+    pass->kernel = hiz_kernel_walk;
     pass->variant |= OBJECTS_ARE_IN_TREE;
     pass->job[QUERY_RUN_SHIFT] = TREE_FAN_SHIFT;
     pass->job[QUERY_TREE_LISTS_OUTSIDE] = has_one_view && shows_reasons;
@@ -228,7 +231,7 @@ hiz_status hiz_hierarchy_walk(const hiz_query *query, hiz_pass *pass, uint32_t v
     pass->arrays[TREE_QUEUE] = hiz_span_in(&hierarchy->queue, hiz_table(queue_words(tree), WORD));
 
     for (uint32_t level = tree->level_count; tree->counts[0] > 0 && level-- > 0;)
-        HIZ_TRY(test_level(hierarchy, *pass, level));
+        HIZ_TRY(test_level(query, *pass, level));
     if (!context->is_rehearsing && query->test_count.buffer) {
         hiz_gl_barrier(&context->gl, GL_BUFFER_UPDATE_BARRIER_BIT);
         hiz_gl_buffer_copy(&context->gl, hierarchy->queue.name, TREE_TESTS,

@@ -108,7 +108,7 @@ static hiz_status replay(hiz_history *history, const hiz_query_desc *desc)
                 "desc.history is another history; give this one or NULL");
     HIZ_TRY(hiz_history_prepare(context, history, query.objects.count));
     HIZ_TRY(hiz_span_upload(context, &query.objects.live_count, HIZ_SCRATCH_LIVE_COUNT));
-    HIZ_TRY(hiz_outputs_prepare(context, &query.outputs, false));
+    HIZ_TRY(hiz_outputs_prepare(context, &query.outputs, HIZ_NO_SHORTCUT));
     context->is_rehearsing = true;
     HIZ_TRY(hand_out(history, &query));
     HIZ_TRY(hiz_end_rehearsal(context));

@@ -82,6 +82,7 @@ void hiz_layout_record(const hiz_layout *layout, uint32_t *record)
     for (int axis = 0; axis < 2; axis++) {
         record[HIZ_AT_SIZE + axis] = layout->size[axis];
         record[HIZ_AT_HALF_SIZE + axis] = hiz_float_word(0.5 * layout->size[axis]);
+        record[HIZ_AT_EDGE + axis] = hiz_float_word(0.5 * layout->size[axis] + HIZ_PIXEL_SLACK);
         record[HIZ_AT_PIXEL_SIZE + axis] = hiz_float_word(1.0 / layout->size[axis]);
         record[HIZ_AT_ALMOST_SIZE + axis] = hiz_float_word(layout->size[axis]) - 1;
         record[HIZ_AT_TEXEL_SIZE + axis] = hiz_float_word(1.0 / layout->texture_size[axis]);
@@ -90,6 +91,7 @@ void hiz_layout_record(const hiz_layout *layout, uint32_t *record)
         record[HIZ_AT_SUMMIT_SHIFT + axis] = layout->summit_shift[axis];
     }
     record[HIZ_AT_FIRST_LEVEL] = layout->first_level;
+    record[HIZ_AT_FINEST_SCALE] = hiz_float_word(1.0 / (1U << layout->first_level));
     record[HIZ_AT_LAST_LEVEL] = layout->last_level;
     record[HIZ_AT_IS_NBUFFER] = layout->is_nbuffer;
     record[HIZ_AT_STRIP_SPAN] = layout->strip_span;

@@ -116,7 +116,7 @@ static void write_record(const hiz_pyramid *pyramid, const hiz_litmap_rebuild_de
     hiz_record_origin(desc->origin, record + HIZ_AT_ORIGIN);
     for (uint32_t view = 0; view < layout->view_count; view++)
         hiz_record_view(&pyramid->conventions, layout->size, desc->light_matrix + 16 * view,
-                        record + HIZ_AT_VIEWS + view * HIZ_VIEW_WORDS);
+                        desc->origin, record + HIZ_AT_VIEWS + view * HIZ_VIEW_WORDS);
     record[HIZ_AT_BUILT_VIEWS] = layout->last_level == 0 ? layout->view_count : 0;
     record[HIZ_AT_HAS_FARTHEST] = false; /* so that the tests for occlusion keep off these keys */
     record[HIZ_AT_IS_LITMAP] = true;
@@ -124,14 +124,14 @@ static void write_record(const hiz_pyramid *pyramid, const hiz_litmap_rebuild_de
 }
 
 static hiz_status scatter_receivers(hiz_litmap *litmap, const hiz_source *source,
-                                    const float *camera_matrix, const uint32_t *record)
+                                    const hiz_litmap_rebuild_desc *desc, const uint32_t *record)
 {
     hiz_context *context = litmap->context;
     const uint32_t *size = source->viewport + 2;
     uint32_t job[RECEIVERS_WORDS] = {0}, camera_view[HIZ_VIEW_WORDS];
     hiz_source_describe(source, &litmap->camera, job);
     hiz_record_depth(&litmap->camera, source->precision, job + RECEIVERS_CAMERA);
-    hiz_record_view(&litmap->camera, size, camera_matrix, camera_view);
+    hiz_record_view(&litmap->camera, size, desc->camera_matrix, desc->origin, camera_view);
     memcpy(job + RECEIVERS_RECORD, record, HIZ_AT_VIEWS * sizeof *job);
     hiz_pass pass = {.kernel = hiz_kernel_receivers,
                      .variant = source->variant,
@@ -156,8 +156,8 @@ static hiz_status flatten_cells(hiz_litmap *litmap, const uint32_t *record)
 {
     const hiz_pyramid *pyramid = litmap->pyramid;
     const hiz_layout *layout = &pyramid->layout;
-    uint32_t job[LITMAP_RECORD + HIZ_RECORD_WORDS] = {[LITMAP_VIEW_CELLS] = litmap->view_cells};
-    memcpy(job + LITMAP_RECORD, record, HIZ_RECORD_WORDS * sizeof *job);
+    uint32_t job[LITMAP_RECORD + HIZ_CPU_RECORD_WORDS] = {[LITMAP_VIEW_CELLS] = litmap->view_cells};
+    memcpy(job + LITMAP_RECORD, record, HIZ_CPU_RECORD_WORDS * sizeof *job);
     hiz_pass pass = hiz_building_pass(pyramid, hiz_kernel_litmap, job, sizeof job / sizeof *job);
     pass.arrays[LITMAP_CELLS] = cells_of(litmap);
     return hiz_pass_run_grid(litmap->context, &pass, LITMAP_GROUP_WIDTH, layout->texture_size,
@@ -179,10 +179,10 @@ static hiz_status build(hiz_litmap *litmap, const hiz_litmap_rebuild_desc *given
     HIZ_TRY(hiz_check_origin(context, "origin", desc.origin));
     HIZ_TRY(hiz_source_open(context, desc.source, NULL, 1, &pyramid->source_copy, &source));
 
-    uint32_t record[HIZ_RECORD_WORDS] = {0};
+    uint32_t record[HIZ_CPU_RECORD_WORDS] = {0};
     write_record(pyramid, &desc, record);
     HIZ_TRY(hiz_clear(context, cells_of(litmap), HIZ_FOR_KERNELS));
-    HIZ_TRY(scatter_receivers(litmap, &source, desc.camera_matrix, record));
+    HIZ_TRY(scatter_receivers(litmap, &source, &desc, record));
     HIZ_TRY(flatten_cells(litmap, record));
     return hiz_nbuffer_build(pyramid);
 }

@@ -18,7 +18,6 @@ hiz_status hiz_nbuffer_build(hiz_pyramid *pyramid)
                                            step + 3 >= levels ? layout->view_count : 0,
                                        [NBUFFER_STEP] = step,
                                        [NBUFFER_LEVELS] = levels,
-                                       [NBUFFER_SPACING] = spacing,
                                        [NBUFFER_SIZE] = size[0],
                                        [NBUFFER_SIZE + 1] = size[1]};
         hiz_pass pass = hiz_building_pass(pyramid, hiz_kernel_nbuffer, job, NBUFFER_WORDS);

@@ -101,6 +101,11 @@ static bool lies_in_pairs(const hiz_object_set *set)
            (set->bounds.offset | set->bounds.stride) % (2 * sizeof(float)) == 0;
 }
 
+bool hiz_objects_are_plain(const hiz_object_set *set)
+{
+    return set->shape == HIZ_SHAPE_MIN_MAX && !set->transform_layout && !set->live_count.count;
+}
+
 void hiz_objects_attach(const hiz_context *context, const hiz_object_set *set, bool as_general,
                         hiz_pass *pass)
 {
@@ -116,8 +121,7 @@ void hiz_objects_attach(const hiz_context *context, const hiz_object_set *set, b
     job[OBJECTS_TRANSFORM_COUNT] = set->transforms.count;
     job[OBJECTS_HAS_LIVE_COUNT] = set->live_count.count != 0;
     pass->arrays[OBJECTS_BOUNDS] = set->bounds;
-    if (!as_general && set->shape == HIZ_SHAPE_MIN_MAX && !set->transform_layout &&
-        !set->live_count.count) {
+    if (!as_general && hiz_objects_are_plain(set)) {
         pass->variant |= lies_in_pairs(set) ? OBJECTS_ARE_IN_PAIRS : 0;
         return;
     }

@@ -15,6 +15,9 @@ typedef struct {
 hiz_status hiz_objects_read(hiz_context *context, const hiz_objects *given, hiz_object_set *set);
 hiz_status hiz_objects_upload(hiz_context *context, hiz_object_set *set);
 
+/* Min and max, with no transforms and no count on the GPU. */
+bool hiz_objects_are_plain(const hiz_object_set *set);
+
 /* Gives a pass the OBJECTS_* arrays, words and variant. */
 void hiz_objects_attach(const hiz_context *context, const hiz_object_set *set, bool as_general,
                         hiz_pass *pass);

@@ -10,6 +10,10 @@ typedef struct {
     bool is_wanted, is_ordered;
 } hiz_list;
 
+/* A test writes verdicts to scratch, and other passes make the outputs of them. A shortcut lets it
+ * write the host's only output itself. */
+enum { HIZ_NO_SHORTCUT = 0, HIZ_SHORTCUT_TO_RESULTS = 1, HIZ_SHORTCUT_TO_LIST = 2 };
+
 typedef struct {
     uint32_t count, format;
     uint64_t tag;
@@ -17,19 +21,21 @@ typedef struct {
     hiz_list indices, draws;
     hiz_readback *readback;
 
-    /* Where the test writes: the host's own results if nothing else is wanted, or scratch. */
-    hiz_span verdicts;
-    bool is_direct;
+    uint32_t shortcut;
+    hiz_span verdicts; /* scratch, or the results */
 } hiz_output_set;
 
 hiz_status hiz_outputs_read(hiz_context *context, const hiz_outputs *given, uint32_t count,
                             hiz_output_set *set);
 
-/* Chooses `verdicts`, and allocates all that emitting will need. */
-hiz_status hiz_outputs_prepare(hiz_context *context, hiz_output_set *set, bool may_be_direct);
+/* Takes one of the test's `shortcuts` if it fits, and allocates all that the outputs will need. */
+hiz_status hiz_outputs_prepare(hiz_context *context, hiz_output_set *set, uint32_t shortcuts);
 
 /* Gives a pass the array and the STORE_* words of verdicts.glsl, for one view. */
 void hiz_outputs_attach(const hiz_output_set *set, uint32_t view, bool merges, hiz_pass *pass);
+
+/* Takes HIZ_SHORTCUT_TO_LIST: runs the test that is set up in `pass`. */
+hiz_status hiz_outputs_append(hiz_context *context, const hiz_output_set *set, hiz_pass *pass);
 
 hiz_status hiz_outputs_emit(hiz_context *context, const hiz_output_set *set);
 

@@ -29,6 +29,7 @@ hiz_status hiz_query_read(hiz_context *context, const hiz_query_desc *given, hiz
     const hiz_query_desc *desc = &query->desc;
     HIZ_TRY(HIZ_READ(context, "desc", given, &query->desc));
     HIZ_TRY(check_options(context, desc));
+    query->desc.precision = desc->precision ? desc->precision : HIZ_PRECISION_TIGHT;
     HIZ_TRY(desc->hierarchy ? hiz_hierarchy_leaves(context, desc->hierarchy, &query->objects)
                             : hiz_objects_read(context, desc->objects, &query->objects));
     query->test_count = hiz_table(1, sizeof(uint32_t));
@@ -46,25 +47,23 @@ hiz_status hiz_read_view_mask(hiz_context *context, uint32_t view_count, uint32_
     return HIZ_OK;
 }
 
-hiz_pass hiz_descent_after(hiz_pass *look)
+static bool is_plain(const hiz_query *query)
 {
-    hiz_pass descent = *look;
-    descent.kernel = hiz_kernel_descend;
-    hiz_set_precision(&descent, 0);
-    look->readers = GL_SHADER_STORAGE_BARRIER_BIT;
-    return descent;
+    const hiz_query_desc *desc = &query->desc;
+    return hiz_objects_are_plain(&query->objects) && !desc->frustum_matrix && desc->padding == 0 &&
+           desc->min_size == 0 && desc->view_mask == 1;
 }
 
-static hiz_status test_all(hiz_context *context, hiz_pass *look, uint32_t count)
+static hiz_status look_and_descend(hiz_context *context, hiz_pass *look, uint32_t count)
 {
-    if (!hiz_needs_descent(look))
-        return hiz_pass_sweep(context, look, count, QUERY_THREADS);
-
     /* Few objects are spread over many groups, because one may need a whole group's descent. */
     uint64_t even_share = (uint64_t)1 << hiz_log2_up(hiz_divide_up(count, DESCENT_BUSY_GROUPS));
     uint32_t share = hiz_min(hiz_max(even_share, 4), DESCENT_GROUP_OBJECTS);
     look->job[QUERY_RUN_SHIFT] = share < DESCENT_THREADS ? 0 : DESCENT_LONG_RUN_SHIFT;
-    hiz_pass descent = hiz_descent_after(look);
+    hiz_pass descent = *look;
+    descent.kernel = hiz_kernel_descend;
+    hiz_set_precision(&descent, 0);
+    look->readers = GL_SHADER_STORAGE_BARRIER_BIT;
     HIZ_TRY(hiz_kernel_request(context, descent.kernel, descent.variant));
     HIZ_TRY(hiz_pass_sweep(context, look, count, QUERY_THREADS));
     return hiz_pass_sweep(context, &descent, count, share);
@@ -82,20 +81,23 @@ static hiz_status test_view(hiz_pyramid *pyramid, const hiz_query *query, uint32
                      .variant = pyramid->layout.is_nbuffer ? QUERY_IS_NBUFFER : 0,
                      .job = job,
                      .job_words = desc->frustum_matrix ? QUERY_WORDS : QUERY_FRUSTUM_ORIGIN};
-    hiz_set_precision(&pass, desc->precision ? desc->precision : HIZ_PRECISION_TIGHT);
+    hiz_set_precision(&pass, desc->precision);
     if (desc->frustum_matrix) {
         hiz_record_origin(desc->frustum_origin, job + QUERY_FRUSTUM_ORIGIN);
         hiz_record_view(&pyramid->conventions, pyramid->layout.size,
-                        desc->frustum_matrix + 16 * view, job + QUERY_FRUSTUM_VIEW);
+                        desc->frustum_matrix + 16 * view, desc->frustum_origin,
+                        job + QUERY_FRUSTUM_VIEW);
     }
     hiz_pyramid_attach(pyramid, &pass);
-    bool is_plain =
-        !desc->frustum_matrix && desc->padding == 0 && desc->min_size == 0 && desc->view_mask == 1;
-    hiz_objects_attach(context, &query->objects, !is_plain, &pass);
+    hiz_objects_attach(context, &query->objects, !is_plain(query), &pass);
     if (desc->hierarchy)
         return hiz_hierarchy_walk(query, &pass, view, is_first);
+    if (query->outputs.shortcut == HIZ_SHORTCUT_TO_LIST)
+        return hiz_outputs_append(context, &query->outputs, &pass);
     hiz_outputs_attach(&query->outputs, view, !is_first, &pass);
-    return test_all(context, &pass, query->objects.count);
+    if (desc->precision == HIZ_PRECISION_TIGHT)
+        return look_and_descend(context, &pass, query->objects.count);
+    return hiz_pass_sweep(context, &pass, query->objects.count, QUERY_THREADS);
 }
 
 static hiz_status run_passes(hiz_pyramid *pyramid, const hiz_query *query)
@@ -107,6 +109,18 @@ static hiz_status run_passes(hiz_pyramid *pyramid, const hiz_query *query)
     if (query->desc.history)
         HIZ_TRY(hiz_history_update(query->desc.history, query));
     return hiz_outputs_emit(pyramid->context, &query->outputs);
+}
+
+static uint32_t open_shortcuts(const hiz_query *query)
+{
+    const hiz_query_desc *desc = &query->desc;
+    if (desc->history || (desc->view_mask & (desc->view_mask - 1)) != 0)
+        return HIZ_NO_SHORTCUT;
+    /* A hierarchy writes at random, so it needs all of its results in one storage block. */
+    if (desc->hierarchy)
+        return query->outputs.results.stride == sizeof(uint32_t) ? HIZ_SHORTCUT_TO_RESULTS : 0;
+    bool can_append = is_plain(query) && desc->precision != HIZ_PRECISION_TIGHT;
+    return HIZ_SHORTCUT_TO_RESULTS | (can_append ? HIZ_SHORTCUT_TO_LIST : 0);
 }
 
 static hiz_status prepare(hiz_pyramid *pyramid, const hiz_query_desc *given, hiz_query *query)
@@ -123,12 +137,7 @@ static hiz_status prepare(hiz_pyramid *pyramid, const hiz_query_desc *given, hiz
     if (desc->history)
         HIZ_TRY(hiz_history_prepare(context, desc->history, query->objects.count));
     HIZ_TRY(hiz_objects_upload(context, &query->objects));
-
-    bool has_one_view = (desc->view_mask & (desc->view_mask - 1)) == 0;
-    /* A hierarchy writes at random, so it needs all of its results in one storage block. */
-    bool is_reachable = !desc->hierarchy || query->outputs.results.stride == sizeof(uint32_t);
-    return hiz_outputs_prepare(context, &query->outputs,
-                               has_one_view && !desc->history && is_reachable);
+    return hiz_outputs_prepare(context, &query->outputs, open_shortcuts(query));
 }
 
 static hiz_status query_aabbs(hiz_pyramid *pyramid, const hiz_query_desc *desc)
@@ -136,7 +145,7 @@ static hiz_status query_aabbs(hiz_pyramid *pyramid, const hiz_query_desc *desc)
     hiz_context *context = pyramid->context;
     hiz_query query;
     HIZ_TRY(prepare(pyramid, desc, &query));
-    if (!query.outputs.is_direct || query.desc.hierarchy) {
+    if (!query.outputs.shortcut || query.desc.hierarchy) {
         context->is_rehearsing = true;
         HIZ_TRY(run_passes(pyramid, &query));
         HIZ_TRY(hiz_end_rehearsal(context));

@@ -19,17 +19,9 @@ hiz_status hiz_read_view_mask(hiz_context *context, uint32_t view_count, uint32_
 
 static inline void hiz_set_precision(hiz_pass *pass, uint32_t precision)
 {
-    pass->variant %= 1U << QUERY_PRECISION_SHIFT;
+    pass->variant &= ~QUERY_PRECISION_MASK;
     pass->variant |= precision << QUERY_PRECISION_SHIFT;
 }
-
-static inline bool hiz_needs_descent(const hiz_pass *look)
-{
-    return look->variant >> QUERY_PRECISION_SHIFT == HIZ_PRECISION_TIGHT;
-}
-
-/* The pass that finishes a TIGHT one, and takes over its readers. */
-hiz_pass hiz_descent_after(hiz_pass *look);
 
 /* ---- hierarchy.c ---- */
 

@@ -39,7 +39,7 @@ static uint32_t write_record(hiz_pyramid *pyramid, const hiz_rebuild_desc *desc,
     hiz_record_origin(desc->origin, record + HIZ_AT_ORIGIN);
     for (uint32_t view = 0; view < layout->view_count; view++)
         hiz_record_view(&pyramid->conventions, layout->size, desc->world_to_clip + 16 * view,
-                        record + HIZ_AT_VIEWS + view * HIZ_VIEW_WORDS);
+                        desc->origin, record + HIZ_AT_VIEWS + view * HIZ_VIEW_WORDS);
     return HIZ_AT_VIEWS + layout->view_count * HIZ_VIEW_WORDS;
 }
 
@@ -50,7 +50,7 @@ static hiz_status read_source(hiz_pyramid *pyramid, const hiz_rebuild_desc *desc
     const hiz_gl_limits *limits = &pyramid->context->gl.limits;
     bool keeps_greatest = (layout->extremes != HIZ_EXTREME_NEAREST) ==
                           (pyramid->conventions.depth == HIZ_DEPTH_STANDARD);
-    uint32_t job[REBUILD_RECORD + HIZ_RECORD_WORDS] = {
+    uint32_t job[REBUILD_RECORD + HIZ_CPU_RECORD_WORDS] = {
         [REBUILD_FLIP] = keeps_greatest ? FLIP_GREATEST : FLIP_LEAST,
         [REBUILD_LAST_LEVEL] = reach_of_first_pass(pyramid)};
     uint32_t record_words = write_record(pyramid, desc, source, job + REBUILD_RECORD);
@@ -65,7 +65,6 @@ static hiz_status read_source(hiz_pyramid *pyramid, const hiz_rebuild_desc *desc
         return hiz_pass_run_grid(pyramid->context, &pass, NBUFFER_GROUP_WIDTH, layout->texture_size,
                                  layout->view_count);
     pass.variant |= (layout->first_level == 0 ? REBUILD_HAS_PIXELS : 0) |
-                    (limits->has_subgroups ? REBUILD_HAS_SUBGROUPS : 0) |
                     (limits->has_image_atomics ? REBUILD_HAS_ATOMICS : 0);
     return hiz_pass_run(pyramid->context, &pass,
                         hiz_divide_up(layout->size[0], 1 << HIZ_TILE_LEVEL),

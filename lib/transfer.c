@@ -35,11 +35,12 @@ static matrix magnitudes(matrix m)
 static matrix error_matrix(const uint32_t *view)
 {
     matrix error = magnitudes(window_matrix(view));
-    for (int column = 0; column < 4; column++) {
-        error.at[column][2] = word_value(view[16 + column]);
-        for (int row = 0; row < 4; row++)
-            error.at[column][row] *= HIZ_ROUNDING;
-    }
+    for (int axis = 0; axis < 3; axis++)
+        error.at[axis][2] = word_value(view[HIZ_VIEW_NEARNESS_ERROR + axis]);
+    for (int row = 0; row < 4; row++)
+        error.at[3][row] = word_value(view[HIZ_VIEW_BASE_ERROR + row]);
+    for (int i = 0; i < 16; i++)
+        error.at[i / 4][i % 4] *= HIZ_ROUNDING;
     return error;
 }
 

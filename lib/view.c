@@ -95,41 +95,57 @@ void hiz_record_depth(const hiz_conventions *conventions, hiz_depth_precision pr
     record[HIZ_AT_FAR_FARNESS] = hiz_float_word(far_farness(conventions));
     record[HIZ_AT_NEAR_NEARNESS] = hiz_float_word(length * (1 + HIZ_ROUNDING));
     record[HIZ_AT_MARGIN] = hiz_float_word(margin);
-    record[HIZ_AT_SAMPLE_INSET] = hiz_float_word(precision.is_multisampled ? 0 : CENTER_INSET);
+    record[HIZ_AT_SAMPLE_REACH] =
+        hiz_float_word(HIZ_PIXEL_SLACK - (precision.is_multisampled ? 0 : CENTER_INSET));
     record[HIZ_AT_DEPTH_CLAMP] = (conventions->flags & HIZ_VIEW_DEPTH_CLAMP) != 0;
 }
 
 void hiz_record_origin(const double *origin, uint32_t *words)
 {
-    double rest_size = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        double exact = origin ? origin[axis] : 0, rest = exact - (float)exact;
-        words[axis] = hiz_float_word(exact);
-        words[4 + axis] = hiz_float_word(rest);
-        rest_size = fmax(rest_size, fabs(rest));
-    }
-    words[7] = hiz_float_word(rest_size);
+    for (int axis = 0; axis < 3; axis++)
+        words[axis] = hiz_float_word(origin ? origin[axis] : 0);
+}
+
+/* A column of the window matrix, and the magnitudes that its errors follow. */
+typedef struct {
+    double window[4], error[4];
+} view_column;
+
+static view_column fold_column(const hiz_conventions *conventions, const uint32_t size[2],
+                               const float matrix[16], int column)
+{
+    bool by_columns = conventions->matrix_layout == HIZ_MATRIX_COLUMN_MAJOR;
+    double clip[4];
+    for (int row = 0; row < 4; row++)
+        clip[row] = matrix[by_columns ? 4 * column + row : 4 * row + column];
+    double up = conventions->flags & HIZ_VIEW_FLIP_Y ? -1 : 1;
+    double x = 0.5 * size[0] * clip[0], y = 0.5 * size[1] * clip[1] * up;
+    /* In perspective these two all but cancel. Doubles keep what is left; the host's floats do
+     * not, so its error follows their sizes. */
+    nearness_factors factors = nearness_from_clip(conventions);
+    double from_z = factors.of_z * clip[2], from_w = factors.of_w * clip[3];
+    double nearness_error =
+        HOST_SHARE * (fabs(from_z) + fabs(from_w)) + (1 - HOST_SHARE) * fabs(from_z + from_w);
+    return (view_column){{x, y, from_z + from_w, clip[3]},
+                         {fabs(x), fabs(y), nearness_error, fabs(clip[3])}};
 }
 
 void hiz_record_view(const hiz_conventions *conventions, const uint32_t size[2],
-                     const float matrix[16], uint32_t *words)
+                     const float matrix[16], const double *origin, uint32_t *words)
 {
-    bool by_columns = conventions->matrix_layout == HIZ_MATRIX_COLUMN_MAJOR;
-    double up = conventions->flags & HIZ_VIEW_FLIP_Y ? -1 : 1;
-    nearness_factors factors = nearness_from_clip(conventions);
-    for (int column = 0; column < 4; column++) {
-        double clip[4];
-        for (int row = 0; row < 4; row++)
-            clip[row] = matrix[by_columns ? 4 * column + row : 4 * row + column];
-        /* In perspective these two all but cancel. Doubles keep what is left; the host's floats
-         * do not, so its error follows their sizes. */
-        double from_z = factors.of_z * clip[2], from_w = factors.of_w * clip[3];
-        uint32_t *window = words + 4 * column;
-        window[0] = hiz_float_word(0.5 * size[0] * clip[0]);
-        window[1] = hiz_float_word(0.5 * size[1] * clip[1] * up);
-        window[2] = hiz_float_word(from_z + from_w);
-        window[3] = hiz_float_word(clip[3]);
-        words[16 + column] = hiz_float_word(HOST_SHARE * (fabs(from_z) + fabs(from_w)) +
-                                            (1 - HOST_SHARE) * fabs(from_z + from_w));
+    view_column last = fold_column(conventions, size, matrix, 3);
+    for (int axis = 0; axis < 3; axis++) {
+        view_column column = fold_column(conventions, size, matrix, axis);
+        double rest = origin ? origin[axis] - (float)origin[axis] : 0;
+        for (int row = 0; row < 4; row++) {
+            words[4 * axis + row] = hiz_float_word(column.window[row]);
+            last.window[row] -= column.window[row] * rest;
+            last.error[row] += column.error[row] * fabs(rest);
+        }
+        words[HIZ_VIEW_NEARNESS_ERROR + axis] = hiz_float_word(column.error[2]);
+    }
+    for (int row = 0; row < 4; row++) {
+        words[12 + row] = hiz_float_word(last.window[row]);
+        words[HIZ_VIEW_BASE_ERROR + row] = hiz_float_word(last.error[row]);
     }
 }

@@ -23,6 +23,6 @@ void hiz_record_depth(const hiz_conventions *conventions, hiz_depth_precision pr
                       uint32_t *record);
 void hiz_record_origin(const double *origin, uint32_t *words);
 void hiz_record_view(const hiz_conventions *conventions, const uint32_t size[2],
-                     const float matrix[16], uint32_t *words);
+                     const float matrix[16], const double *origin, uint32_t *words);
 
 #endif

@@ -17,7 +17,7 @@ void main()
     for (int i = 0; i < 1 << 2 * level; i++) {
         ivec2 within = ivec2(i & ((1 << level) - 1), i >> level);
         for (int block = 0; block < 4; block++) {
-            ivec2 pixel = ((2 * texel + ivec2(block & 1, block >> 1)) << level) + within;
+            ivec2 pixel = ((2 * texel + hiz_quarter(block)) << level) + within;
             uvec2 range = read_pixel(min(pixel, hiz_last_cell(0)), int(VIEW));
             uvec2 keys = keys_of_range(range.x, range.y);
             first[block] = max(first[block], keys.x);

@@ -10,16 +10,14 @@
 #define HIZ_AS_WRITTEN
 #endif
 
-// The coarsest vertex snapping that GL allows, and a little for arithmetic in pixels.
-#define HIZ_PIXEL_SLACK (5.0 / 64.0)
 #define HIZ_HUGE 1e24
 #define HIZ_TINY 1e-24
 
 struct hiz_view {
     mat4 to_window;
-    vec4 nearness_error; // takes the place of the third row in bounding errors
+    vec3 nearness_error; // in bounding errors, these take the place of the third row
+    vec4 base_error;     // and of the last column
     vec3 origin;
-    vec4 origin_rest;
     int layer;
     bool built;
 };
@@ -37,10 +35,10 @@ struct hiz_box {
 hiz_view hiz_get_view(uint index)
 {
     int at = HIZ_AT_VIEWS + HIZ_VIEW_WORDS * int(min(index, uint(HIZ_MAX_VIEWS - 1)));
+    bool built = index < hiz_word(HIZ_AT_BUILT_VIEWS) && hiz_flag(HIZ_AT_HAS_FARTHEST);
     return hiz_view(mat4(hiz_vec4(at), hiz_vec4(at + 4), hiz_vec4(at + 8), hiz_vec4(at + 12)),
-                    hiz_vec4(at + 16), hiz_vec4(HIZ_AT_ORIGIN).xyz, hiz_vec4(HIZ_AT_ORIGIN + 4),
-                    hiz_layer(index, false),
-                    index < hiz_word(HIZ_AT_BUILT_VIEWS) && hiz_flag(HIZ_AT_HAS_FARTHEST));
+                    hiz_vec4(at + HIZ_VIEW_NEARNESS_ERROR).xyz, hiz_vec4(at + HIZ_VIEW_BASE_ERROR),
+                    hiz_vec4(HIZ_AT_ORIGIN).xyz, hiz_layer(index, false), built);
 }
 
 // No coordinate of the box strays further than this from its centre's.
@@ -61,15 +59,14 @@ float hiz_support(hiz_box box, vec4 plane)
 hiz_box hiz_place(hiz_view view, vec3 center, mat3x4 axes, vec3 extent, vec3 reach, float padding)
 {
     mat4 m = view.to_window;
-    reach += view.origin_rest.w;
-    vec4 size = abs(m[3]) + abs(m[0]) * reach.x + abs(m[1]) * reach.y + abs(m[2]) * reach.z;
-    size.z = dot(view.nearness_error, vec4(reach, 1.0));
-    hiz_box box = hiz_box(m * vec4(center, 1.0), axes, extent, size * HIZ_ROUNDING,
-                          padding + HIZ_PIXEL_SLACK, view.layer, view.built);
+    vec4 size = view.base_error + abs(m[0]) * reach.x + abs(m[1]) * reach.y + abs(m[2]) * reach.z;
+    size.z = view.base_error.z + dot(view.nearness_error, reach);
+    hiz_box box = hiz_box(m * vec4(center, 1.0), axes, extent, size * HIZ_ROUNDING, padding,
+                          view.layer, view.built);
     // Compared as bits, because a compiler may assume that floats are never NaN.
     uint magnitude = floatBitsToUint(size.x + size.y + size.z + size.w + abs(padding));
     box.trusted = box.trusted && magnitude < floatBitsToUint(HIZ_HUGE) &&
-                  min(min(extent.x, extent.y), min(extent.z, padding)) >= 0.0;
+                  min(min(extent.x, extent.y), extent.z) >= 0.0 && padding >= 0.0;
     return box;
 }
 
@@ -80,9 +77,9 @@ vec3 hiz_near_origin(hiz_view view, vec3 point)
     return offset;
 }
 
-hiz_box hiz_place_aligned(hiz_view view, vec3 near_origin, vec3 extent, float padding)
+// `center` counts from the origin.
+hiz_box hiz_place_aligned(hiz_view view, vec3 center, vec3 extent, float padding)
 {
-    vec3 center = near_origin - view.origin_rest.xyz;
     return hiz_place(view, center, mat3x4(view.to_window), extent, abs(center) + extent, padding);
 }
 
@@ -95,7 +92,7 @@ hiz_box hiz_place_corners(hiz_view view, vec3 low, vec3 high, float padding)
 hiz_box hiz_place_oriented(hiz_view view, vec3 center, vec3 extent, mat4 to_world, float padding)
 {
     mat3 turn = mat3(to_world);
-    vec3 shift = hiz_near_origin(view, to_world[3].xyz) - view.origin_rest.xyz;
+    vec3 shift = hiz_near_origin(view, to_world[3].xyz);
     vec3 reach = mat3(abs(turn[0]), abs(turn[1]), abs(turn[2])) * (abs(center) + extent);
     vec4 last_row = vec4(to_world[0].w, to_world[1].w, to_world[2].w, to_world[3].w);
     // Two matrices round twice as often as one.

@@ -24,4 +24,9 @@ void write_record(uint summit)
     uint vectors = gl_WorkGroupID == uvec3(0u) ? job_word(REBUILD_RECORD_VECTORS) : 0u;
     for (uint i = THREAD; i < vectors; i += 32u)
         record[i] = HIZ_RECORD_VECTOR(int(i)) | uvec4(i == 0u ? summit : 0u, 0u, 0u, 0u);
+    if (vectors > 0u && THREAD < uint(HIZ_CORNER_COUNT)) {
+        int level = min(int(THREAD), hiz_int(HIZ_AT_LAST_LEVEL));
+        vec2 corner = vec2(hiz_atlas_origin(level, summit) + 1) * hiz_vec2(HIZ_AT_TEXEL_SIZE);
+        record[uint(HIZ_AT_CORNERS / 4) + THREAD].xy = floatBitsToUint(corner);
+    }
 }

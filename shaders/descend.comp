@@ -1,33 +1,54 @@
-// Finishes a TIGHT query: gathers the few objects that query.comp deferred, and descends for them.
-// As a kernel of its own, its registers and shared memory do not slow the many easy objects.
+// Finishes a TIGHT query: gathers the few objects that a first look leaves open, and descends for
+// them. As a kernel of its own, its registers and shared memory do not slow the many easy objects.
 #include "jobs.h"
 
 layout(local_size_x = DESCENT_THREADS) in;
 
 #include "query.glsl"
 #include "descent.glsl"
+#include "runs.glsl"
+#include "verdicts.glsl"
+
+// A group gathers from this many places, and then descends.
+#define TURN (uint(DESCENT_GROUP_OBJECTS / DESCENT_THREADS) * PLACE_STEP)
 
 shared uint deferred[DESCENT_GROUP_OBJECTS];
 shared uint deferred_count;
 
-// Four at a time and without branches, so that their reads overlap.
-void gather_deferred(uint start, uint runs)
+#if IS_IN_TREE
+#include "tree.glsl"
+
+// So few leaves are reached that their first look needs no kernel of its own.
+void gather_deferred(uint first, uint end)
 {
-    uint last = job_word(JOB_COUNT) - 1u;
-    uint end = min(start + uint(DESCENT_GROUP_OBJECTS / DESCENT_THREADS) * RUN_STEP, runs);
-    for (uint first = start + FIRST_RUN; first < end; first += 4u * RUN_STEP) {
-        uvec4 objects, found;
-        for (int i = 0; i < 4; i++) {
-            uint run = first + uint(i) * RUN_STEP;
-            objects[i] = own_object_in(listed_run(min(run, runs - 1u)));
-            found[i] = uint(is_deferred(host_index(min(objects[i], last)))) &
-                       uint(run < runs && objects[i] <= last);
-        }
+    uint leaf, reason;
+    for (uint place = first; place < end; place += PLACE_STEP) {
+        if (!look_at_place(place, HIZ_PRECISION_TIGHT, leaf, reason))
+            continue;
+        if (reason == HIZ_UNDECIDED)
+            deferred[atomicAdd(deferred_count, 1u)] = leaf;
+        else
+            store_verdict(host_index(leaf), reason);
+    }
+}
+#else
+#define begin_level() job_word(JOB_COUNT)
+#define end_level()
+#define host_index(object) (object)
+
+// Four at a time and without branches, so that their reads overlap.
+void gather_deferred(uint first, uint end)
+{
+    for (; first < end; first += 4u * PLACE_STEP) {
+        uvec4 objects = first + uvec4(0u, 1u, 2u, 3u) * PLACE_STEP, found;
+        for (int i = 0; i < 4; i++)
+            found[i] = uint(is_deferred(min(objects[i], end - 1u))) & uint(objects[i] < end);
         for (int i = 0; i < 4; i++)
             if (found[i] != 0u)
                 deferred[atomicAdd(deferred_count, 1u)] = objects[i];
     }
 }
+#endif
 
 // A thread for each axis: one alone would take three times as long, and so would the compiler.
 void make_shape(uint object)
@@ -53,20 +74,21 @@ void descend_for_deferred()
     }
 }
 
-// In a tree, a group may have more objects than `deferred` holds, and takes them in turns.
+// Only in a tree can a group have more than one turn.
 void main()
 {
-    uint runs = RUN_COUNT, start = 0u;
+    uint places = begin_level(), start = 0u;
     do {
         if (THREAD == 0u)
             deferred_count = 0u;
         synchronize();
-        gather_deferred(start, runs);
+        gather_deferred(start + FIRST_PLACE, min(start + TURN, places));
         synchronize();
         descend_for_deferred();
         if (IS_IN_TREE) {
             synchronize();
         }
-        start += uint(DESCENT_GROUP_OBJECTS / DESCENT_THREADS) * RUN_STEP;
-    } while (IS_IN_TREE && start < runs);
+        start += TURN;
+    } while (IS_IN_TREE && start < places);
+    end_level();
 }

@@ -7,10 +7,10 @@
 #define HIZ_PLANE_FAR 5
 
 struct hiz_footprint {
-    vec2 low, high;
-    float nearness; // the greatest
-    float least_w;  // of what can be drawn; 0 if that may touch the eye
-    bool is_outside;
+    vec2 low, high; // far off screen if any plane of the frustum cuts the whole box off
+    float nearness; // the greatest, from 0 to 1: depth clamp draws what lies outside at those ends
+    float unclamped_nearness;
+    float least_w; // of what can be drawn; 0 if that may touch the eye
 };
 
 int hiz_plane_count()
@@ -21,7 +21,7 @@ int hiz_plane_count()
 // What is drawn has no positive dot product with any of these.
 vec4 hiz_clip_plane(int index, float padding)
 {
-    vec2 edge = hiz_vec2(HIZ_AT_HALF_SIZE) + padding;
+    vec2 edge = hiz_vec2(HIZ_AT_EDGE) + padding;
     float side = (index & 1) == 0 ? 1.0 : -1.0;
     float depth = index == HIZ_PLANE_FAR ? 0.0 : hiz_float(HIZ_AT_NEAR_NEARNESS);
     return index < 2                ? vec4(side, 0.0, 0.0, -edge.x)
@@ -41,7 +41,7 @@ bool hiz_is_outside(hiz_box box)
 
 bool hiz_is_wholly_inside(hiz_box box)
 {
-    float inward = HIZ_PIXEL_SLACK - box.padding;
+    float inward = -(box.padding + HIZ_PIXEL_SLACK);
     bool inside = hiz_support(box, vec4(0.0, 0.0, 0.0, -1.0)) < 0.0;
     for (int i = 0; i < hiz_plane_count(); i++)
         inside = inside && hiz_support(box, hiz_clip_plane(i, inward)) <= 0.0;
@@ -54,10 +54,10 @@ vec2 hiz_beside(vec4 vector, vec2 at)
     return vector.xy - at * vector.w;
 }
 
-// How far the axes can move a point away from that line.
-vec2 hiz_reach(hiz_box box, vec2 at)
+// How far the axes and an error can move a point away from that line.
+vec2 hiz_reach(hiz_box box, vec2 at, vec2 error)
 {
-    return abs(hiz_beside(box.axes[0], at)) * box.extent.x +
+    return error + abs(hiz_beside(box.axes[0], at)) * box.extent.x +
            abs(hiz_beside(box.axes[1], at)) * box.extent.y +
            abs(hiz_beside(box.axes[2], at)) * box.extent.z;
 }
@@ -72,9 +72,9 @@ vec2 hiz_lean(vec4 axis, float extent, vec2 at)
 // The reach from the centre's image is loose only by the ratio of the box's greatest w to its
 // least, which will do for a small box. Otherwise each side starts from the corner that reaches
 // furthest, and moves out by whatever of the box still lies past it.
-vec4 hiz_rectangle(hiz_box box, float inverse_least_w, bool is_small)
+vec4 hiz_rectangle(hiz_box box, vec2 error, float inverse_least_w, bool is_small)
 {
-    vec2 middle = box.center.xy * (1.0 / box.center.w), reach = hiz_reach(box, middle);
+    vec2 middle = box.center.xy * (1.0 / box.center.w), reach = hiz_reach(box, middle, error);
     vec2 low = middle - reach * inverse_least_w, high = middle + reach * inverse_least_w;
     if (!is_small) {
         vec2 lean = hiz_lean(box.axes[0], box.extent.x, middle) +
@@ -82,8 +82,10 @@ vec4 hiz_rectangle(hiz_box box, float inverse_least_w, bool is_small)
                     hiz_lean(box.axes[2], box.extent.z, middle);
         low = middle - reach / (box.center.w - lean);
         high = middle + reach / (box.center.w + lean);
-        low -= max(hiz_reach(box, low) - hiz_beside(box.center, low), 0.0) * inverse_least_w;
-        high += max(hiz_reach(box, high) + hiz_beside(box.center, high), 0.0) * inverse_least_w;
+        vec2 past_low = hiz_reach(box, low, error) - hiz_beside(box.center, low);
+        vec2 past_high = hiz_reach(box, high, error) + hiz_beside(box.center, high);
+        low -= max(past_low, 0.0) * inverse_least_w;
+        high += max(past_high, 0.0) * inverse_least_w;
     }
     return vec4(low, high);
 }
@@ -111,14 +113,17 @@ hiz_footprint hiz_bound_clipped(hiz_box box)
     float least_w = 0.0;
     for (int i = 0; i < min(hiz_plane_count(), HIZ_PLANE_FAR); i++)
         least_w = max(least_w, hiz_least_w_inside(box, hiz_clip_plane(i, box.padding), is_outside));
-    if (least_w <= HIZ_TINY)
-        return hiz_footprint(vec2(-HIZ_HUGE), vec2(HIZ_HUGE), HIZ_HUGE, 0.0, is_outside);
-
-    vec4 radius = hiz_radius(box), least = box.center - radius, most = box.center + radius;
-    vec2 scale = 1.0 / vec2(least_w, most.w);
-    return hiz_footprint(min(least.xy * scale.x, least.xy * scale.y),
-                         max(most.xy * scale.x, most.xy * scale.y),
-                         max(most.z * scale.x, most.z * scale.y), least_w, is_outside);
+    hiz_footprint footprint = hiz_footprint(vec2(-HIZ_HUGE), vec2(HIZ_HUGE), 1.0, HIZ_HUGE, 0.0);
+    if (least_w > HIZ_TINY) {
+        vec4 radius = hiz_radius(box), least = box.center - radius, most = box.center + radius;
+        vec2 scale = 1.0 / vec2(least_w, most.w);
+        float nearness = max(most.z * scale.x, most.z * scale.y);
+        footprint = hiz_footprint(min(least.xy * scale.x, least.xy * scale.y),
+                                  max(most.xy * scale.x, most.xy * scale.y),
+                                  clamp(nearness, 0.0, 1.0), nearness, least_w);
+    }
+    footprint.low.x = is_outside ? HIZ_HUGE : footprint.low.x;
+    return footprint;
 }
 
 hiz_footprint hiz_bound(hiz_box box)
@@ -133,30 +138,43 @@ hiz_footprint hiz_bound(hiz_box box)
                        (most_z < 0.0 || least_z > most_w * hiz_float(HIZ_AT_NEAR_NEARNESS)));
     hiz_footprint footprint;
     if (least_w > 2.0 * box.error.w + HIZ_TINY || is_cut_off) {
-        float scale = 1.0 / least_w, nearness = most_z * (most_z < 0.0 ? 1.0 / most_w : scale);
-        vec2 edge = hiz_vec2(HIZ_AT_HALF_SIZE) + box.padding;
-        vec2 error = (box.error.xy + edge * box.error.w) * scale;
-        vec4 rectangle = hiz_rectangle(box, scale, HIZ_SMALL * radius.y < least_w || is_cut_off);
-        vec2 low = rectangle.xy - error, high = rectangle.zw + error;
-        footprint = hiz_footprint(low, high, nearness, least_w,
-                                  is_cut_off || any(greaterThan(max(low, -high), edge)));
+        float scale = 1.0 / least_w;
+        vec2 error = box.error.xy + (hiz_vec2(HIZ_AT_EDGE) + box.padding) * box.error.w;
+        vec4 sides = hiz_rectangle(box, error, scale, HIZ_SMALL * radius.y < least_w || is_cut_off);
+        footprint = hiz_footprint(vec2(is_cut_off ? HIZ_HUGE : sides.x, sides.y), sides.zw,
+                                  clamp(most_z * scale, 0.0, 1.0),
+                                  most_z * (most_z < 0.0 ? 1.0 / most_w : scale), least_w);
     } else {
         footprint = hiz_bound_clipped(box);
     }
     return footprint;
 }
 
-// The pixels with a sample in the footprint. One that falls between samples keeps the pixel that
-// it lies in, so that only depth ever hides a box.
-ivec4 hiz_pixels(hiz_footprint footprint, float padding)
+bool hiz_is_off_screen(hiz_footprint footprint, float padding)
+{
+    vec2 edge = hiz_vec2(HIZ_AT_EDGE) + padding;
+    return footprint.low.x > edge.x || footprint.high.x < -edge.x || footprint.low.y > edge.y ||
+           footprint.high.y < -edge.y;
+}
+
+// A rectangle within the image that touches just the pixels with a sample in the footprint. One
+// that falls between samples keeps the pixel that it lies in, so that only depth ever hides a box.
+vec4 hiz_span(hiz_footprint footprint, float padding)
 {
     // As fractions of the image, because clamping from 0 to 1 is free.
     vec2 scale = hiz_vec2(HIZ_AT_PIXEL_SIZE);
-    float growth = padding - hiz_float(HIZ_AT_SAMPLE_INSET);
+    float growth = padding + hiz_float(HIZ_AT_SAMPLE_REACH);
     vec2 low = clamp((footprint.low - growth) * scale + 0.5, 0.0, 1.0);
     vec2 high = clamp((footprint.high + growth) * scale + 0.5, 0.0, 1.0);
-    vec2 middle = 0.5 * (low + high);
-    return ivec4(vec4(min(low, middle), max(high, middle)) * hiz_vec2(HIZ_AT_ALMOST_SIZE).xyxy);
+    // Ends that have crossed go back to just past their middle.
+    vec2 back = clamp(low - high, 0.0, 1.0) * (0.5 + HIZ_ROUNDING);
+    vec2 size = hiz_vec2(HIZ_AT_ALMOST_SIZE);
+    return vec4((low - back) * size, (high + back) * size);
+}
+
+ivec4 hiz_pixels(hiz_footprint footprint, float padding)
+{
+    return ivec4(hiz_span(footprint, padding));
 }
 
 // The least nearness that could pass the depth test where this is the farthest key.
@@ -166,8 +184,9 @@ float hiz_nearness_to_pass(uint key)
     return nearness * (1.0 - HIZ_ROUNDING) - hiz_float(HIZ_AT_MARGIN);
 }
 
-// Depth clamp draws what lies past the far plane on it, at a nearness of 0.
-bool hiz_is_behind(float nearness, uint key)
+// The other way round: lesser keys hide this nearness, which must not be negative.
+uint hiz_key_to_show(float nearness)
 {
-    return max(nearness, 0.0) < hiz_nearness_to_pass(key);
+    float distance = (nearness + hiz_float(HIZ_AT_MARGIN)) * (1.0 + HIZ_ROUNDING);
+    return hiz_encode(hiz_float(HIZ_AT_FAR_FARNESS) - distance);
 }

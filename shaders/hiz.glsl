@@ -15,20 +15,32 @@
 
 bool hiz_is_too_small(hiz_box box, hiz_footprint footprint, float min_size)
 {
-    vec2 size = footprint.high - footprint.low + 2.0 * (box.padding - HIZ_PIXEL_SLACK);
+    vec2 size = footprint.high - footprint.low + 2.0 * box.padding;
     return min_size > 0.0 && max(size.x, size.y) < min_size;
 }
 
-// An N-buffer's one square settles most boxes. In an atlas, asking that first costs more than it
-// saves, because some thread of almost every warp goes on to four lookups.
-bool hiz_is_rectangle_hidden(int layer, ivec4 pixels, float nearness, uint precision_level)
+// Whether neighbouring invocations look at distant pixels. The answer affects only the speed.
+#ifndef HIZ_IS_SCATTERED
+#define HIZ_IS_SCATTERED(x) true
+#endif
+
+// One lookup settles most boxes. But some invocation of almost every subgroup goes on to four, so
+// in an atlas the one pays only if those would miss the cache.
+bool hiz_is_span_hidden(int layer, vec4 span, float nearness, bool is_coarse)
 {
-    bool is_coarse = precision_level == HIZ_PRECISION_COARSE, is_hidden = false, may_tighten = true;
-    if (is_coarse || HIZ_IS_NBUFFER)
-        is_hidden = hiz_is_behind(nearness, hiz_cover_with_one_lookup(layer, pixels, may_tighten));
-    if (!is_coarse && !is_hidden && may_tighten)
-        is_hidden = hiz_is_behind(nearness, hiz_cover_with_four_lookups(layer, pixels));
-    return is_hidden;
+    uint to_show = hiz_key_to_show(nearness);
+    if (HIZ_IS_NBUFFER) {
+        ivec4 blocks = ivec4(span) >> hiz_int(HIZ_AT_FIRST_LEVEL);
+        bool is_exact;
+        if (hiz_cover_with_square(layer, blocks, is_exact) < to_show)
+            return true;
+        return !is_coarse && !is_exact && hiz_cover_with_squares(layer, blocks) < to_show;
+    }
+    if (is_coarse)
+        return hiz_cover_with_gather(layer, span) < to_show;
+    if (HIZ_IS_SCATTERED(span.x) && hiz_cover_at_a_glance(layer, span) < to_show)
+        return true;
+    return hiz_cover_with_gathers(layer, span) < to_show;
 }
 
 // The stage that takes constant time. Only HIZ_PRECISION_TIGHT leaves boxes undecided.
@@ -37,16 +49,17 @@ uint hiz_look(hiz_box box, uint precision_level, float min_size)
     if (!box.trusted)
         return HIZ_REASON_VISIBLE;
     hiz_footprint footprint = hiz_bound(box);
-    if (footprint.is_outside)
+    if (hiz_is_off_screen(footprint, box.padding))
         return HIZ_REASON_OUTSIDE;
     if (hiz_is_too_small(box, footprint, min_size))
         return HIZ_REASON_TOO_SMALL;
-    ivec4 pixels = hiz_pixels(footprint, box.padding);
-    if (hiz_is_rectangle_hidden(box.layer, pixels, footprint.nearness, precision_level))
+    vec4 span = hiz_span(footprint, box.padding);
+    bool is_coarse = precision_level == HIZ_PRECISION_COARSE;
+    if (hiz_is_span_hidden(box.layer, span, footprint.nearness, is_coarse))
         return HIZ_REASON_OCCLUDED;
-    if (precision_level == HIZ_PRECISION_COARSE || precision_level == HIZ_PRECISION_FAST)
+    if (is_coarse || precision_level == HIZ_PRECISION_FAST)
         return HIZ_REASON_VISIBLE;
-    ivec4 cells = pixels >> hiz_int(HIZ_AT_SHAPE_LEVEL);
+    ivec4 cells = ivec4(span) >> hiz_int(HIZ_AT_SHAPE_LEVEL);
     bool settled = footprint.least_w == 0.0 || cells.xy == cells.zw || hiz_plainly_shows(box);
     return settled ? HIZ_REASON_VISIBLE : HIZ_UNDECIDED;
 }

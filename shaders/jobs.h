@@ -17,6 +17,7 @@
 #define VERDICT_SHIFT 16
 #define VERDICT_VIEWS 0xffffu
 #define VERDICTS_PER_THREAD 4
+#define TILE_VERDICTS 1 /* storage binding */
 
 /* source.glsl */
 #define SOURCE_CORNER 12 /* x, y: of the viewport */
@@ -36,9 +37,8 @@
 #define REBUILD_RECORD_VECTORS 26
 #define REBUILD_RECORD 28
 #define REBUILD_HAS_BOTH 8
-#define REBUILD_HAS_SUBGROUPS 16
-#define REBUILD_HAS_ATOMICS 32
-#define REBUILD_HAS_PIXELS 64 /* level 0 is stored */
+#define REBUILD_HAS_ATOMICS 16
+#define REBUILD_HAS_PIXELS 32 /* level 0 is stored */
 
 #define SUMMIT_BUILT_VIEWS 12
 #define SUMMIT_LAST_LEVEL 13
@@ -47,7 +47,6 @@
 #define NBUFFER_BUILT_VIEWS 12 /* 0 until the last pass */
 #define NBUFFER_STEP 13        /* the level read, counted from the finest */
 #define NBUFFER_LEVELS 14      /* in all */
-#define NBUFFER_SPACING 15     /* texels between the squares to join */
 #define NBUFFER_SIZE 16        /* x, y: texels */
 #define NBUFFER_WORDS 20
 #define NBUFFER_IS_FIRST 1
@@ -113,11 +112,12 @@
 #define QUERY_TREE_IS_FIRST_VIEW 38
 #define QUERY_TREE_FILL 39 /* the first and the end of this pass's share of the results */
 #define QUERY_FRUSTUM_ORIGIN 44
-#define QUERY_FRUSTUM_VIEW (QUERY_FRUSTUM_ORIGIN + HIZ_ORIGIN_WORDS)
+#define QUERY_FRUSTUM_VIEW 48
 #define QUERY_WORDS (QUERY_FRUSTUM_VIEW + HIZ_VIEW_WORDS)
 #define QUERY_THREADS 128 /* a group holds its place until its slowest thread ends */
 #define QUERY_IS_NBUFFER 8
-#define QUERY_PRECISION_SHIFT 4 /* above the other bits of a variant */
+#define QUERY_PRECISION_SHIFT 4
+#define QUERY_PRECISION_MASK (3 << QUERY_PRECISION_SHIFT)
 
 #define DESCENT_THREADS 128
 #define DESCENT_GROUP_OBJECTS 1024
@@ -150,19 +150,26 @@
 
 /* The tally is scratch that groups add to. The last group to finish zeroes its counters again. */
 #define TALLY_FINISHED 0
-#define TALLY_CURSOR 1
-#define TALLY_REASONS 2
+#define TALLY_REASONS 1
 #define TALLY_REASON_COUNT 6
-#define TALLY_TILES 8 /* for each tile, the visible objects before it */
+#define TALLY_CURSOR 1024 /* far off, since atomics on one cache line wait for each other */
+#define TALLY_TILES 1025  /* for each tile, the visible objects before it */
 
-#define LIST_TILE_COUNT 12
-#define LIST_HAS_TOTALS 13
-#define LIST_IS_ORDERED 14
-#define LIST_CAPACITY 15
-#define LIST_BASE 16
-#define LIST_COMMAND_WORDS 17
-#define LIST_WORDS 20
-#define LIST_HAS_COMMANDS 1
+/* list.glsl. These keep clear of the bindings, words and bits that a test of plain boxes reads. */
+#define LIST_TALLY 0 /* storage bindings */
+#define LIST_COUNT 2
+#define LIST_ITEMS 3
+#define LIST_TEMPLATES 4
+#define LIST_GROUP_COUNT 16
+#define LIST_HAS_TOTALS 17
+#define LIST_IS_ORDERED 18
+#define LIST_CAPACITY 19
+#define LIST_BASE 20
+#define LIST_COMMAND_WORDS 21
+#define LIST_WORDS 24
+#define LIST_HAS_COMMANDS 64
+
+#define APPEND_MOST_COMMAND_WORDS 5 /* of the commands that GL itself defines */
 
 #define LITMAP_CELLS 1 /* storage binding */
 #define LITMAP_GROUP_WIDTH 32

@@ -36,14 +36,14 @@ uint hiz_judge_caster(hiz_box box, out vec2 interval)
         return HIZ_REASON_VISIBLE;
     }
     hiz_footprint footprint = hiz_bound(box);
-    if (footprint.is_outside)
+    if (hiz_is_off_screen(footprint, box.padding))
         return HIZ_REASON_OUTSIDE;
 
     ivec4 texels = hiz_pixels(footprint, box.padding);
     uint farthest_key = hiz_cover_with_squares(box.layer, texels);
     if (farthest_key == 0u)
         return HIZ_REASON_OCCLUDED;
-    float start = hiz_round_up(footprint.nearness);
+    float start = hiz_round_up(footprint.unclamped_nearness);
     float farthest = hiz_round_up(hiz_decode(farthest_key));
     if (start < -farthest)
         return HIZ_REASON_OCCLUDED;

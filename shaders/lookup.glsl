@@ -1,5 +1,5 @@
 // The greatest key under cells and rectangles. A rectangle of pixels is an ivec4: the first x and
-// y, then the last.
+// y, then the last. A span is a vec4 that rounds down to one.
 #include "storage.glsl"
 
 layout(binding = HIZ_TEXTURE_UNIT) uniform highp usampler2DArray hiz_keys;
@@ -29,38 +29,76 @@ uint hiz_finest_cell(int layer, ivec2 pixel)
                           : texelFetch(hiz_keys, ivec3(cell, layer), 0).x;
 }
 
-// 2x2 texels of the atlas, in rows.
-uvec4 hiz_gather(int layer, ivec2 texel)
+// 2x2 cells of an atlas, in rows. `cell` is in whole numbers.
+uvec4 hiz_gather(int layer, int level, vec2 cell)
 {
-    vec2 corner = vec2(texel + 1) * hiz_vec2(HIZ_AT_TEXEL_SIZE);
-    return textureGather(hiz_keys, vec3(corner, float(layer))).wzxy;
+    vec2 corner = uintBitsToFloat(HIZ_RECORD_VECTOR(HIZ_AT_CORNERS / 4 + level).xy);
+    return textureGather(hiz_keys, vec3(cell * hiz_vec2(HIZ_AT_TEXEL_SIZE) + corner, layer)).wzxy;
 }
 
 // 2x2 cells, in rows. Those past the image hold anything.
 uvec4 hiz_quad(int layer, int level, ivec2 cell)
 {
     if (!HIZ_IS_NBUFFER)
-        return hiz_gather(layer, hiz_atlas_origin(level) + cell);
+        return hiz_gather(layer, level, vec2(cell));
     ivec4 ends = min(ivec4(cell, cell + 1), hiz_last_cell(level).xyxy);
     return uvec4(hiz_cell(layer, level, ends.xy), hiz_cell(layer, level, ends.zy),
                  hiz_cell(layer, level, ends.xw), hiz_cell(layer, level, ends.zw));
 }
 
-// The finest level at which the pixels span at most 2^doublings cells each way.
-int hiz_level_to_fit(ivec4 pixels, int doublings)
+// A scale is cells per pixel: a level, in the form that takes the fewest instructions to use.
+int hiz_level_of(float scale)
 {
-    ivec2 reach = pixels.zw - pixels.xy;
-    int level = findMSB(uint(reach.x | reach.y)) + 1 - doublings;
-    level = max(level, hiz_int(HIZ_AT_FIRST_LEVEL));
-    ivec2 cells = (pixels.zw >> level) - (pixels.xy >> level);
-    return level + ((cells.x | cells.y) >> doublings);
+    return int(~floatBitsToUint(scale) >> 23) & (HIZ_CORNER_COUNT - 1);
 }
 
-// Of a gather, leaving out its second column or row where the rectangle has only one.
-uint hiz_greatest_within(uvec4 keys, ivec4 cells)
+// The finest at which a span measures less than so many cells: 2, 4, 8...
+float hiz_scale_to_measure(vec4 span, float cells)
 {
-    uvec2 rows = cells.z > cells.x ? max(keys.xz, keys.yw) : keys.xz;
-    return cells.w > cells.y ? max(rows.x, rows.y) : rows.x;
+    uint size = floatBitsToUint(max(span.z - span.x, span.w - span.y));
+    float two_over_power = uintBitsToFloat(~size & 0x7f800000u); // 2 / 2^floor(log2(size))
+    return min(0.25 * cells * two_over_power, hiz_float(HIZ_AT_FINEST_SCALE));
+}
+
+// The finest at which it touches at most so many each way.
+float hiz_scale_to_fit(vec4 span, float cells)
+{
+    float scale = hiz_scale_to_measure(span, cells);
+    vec2 reach = span.zw * scale - floor(span.xy * scale);
+    return max(reach.x, reach.y) < cells ? scale : 0.5 * scale;
+}
+
+// Of 2x2 keys, leaving out the second column or row where the last cell is also the first.
+uint hiz_greatest_within(uvec4 keys, vec2 first, vec2 before_last)
+{
+    uvec2 rows = before_last.x >= first.x ? max(keys.xz, keys.yw) : keys.xz;
+    return before_last.y >= first.y ? max(rows.x, rows.y) : rows.x;
+}
+
+// Loosely, from a level that is small enough to stay in the cache.
+uint hiz_cover_at_a_glance(int layer, vec4 span)
+{
+    float scale = 0.25 * hiz_scale_to_measure(span, 4.0);
+    return hiz_greatest(hiz_gather(layer, hiz_level_of(scale), floor(span.xy * scale)));
+}
+
+uint hiz_cover_with_gather(int layer, vec4 span)
+{
+    float scale = hiz_scale_to_fit(span, 2.0);
+    vec2 first = floor(span.xy * scale);
+    uvec4 keys = hiz_gather(layer, hiz_level_of(scale), first);
+    return hiz_greatest_within(keys, first, span.zw * scale - 1.0);
+}
+
+// One in each corner of up to 4x4 cells, mirrored so that the corner's own cell comes first.
+uint hiz_cover_with_gathers(int layer, vec4 span)
+{
+    float scale = hiz_scale_to_fit(span, 4.0);
+    int level = hiz_level_of(scale);
+    vec4 at = floor(span * scale - vec4(0.0, 0.0, 1.0, 1.0));
+    uvec4 below = max(hiz_gather(layer, level, at.xy), hiz_gather(layer, level, at.zy).yxwz);
+    uvec4 above = max(hiz_gather(layer, level, at.xw), hiz_gather(layer, level, at.zw).yxwz);
+    return hiz_greatest_within(max(below, above.zwxy), at.xy, at.zw);
 }
 
 int hiz_doublings_to_span(int blocks)
@@ -68,22 +106,13 @@ int hiz_doublings_to_span(int blocks)
     return findMSB(uint(blocks - 1)) + 1;
 }
 
-// `may_tighten` says whether four lookups could tell more.
-uint hiz_cover_with_one_lookup(int layer, ivec4 pixels, out bool may_tighten)
+// An N-buffer's square around the blocks. `is_exact` says that smaller ones could tell no more.
+uint hiz_cover_with_square(int layer, ivec4 blocks, out bool is_exact)
 {
-    uint key;
-    if (HIZ_IS_NBUFFER) {
-        ivec4 blocks = pixels >> hiz_int(HIZ_AT_FIRST_LEVEL);
-        ivec2 size = blocks.zw - blocks.xy + 1;
-        int doublings = hiz_doublings_to_span(max(size.x, size.y));
-        key = hiz_square(layer, doublings, blocks.xy);
-        may_tighten = size != ivec2(1 << doublings) || key == HIZ_KEY_UNKNOWN;
-    } else {
-        int level = hiz_level_to_fit(pixels, 1);
-        ivec4 cells = pixels >> level;
-        key = hiz_greatest_within(hiz_gather(layer, hiz_atlas_origin(level) + cells.xy), cells);
-        may_tighten = level > hiz_int(HIZ_AT_FIRST_LEVEL);
-    }
+    ivec2 size = blocks.zw - blocks.xy + 1;
+    int doublings = hiz_doublings_to_span(max(size.x, size.y));
+    uint key = hiz_square(layer, doublings, blocks.xy);
+    is_exact = size == ivec2(1 << doublings) && key != HIZ_KEY_UNKNOWN;
     return key;
 }
 
@@ -102,16 +131,4 @@ uint hiz_cover_with_squares(int layer, ivec4 blocks)
                               hiz_square(layer, doublings, blocks.xy + second),
                               hiz_square(layer, doublings, blocks.xy + third),
                               hiz_square(layer, doublings, blocks.xy + last)));
-}
-
-uint hiz_cover_with_four_lookups(int layer, ivec4 pixels)
-{
-    if (HIZ_IS_NBUFFER)
-        return hiz_cover_with_squares(layer, pixels >> hiz_int(HIZ_AT_FIRST_LEVEL));
-    int level = hiz_level_to_fit(pixels, 2);
-    ivec4 cells = pixels >> level;
-    ivec4 at = hiz_atlas_origin(level).xyxy + ivec4(cells.xy, max(cells.zw - 1, cells.xy));
-    uvec4 keys = max(max(hiz_gather(layer, at.xy), hiz_gather(layer, at.zy)),
-                     max(hiz_gather(layer, at.xw), hiz_gather(layer, at.zw)));
-    return hiz_greatest_within(keys, cells);
 }

@@ -44,7 +44,8 @@ void main()
     if (gl_GlobalInvocationID == uvec3(0u))
         record[HIZ_AT_BUILT_VIEWS] = job_word(NBUFFER_BUILT_VIEWS);
 
-    int spacing = IS_FIRST ? 1 : job_int(NBUFFER_SPACING);
+    // In texels, between the squares to join.
+    int spacing = IS_FIRST ? 1 : 1 << (job_int(NBUFFER_STEP) - 1);
     int layer = int(gl_WorkGroupID.z) * job_int(NBUFFER_LEVELS) + job_int(NBUFFER_STEP);
     ivec2 thread = thread_in_grid(NBUFFER_GROUP_WIDTH);
     ivec2 first = (thread & -spacing) * ivec2(ACROSS, DOWN) + (thread & (spacing - 1));

@@ -1,47 +1,43 @@
-// What the two kernels of a query share: the view, and which objects fall to a thread.
+// What the kernels of a query share: the view, and the first look at an object.
 #define JOB_WORDS QUERY_WORDS
 #define HIZ_IS_NBUFFER ((VARIANT & QUERY_IS_NBUFFER) != 0)
 // Plain boxes are for a single view, whose matrix is then a constant to the compiler.
 #define MAY_MERGE IS_GENERAL
 #define VIEW (IS_GENERAL ? job_word(STORE_VIEW) : 0u)
+#if HAS_SUBGROUPS
+// The first two invocations stand for all. If they are not running, any answer will do.
+#define HIZ_IS_SCATTERED(x) (abs(subgroupShuffle(x, 0u) - subgroupShuffle(x, 1u)) > 32.0)
+#endif
 #include "job.glsl"
 #include "hiz.glsl"
 #include "objects.glsl"
-#include "verdicts.glsl"
 
-#define ALL_RUNS (((job_word(JOB_COUNT) - 1u) >> job_word(QUERY_RUN_SHIFT)) + 1u)
-
-#if IS_IN_TREE
-layout(std430, binding = TREE_QUEUE) buffer queue_block { uint queue[]; };
-
-// Marks a listed run whose parent is outside. It takes that reason without a test.
-#define RUN_IS_OUTSIDE 0x80000000u
-// Its nodes lie past the end of every level.
-#define NO_RUN 0xffffffffu
-// The roots need no list, and theirs has a place for each of them. So they can reset the lengths of
-// the other lists, and a query needs no pass for that.
-#define DEPTH job_word(QUERY_TREE_DEPTH)
-#define RUN_COUNT (DEPTH < 2u ? ALL_RUNS : queue[TREE_RUN_COUNT(job_int(QUERY_TREE_LEVEL))])
-#define listed_run(run) (DEPTH == 0u ? (run) : queue[job_word(QUERY_TREE_LIST) + (run)])
-#define host_index(object) bounds[element_at(OBJECTS_BOUNDS, object) + uint(TREE_NODE_INDEX)]
-#else
-#define RUN_COUNT ALL_RUNS
-#define listed_run(run) (run)
-#define host_index(object) (object)
-#endif
-
-// Groups take short runs of objects in turn. Neighbours in an array tend to be equally hard, so a
-// group with one long run could be left with all of the work.
-#define FIRST_RUN ((THREAD >> job_word(QUERY_RUN_SHIFT)) * gl_NumWorkGroups.x + gl_WorkGroupID.x)
-#define RUN_STEP ((gl_WorkGroupSize.x >> job_word(QUERY_RUN_SHIFT)) * gl_NumWorkGroups.x)
-
-uint own_object_in(uint run)
-{
-    uint shift = job_word(QUERY_RUN_SHIFT);
-    return run << shift | (THREAD & ((1u << shift) - 1u));
-}
+#define PRECISION uint((VARIANT & QUERY_PRECISION_MASK) >> QUERY_PRECISION_SHIFT)
 
 hiz_box read_padded_box(hiz_view view, uint object)
 {
     return read_box(view, object, IS_GENERAL ? job_float(QUERY_PADDING) : 0.0);
+}
+
+hiz_view frustum_view()
+{
+    const int at = QUERY_FRUSTUM_VIEW;
+    return hiz_view(job_mat4(at), job_vec4(at + HIZ_VIEW_NEARNESS_ERROR).xyz,
+                    job_vec4(at + HIZ_VIEW_BASE_ERROR), job_vec4(QUERY_FRUSTUM_ORIGIN).xyz, 0,
+                    true);
+}
+
+uint look_at(uint object, uint precision_level)
+{
+    if (!is_live(object))
+        return HIZ_REASON_NONE;
+    hiz_box box = read_padded_box(hiz_get_view(VIEW), object);
+    if (IS_GENERAL && job_flag(QUERY_HAS_FRUSTUM) && box.trusted) {
+        hiz_box now = read_padded_box(frustum_view(), object);
+        if (now.trusted && hiz_is_outside(now))
+            return HIZ_REASON_OUTSIDE;
+        if (!hiz_is_wholly_inside(box))
+            return HIZ_REASON_VISIBLE;
+    }
+    return hiz_look(box, precision_level, IS_GENERAL ? job_float(QUERY_MIN_SIZE) : 0.0);
 }

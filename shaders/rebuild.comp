@@ -3,7 +3,7 @@
 #include "building.glsl"
 
 // A software renderer runs every branch for every thread, so it does best with few, busy threads.
-#if (VARIANT & REBUILD_HAS_SUBGROUPS) != 0
+#if HAS_SUBGROUPS
 layout(local_size_x = 256) in;
 #else
 layout(local_size_x = 64) in;
@@ -55,18 +55,13 @@ keys keys_of(quad depths, int pixel)
     return keys(keys_of_range(depths.least[pixel], depths.greatest[pixel]));
 }
 
-ivec2 corner_of(uint index)
-{
-    return ivec2(index & 1u, index >> 1 & 1u);
-}
-
 // Reads 2x2 cells of level 1 that lie `spacing` apart, and stores them and their pixels.
 void reduce_pixels(ivec2 first, int spacing, out keys cells[4])
 {
     quad depths[4];
     uvec4 most = uvec4(0u);
-    for (uint i = 0u; i < 4u; i++) {
-        depths[i] = read_quad(TILE * 64 + 2 * (first + spacing * corner_of(i)), int(VIEW));
+    for (int i = 0; i < 4; i++) {
+        depths[i] = read_quad(TILE * 64 + 2 * (first + spacing * hiz_quarter(i)), int(VIEW));
         most = max(most, depths[i].greatest);
     }
     if (!IS_MULTISAMPLED && hiz_greatest(most) > BITS_OF_ONE) {
@@ -77,11 +72,11 @@ void reduce_pixels(ivec2 first, int spacing, out keys cells[4])
             depths[i] = quad(bits, bits);
         }
     }
-    for (uint i = 0u; i < 4u; i++) {
-        ivec2 cell = first + spacing * corner_of(i);
+    for (int i = 0; i < 4; i++) {
+        ivec2 cell = first + spacing * hiz_quarter(i);
         if ((VARIANT & REBUILD_HAS_PIXELS) != 0)
             for (int pixel = 0; pixel < 4; pixel++)
-                store(0, 2 * cell + corner_of(uint(pixel)), keys_of(depths[i], pixel));
+                store(0, 2 * cell + hiz_quarter(pixel), keys_of(depths[i], pixel));
         cells[i] = store(1, cell, greatest_of(keys_of(depths[i], 0), keys_of(depths[i], 1),
                                               keys_of(depths[i], 2), keys_of(depths[i], 3)));
     }
@@ -91,8 +86,8 @@ void reduce_through_shared_memory()
 {
     if (THREAD < 64u) {
         keys most = keys(0u);
-        for (uint i = 0u; i < 4u; i++) {
-            ivec2 cell = 2 * thread_in_rows(8) + corner_of(i);
+        for (int i = 0; i < 4; i++) {
+            ivec2 cell = 2 * thread_in_rows(8) + hiz_quarter(i);
             keys below[4];
             reduce_pixels(2 * cell, 1, below);
             most = max(most, store(2, cell, greatest_of(below[0], below[1], below[2], below[3])));
@@ -108,7 +103,7 @@ void reduce_through_shared_memory()
     }
 }
 
-#if (VARIANT & REBUILD_HAS_SUBGROUPS) != 0
+#if HAS_SUBGROUPS
 keys merge_with_lane(keys value, uint lane_bit)
 {
     return max(value, subgroupShuffleXor(value, lane_bit));
@@ -126,7 +121,7 @@ void reduce_through_shuffles()
 {
     uint lane = gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID;
     ivec2 cell = ivec2(lane >> 4 & 3u, lane >> 6);
-    ivec2 low = corner_of(lane), high = corner_of(lane >> 2);
+    ivec2 low = hiz_quarter(int(lane)), high = hiz_quarter(int(lane >> 2));
     keys quarters[4];
     reduce_pixels(8 * cell + 2 * high + low, 4, quarters);
 
@@ -174,7 +169,7 @@ void finish_tile(uint summit)
 {
     int level = HIZ_TILE_LEVEL + int(THREAD) - 4;
     if (THREAD < 4u) {
-        store(5, corner_of(THREAD), level_5(THREAD));
+        store(5, hiz_quarter(int(THREAD)), level_5(THREAD));
     } else if (is_stored(level)) {
         keys most = greatest_of(level_5(0u), level_5(1u), level_5(2u), level_5(3u));
         if (level == HIZ_TILE_LEVEL)
@@ -187,7 +182,7 @@ void finish_tile(uint summit)
 void main()
 {
     uint generation = THREAD == 0u ? record[0][HIZ_AT_GENERATION] : 0u;
-#if (VARIANT & REBUILD_HAS_SUBGROUPS) == 0
+#if !HAS_SUBGROUPS
     reduce_through_shared_memory();
 #elif defined(GL_NV_shader_thread_group) // its subgroups are always 32 wide
     reduce_through_shuffles();

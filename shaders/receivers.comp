@@ -10,9 +10,6 @@ layout(local_size_x = GROUP_SIZE) in;
 #include "footprint.glsl"
 
 #define camera_float(at) job_float(RECEIVERS_CAMERA + (at))
-#define job_column(at, column) uintBitsToFloat(job[(at) / 4 + (column)])
-#define job_mat4(at) \
-    mat4(job_column(at, 0), job_column(at, 1), job_column(at, 2), job_column(at, 3))
 
 struct splat {
     ivec4 texels;
@@ -23,7 +20,7 @@ hiz_box place_receiver(ivec2 pixel, float nearness)
 {
     vec4 point = vec4(vec2(pixel) + 0.5 - 0.5 * vec2(job_ivec2(SOURCE_SIZE)), nearness, 1.0);
     vec4 drift = job_mat4(RECEIVERS_CAMERA_ERROR) * abs(point);
-    float spread = 0.5 - camera_float(HIZ_AT_SAMPLE_INSET) + HIZ_PIXEL_SLACK;
+    float spread = 0.5 + camera_float(HIZ_AT_SAMPLE_REACH);
     vec3 extent = vec3(spread, spread, camera_float(HIZ_AT_MARGIN)) + drift.xyz +
                   abs(point.xyz) * drift.w;
     vec4 error = job_mat4(RECEIVERS_LIGHT_ERROR) * (abs(point) + vec4(extent, 0.0));
@@ -35,7 +32,7 @@ hiz_box place_receiver(ivec2 pixel, float nearness)
     uint magnitude = floatBitsToUint(error.x + error.y + error.z + error.w);
     mat4 to_light = job_mat4(RECEIVERS_TO_LIGHT);
     return hiz_box(to_light * point, mat3x4(to_light), extent, error,
-                   hiz_float(HIZ_AT_CASTER_PADDING) + HIZ_PIXEL_SLACK, 0,
+                   hiz_float(HIZ_AT_CASTER_PADDING), 0,
                    !is_clamped && magnitude < floatBitsToUint(HIZ_HUGE * HIZ_ROUNDING));
 }
 
@@ -54,9 +51,9 @@ splat splat_of(hiz_box box)
     if (!box.trusted)
         return splat(ivec4(0, 0, hiz_last_cell(0)), uvec2(hiz_encode(HIZ_HUGE)));
     hiz_footprint footprint = hiz_bound(box);
-    vec2 bounds = vec2(hiz_bound(mirrored(box)).nearness, footprint.nearness);
+    vec2 bounds = vec2(hiz_bound(mirrored(box)).unclamped_nearness, footprint.unclamped_nearness);
     bounds = clamp(bounds, -HIZ_HUGE, HIZ_HUGE);
-    return splat(hiz_pixels(footprint, HIZ_PIXEL_SLACK),
+    return splat(hiz_pixels(footprint, 0.0),
                  uvec2(hiz_encode(bounds.x), hiz_encode(bounds.y)));
 }
 

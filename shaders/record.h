@@ -15,6 +15,9 @@
 /* Own rounding and the host's, per unit of magnitude: 16 half-ULPs. See docs/promise.md. */
 #define HIZ_ROUNDING (1.0 / 1048576.0)
 
+/* The coarsest vertex snapping that GL allows, and a little for arithmetic in pixels. */
+#define HIZ_PIXEL_SLACK (5.0 / 64.0)
+
 #define HIZ_AT_GENERATION 0  /* twice the rebuild's number, plus the summit that it filled */
 #define HIZ_AT_BUILT_VIEWS 1 /* 0 while invalid or half built */
 #define HIZ_AT_SIZE 2        /* x, y: pixels */
@@ -34,20 +37,29 @@
 #define HIZ_AT_FAR_FARNESS 21   /* float: of the far plane; nearness counts back from there */
 #define HIZ_AT_NEAR_NEARNESS 22 /* float: of the near plane */
 #define HIZ_AT_MARGIN 23        /* float: how much nearer the depth format may make a fragment */
-#define HIZ_AT_SAMPLE_INSET 24  /* float: no sample lies this close to its pixel's border */
+#define HIZ_AT_SAMPLE_REACH 24  /* float: how far past their border pixels see; may be negative */
 #define HIZ_AT_DEPTH_CLAMP 25
 #define HIZ_AT_HALF_SIZE 26   /* float x, y */
 #define HIZ_AT_SHAPE_LEVEL 28 /* the finest that a descent visits */
 #define HIZ_AT_IS_LITMAP 29
 #define HIZ_AT_CASTER_PADDING 30 /* float */
 #define HIZ_AT_ZERO 31
-#define HIZ_AT_PIXEL_SIZE 32  /* float x, y: as a fraction of the image */
-#define HIZ_AT_ALMOST_SIZE 34 /* float x, y: the greatest below the size */
-#define HIZ_AT_ORIGIN 36
-#define HIZ_AT_VIEWS (HIZ_AT_ORIGIN + HIZ_ORIGIN_WORDS)
+#define HIZ_AT_PIXEL_SIZE 32   /* float x, y: as a fraction of the image */
+#define HIZ_AT_ALMOST_SIZE 34  /* float x, y: the greatest below the size */
+#define HIZ_AT_EDGE 36         /* float x, y: half of the size, and the slack */
+#define HIZ_AT_FINEST_SCALE 38 /* float: cells per pixel in the first level */
+#define HIZ_AT_ORIGIN 40       /* float x, y, z; the matrices take up what that rounding leaves */
+#define HIZ_AT_VIEWS 44
 
-/* An origin: float xyz, a gap, then float xyz of what that rounding left over, and its size. */
-#define HIZ_ORIGIN_WORDS 8
-/* A view: the four columns of its window matrix, then the row that bounds errors in nearness. */
-#define HIZ_VIEW_WORDS 20
-#define HIZ_RECORD_WORDS (HIZ_AT_VIEWS + HIZ_MAX_VIEWS * HIZ_VIEW_WORDS)
+/* A view: the four columns of its window matrix; what bounds errors in nearness in place of their
+ * third row; and what bounds errors in place of the last column. */
+#define HIZ_VIEW_NEARNESS_ERROR 16
+#define HIZ_VIEW_BASE_ERROR 20
+#define HIZ_VIEW_WORDS 24
+#define HIZ_CPU_RECORD_WORDS (HIZ_AT_VIEWS + HIZ_MAX_VIEWS * HIZ_VIEW_WORDS)
+
+/* A vector for each level of an atlas: the float x and y at which to gather its first 2x2 cells.
+ * The GPU works these out, since only it knows which summit it fills. The last level's repeats. */
+#define HIZ_AT_CORNERS HIZ_CPU_RECORD_WORDS
+#define HIZ_CORNER_COUNT 32
+#define HIZ_RECORD_WORDS (HIZ_AT_CORNERS + 4 * HIZ_CORNER_COUNT)

@@ -72,8 +72,7 @@ hiz_planes hiz_make_planes(hiz_box box, float least_w, int axis)
 
 hiz_bounds hiz_make_bounds(hiz_box box, hiz_footprint footprint)
 {
-    return hiz_bounds(hiz_pixels(footprint, box.padding), max(footprint.nearness, 0.0),
-                      box.padding);
+    return hiz_bounds(hiz_pixels(footprint, box.padding), footprint.nearness, box.padding);
 }
 
 // Whether a point of the box is in front of the finest cell under it.
@@ -83,7 +82,7 @@ bool hiz_point_shows(int layer, vec4 point)
     vec3 at = point.xyz / point.w;
     bool drawn = all(lessThan(vec3(abs(at.xy), -point.w), vec3(half_size - 0.25, 0.0)));
     uint key = hiz_finest_cell(layer, ivec2(drawn ? at.xy + half_size : vec2(0.0)));
-    return !hiz_is_behind(at.z, key) && drawn;
+    return key >= hiz_key_to_show(max(at.z, 0.0)) && drawn;
 }
 
 // Most visible boxes show their nearest corner or their centre.
@@ -100,7 +99,7 @@ bool hiz_plainly_shows(hiz_box box)
 
 ivec2 hiz_child(ivec2 cell, int index)
 {
-    return 2 * cell + ivec2(index & 1, index >> 1);
+    return 2 * cell + hiz_quarter(index);
 }
 
 uint hiz_bits(bvec4 set)
@@ -155,7 +154,7 @@ hiz_children hiz_children_of(hiz_bounds bounds, int layer, int parent_level, ive
     ivec4 cells = bounds.pixels >> level;
     return hiz_children(middle.x + vec4(0.0, side, 0.0, side),
                         middle.y + vec4(0.0, 0.0, side, side), nearness,
-                        0.5 * side - hiz_float(HIZ_AT_SAMPLE_INSET) + bounds.padding,
+                        0.5 * side + hiz_float(HIZ_AT_SAMPLE_REACH) + bounds.padding,
                         nearness - bounds.nearness, nearness - bounds.nearness,
                         hiz_children_within(cell, cells.xy, cells.zw),
                         hiz_children_within(cell, cells.xy + 1, cells.zw - 1));
@@ -177,5 +176,6 @@ uint hiz_judge_children(hiz_children children, int parent_level)
 // Where a descent starts if it may begin with 2^doublings cells each way.
 int hiz_root_level(ivec4 pixels, int doublings)
 {
-    return max(hiz_level_to_fit(pixels, doublings), hiz_int(HIZ_AT_SHAPE_LEVEL) + 1);
+    int fitting = hiz_level_of(hiz_scale_to_fit(vec4(pixels), float(1 << doublings)));
+    return max(fitting, hiz_int(HIZ_AT_SHAPE_LEVEL) + 1);
 }

@@ -50,6 +50,12 @@ int hiz_layer(uint view, bool nearest)
     return int(view) * hiz_int(HIZ_AT_VIEW_LAYERS) + (nearest ? hiz_int(HIZ_AT_NEAREST_LAYER) : 0);
 }
 
+// Numbers a 2x2 square in rows, by the lowest two bits.
+ivec2 hiz_quarter(int index)
+{
+    return ivec2(index & 1, index >> 1 & 1);
+}
+
 // A cell is an aligned square of 2^level pixels.
 ivec2 hiz_last_cell(int level)
 {

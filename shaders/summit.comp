@@ -23,7 +23,7 @@ void main()
             ivec2 cell = ivec2(i % size.x, i / size.x);
             uint most = 0u;
             for (int child = 0; child < 4; child++)
-                most = max(most, read_cell(level - 1, 2 * cell + ivec2(child & 1, child >> 1)));
+                most = max(most, read_cell(level - 1, 2 * cell + hiz_quarter(child)));
             ivec2 texel = hiz_atlas_origin(level, 0u) + cell;
             imageStore(levels, ivec3(texel, gl_WorkGroupID.x), uvec4(most));
         }

@@ -1,6 +1,7 @@
 // Counts each reason and, for ordered lists, the visible objects before each tile.
 #define JOB_WORDS LIST_WORDS
 #include "tally.glsl"
+#include "tile.glsl"
 
 #define TOTALS_WORDS 8
 
@@ -16,7 +17,9 @@ void publish_counts()
     for (int reason = 0; reason < TALLY_REASON_COUNT; reason++)
         if (counts[reason] > 0u)
             atomicAdd(tally[TALLY_REASONS + reason], counts[reason]);
+    memoryBarrierBuffer();
     is_last = finishes_last();
+    memoryBarrierBuffer();
 }
 
 void write_totals()
@@ -43,7 +46,7 @@ void main()
     synchronize();
 
     // The last group turns the tiles' counts into offsets, a stretch of tiles to each thread.
-    uint tiles = is_last && job_flag(LIST_IS_ORDERED) ? job_word(LIST_TILE_COUNT) : 0u;
+    uint tiles = is_last && job_flag(LIST_IS_ORDERED) ? job_word(LIST_GROUP_COUNT) : 0u;
     uint stretch = (tiles + THREADS - 1u) / THREADS;
     uint first = uint(TALLY_TILES) + THREAD * stretch;
     uint end = min(first + stretch, uint(TALLY_TILES) + tiles);

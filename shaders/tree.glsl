@@ -1,13 +1,56 @@
-// A query's pass over one level of a hierarchy: it tests the runs of siblings in this level's
-// list, and lists for the next pass the children of the nodes that may be visible.
-#define LEVEL job_int(QUERY_TREE_LEVEL)
+// A pass over one level of a hierarchy. It tests the runs of siblings that the pass before has
+// listed, and lists for the next pass the children of the nodes that may be visible.
+#include "query.glsl"
+#include "runs.glsl"
 
-void start_queue()
+layout(std430, binding = TREE_QUEUE) buffer queue_block { uint queue[]; };
+
+#define LEVEL job_int(QUERY_TREE_LEVEL)
+#define DEPTH job_word(QUERY_TREE_DEPTH)
+#define FAN (1u << TREE_FAN_SHIFT)
+// Marks a listed run whose parent is outside. It takes that reason without a test.
+#define RUN_IS_OUTSIDE 0x80000000u
+// Its nodes lie past the end of every level.
+#define NO_RUN 0xffffffffu
+
+uint test_count = 0u;
+
+// The roots need no list, and theirs has a place for each of them. So they can reset the lengths of
+// the other lists, and a query needs no pass for that. Returns the number of places in this pass.
+uint begin_level()
 {
-    for (int level = 0; level < LEVEL - 1; level++)
-        queue[TREE_RUN_COUNT(level)] = 0u;
-    uint earlier = job_flag(QUERY_TREE_IS_FIRST_VIEW) ? 0u : queue[TREE_TESTS];
-    queue[TREE_TESTS] = earlier + job_word(JOB_COUNT);
+    if (DEPTH == 0u && gl_GlobalInvocationID.x == 0u) {
+        for (int level = 0; level < LEVEL - 1; level++)
+            queue[TREE_RUN_COUNT(level)] = 0u;
+        uint earlier = job_flag(QUERY_TREE_IS_FIRST_VIEW) ? 0u : queue[TREE_TESTS];
+        queue[TREE_TESTS] = earlier + job_word(JOB_COUNT);
+    }
+    return DEPTH < 2u ? job_word(JOB_COUNT) : queue[TREE_RUN_COUNT(LEVEL)] * FAN;
+}
+
+void end_level()
+{
+    if (DEPTH > 0u && test_count > 0u && job_flag(QUERY_TREE_COUNTS_TESTS))
+        atomicAdd(queue[TREE_TESTS], test_count);
+}
+
+uint host_index(uint leaf)
+{
+    return bounds[element_at(OBJECTS_BOUNDS, leaf) + uint(TREE_NODE_INDEX)];
+}
+
+// False if no node has that place.
+bool look_at_place(uint place, uint precision_level, out uint node, out uint reason)
+{
+    uint run = DEPTH == 0u ? place / FAN : queue[job_word(QUERY_TREE_LIST) + place / FAN];
+    node = run * FAN + place % FAN;
+    reason = HIZ_REASON_OUTSIDE;
+    bool exists = node < job_word(JOB_COUNT);
+    if (exists && run < RUN_IS_OUTSIDE) {
+        reason = look_at(node, precision_level);
+        test_count++;
+    }
+    return exists;
 }
 
 void list_children(uint node, uint reason)
@@ -21,39 +64,4 @@ void list_children(uint node, uint reason)
         queue[list + node] = run;
     else if (run != NO_RUN)
         queue[list + atomicAdd(queue[TREE_RUN_COUNT(LEVEL - 1)], 1u)] = run;
-}
-
-// Returns the number of tests that it took.
-uint visit(uint listed)
-{
-    uint node = own_object_in(listed);
-    if (node >= job_word(JOB_COUNT))
-        return 0u;
-    uint reason = listed < RUN_IS_OUTSIDE ? look_at(node) : HIZ_REASON_OUTSIDE;
-    if (LEVEL == 0)
-        answer(node, reason);
-    else
-        list_children(node, reason);
-    return listed < RUN_IS_OUTSIDE ? 1u : 0u;
-}
-
-// Objects that no pass reaches stay occluded. Writing that takes longer than the tests above the
-// leaves, so those passes share it and wait for memory meanwhile.
-void fill_share()
-{
-    for (uint object = job_word(QUERY_TREE_FILL) + gl_GlobalInvocationID.x;
-         object < job_word(QUERY_TREE_FILL + 1); object += gl_NumWorkGroups.x * THREADS)
-        verdicts[element_at(0, object)] = HIZ_REASON_OCCLUDED * job_word(STORE_REASON_SCALE);
-}
-
-void main()
-{
-    if (DEPTH == 0u && gl_GlobalInvocationID.x == 0u)
-        start_queue();
-    fill_share();
-    uint tests = 0u, runs = RUN_COUNT;
-    for (uint run = FIRST_RUN; run < runs; run += RUN_STEP)
-        tests += visit(listed_run(run));
-    if (DEPTH > 0u && tests > 0u && job_flag(QUERY_TREE_COUNTS_TESTS))
-        atomicAdd(queue[TREE_TESTS], tests);
 }

@@ -59,6 +59,15 @@ static void only_the_last_of_16777217_is_visible(void **state)
     assert_memory_equal(read_guarded(&totals), WORDS(0, 1, COUNT - 1, 0, 0, 0, 0, 0), 32);
     assert_memory_equal(read_guarded(&count), WORDS(1, 1), 8);
     assert_memory_equal(read_guarded(&indices), WORDS(COUNT - 1, GUARD_WORD), 8);
+
+    const hiz_index_list *alone = HIZ_DESC(hiz_index_list, .indices = &indices.array,
+                                           .count = &count.array, .capacity = 2, .base = 7);
+    assert_ok(hiz_query_aabbs(
+        make_stage(), HIZ_DESC(hiz_query_desc, .precision = HIZ_PRECISION_COARSE,
+                               .objects = HIZ_DESC(hiz_objects, .count = COUNT, .bounds = &bounds),
+                               .outputs = HIZ_DESC(hiz_outputs, .indices = alone))));
+    assert_memory_equal(read_guarded(&count), WORDS(1, 1), 8);
+    assert_memory_equal(read_guarded(&indices), WORDS(COUNT + 6, GUARD_WORD), 8);
 }
 
 /* Two frames of every output, the second of which replays the first. */
@@ -96,6 +105,13 @@ static void arrays_may_be_larger_than_a_storage_block(void **state)
     crowd *all = make_random_crowd(MANY, 1);
     assert_two_phases(all, (sheet_options){.capacity = 3000, .ordered = true});
     assert_two_phases(all, (sheet_options){.capacity = 14000, .slot_for_slot = true, .gap = 1});
+
+    for (uint32_t with = WITH_INDICES; with <= WITH_DRAWS; with *= 2) {
+        const sheet *alone =
+            SHEET(MANY, .with = with, .capacity = 3000, .precision = HIZ_PRECISION_FAST);
+        assert_ok(query_into(make_stage(), &all->objects, alone));
+        assert_sheet(alone, all->reasons);
+    }
 
     enum { LIVE = MANY / 2 };
     all->objects.live_count = ARRAY_OF(WORDS(LIVE));

@@ -100,8 +100,8 @@ static void it_is_as_tight_as_the_flat_query_and_hides_nothing_visible(void **st
     }
 }
 
-/* Only past 524,288 objects is there a level between the roots and the leaves, and only past
- * 1,048,576 does a group of the descent take its objects in turns. */
+/* Only past 524,288 objects is there a level between the roots and the leaves, and only if as
+ * many are reached does a group of the descent take them in turns. */
 static void a_deep_tree_starts_every_query_afresh(void **state)
 {
     (void)state;

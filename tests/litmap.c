@@ -138,6 +138,22 @@ static void padding_reaches_so_far_and_no_further(void **state)
     assert_casters(light_picture(floor_picture(), 3), BOXES_IN_MEMORY(casters, 2), "VO");
 }
 
+/* Floats are 8 apart there, so each origin lies almost 4 from the nearest. */
+static void receivers_and_casters_share_a_double_origin(void **state)
+{
+    (void)state;
+    const float far_off = 3 << 25;
+    const box caster = {{far_off + 24, 8, 0.5F}, {far_off + 32, 12, 0.6F}};
+    hiz_litmap *litmap = make_litmap((hiz_litmap_desc){STAGE_LITMAP});
+    const hiz_depth_source *source = SOURCE(.name = texture_of(floor_picture()));
+    for (int side = -1; side <= 1; side += 2) {
+        const double origin[] = {far_off + 3.9 * side, 0, 0};
+        assert_ok(hiz_litmap_rebuild(litmap,
+                                     REBUILD(STAGE_MATRICES, .source = source, .origin = origin)));
+        assert_casters(litmap, BOXES_IN_MEMORY(&caster, 1), side < 0 ? "V" : "O");
+    }
+}
+
 static void doubt_keeps_a_caster_unclamped(void **state)
 {
     (void)state;
@@ -529,6 +545,7 @@ int main(void)
         TEST(intervals_match_the_reference_at_any_size),
         TEST(the_sky_receives_nothing_and_the_lights_planes_never_clip),
         TEST(padding_reaches_so_far_and_no_further),
+        TEST(receivers_and_casters_share_a_double_origin),
         TEST(doubt_keeps_a_caster_unclamped),
         TEST(a_receiver_under_depth_clamp_may_be_anywhere),
         TEST(every_source_and_sample_is_read),

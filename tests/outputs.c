@@ -11,6 +11,15 @@ static void assert_outputs(hiz_pyramid *pyramid, uint32_t count, sheet_options o
     release_since(mark);
 }
 
+/* Below TIGHT, a list that is the only output is written by the test itself. */
+static void assert_lists(hiz_pyramid *pyramid, uint32_t count, sheet_options options)
+{
+    assert_outputs(pyramid, count, options);
+    options.precision = HIZ_PRECISION_FAST;
+    for (options.with = WITH_INDICES; options.with <= WITH_DRAWS; options.with *= 2)
+        assert_outputs(pyramid, count, options);
+}
+
 static void results_are_flags_by_default(void **state)
 {
     (void)state;
@@ -52,8 +61,9 @@ static void every_combination_of_outputs(void **state)
 {
     (void)state;
     hiz_pyramid *pyramid = make_stage();
-    for (uint32_t with = 1; with <= WITH_ALL; with++)
-        assert_outputs(pyramid, 300, (sheet_options){.with = with});
+    for (uint32_t precision = HIZ_PRECISION_FAST; precision <= HIZ_PRECISION_TIGHT; precision++)
+        for (uint32_t with = 1; with <= WITH_ALL; with++)
+            assert_outputs(pyramid, 300, (sheet_options){.with = with, .precision = precision});
 }
 
 static void one_list_may_be_ordered_and_the_other_not(void **state)
@@ -81,17 +91,17 @@ static void outputs_inside_the_hosts_structs(void **state)
     (void)state;
     hiz_pyramid *pyramid = make_stage();
     for (uint32_t gap = 1; gap < 4; gap++)
-        assert_outputs(pyramid, 333,
-                       (sheet_options){.gap = gap, .ordered = gap == 2, .slot_for_slot = gap == 3});
+        assert_lists(pyramid, 333,
+                     (sheet_options){.gap = gap, .ordered = gap == 2, .slot_for_slot = gap == 3});
 }
 
 static void lists_span_many_groups(void **state)
 {
     (void)state;
     hiz_pyramid *pyramid = make_stage();
-    const uint32_t counts[] = {127, 128, 129, 255, 257, 1025, 70001};
+    const uint32_t counts[] = {0, 1, 127, 128, 129, 255, 257, 1025, 70001};
     for (size_t i = 0; i < 2 * COUNT_OF(counts); i++)
-        assert_outputs(pyramid, counts[i / 2], (sheet_options){.ordered = i % 2, .base = 1000});
+        assert_lists(pyramid, counts[i / 2], (sheet_options){.ordered = i % 2, .base = 1000});
 }
 
 static void overflow_is_reported_and_never_written(void **state)
@@ -105,31 +115,58 @@ static void overflow_is_reported_and_never_written(void **state)
         visible += all->reasons[i] == HIZ_REASON_VISIBLE;
     const uint32_t capacities[] = {1, 100, visible - 1, visible, visible + 1, 2 * COUNT};
     for (size_t i = 0; i < 2 * COUNT_OF(capacities); i++)
-        assert_outputs(pyramid, COUNT,
-                       (sheet_options){.capacity = capacities[i / 2], .ordered = i % 2});
+        assert_lists(pyramid, COUNT,
+                     (sheet_options){.capacity = capacities[i / 2], .ordered = i % 2});
 }
 
 static void commands_of_any_length(void **state)
 {
     (void)state;
     hiz_pyramid *pyramid = make_stage();
-    const uint32_t lengths[] = {4, 5, 8, 64};
+    const uint32_t lengths[] = {4, 5, 6, 64};
     for (size_t i = 0; i < 2 * COUNT_OF(lengths); i++)
-        assert_outputs(pyramid, 200,
-                       (sheet_options){.with = WITH_DRAWS,
-                                       .command_words = lengths[i / 2],
-                                       .slot_for_slot = i % 2});
+        assert_lists(pyramid, 200,
+                     (sheet_options){.with = WITH_DRAWS,
+                                     .command_words = lengths[i / 2],
+                                     .slot_for_slot = i % 2});
 }
 
 static void templates_may_come_from_memory(void **state)
 {
     (void)state;
     const crowd *all = make_crowd("OVXV");
-    sheet *out = SHEET(4, .with = WITH_DRAWS);
-    out->templates.memory = read_buffer(out->templates.buffer, 0, 4 * 20);
-    out->templates.buffer = 0;
-    assert_ok(query_into(make_stage(), &all->objects, out));
-    assert_sheet(out, all->reasons);
+    for (uint32_t precision = HIZ_PRECISION_FAST; precision <= HIZ_PRECISION_TIGHT; precision++) {
+        sheet *out = SHEET(4, .with = WITH_DRAWS, .precision = precision);
+        out->templates.memory = read_buffer(out->templates.buffer, 0, 4 * 20);
+        out->templates.buffer = 0;
+        assert_ok(query_into(make_stage(), &all->objects, out));
+        assert_sheet(out, all->reasons);
+    }
+}
+
+static void a_lone_list_follows_every_option(void **state)
+{
+    (void)state;
+    hiz_pyramid *pyramid = make_stage();
+    crowd *all = make_crowd("VOXVV");
+    const struct {
+        hiz_query_desc desc;
+        const hiz_array *live_count;
+        const char *reasons;
+    } cases[] = {{{.precision = HIZ_PRECISION_COARSE}, NULL, "VOXVV"},
+                 {{.precision = HIZ_PRECISION_FAST, .padding = 32}, NULL, "VVXVV"},
+                 {{.precision = HIZ_PRECISION_FAST, .min_size = 32}, NULL, "SSXSS"},
+                 {{.precision = HIZ_PRECISION_FAST}, ARRAY_OF(WORDS(4)), "VOXVO"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const sheet *out = SHEET(all->count, .with = WITH_INDICES);
+        hiz_query_desc desc = cases[i].desc;
+        desc.struct_size = sizeof desc;
+        desc.objects = &all->objects;
+        desc.outputs = &out->outputs;
+        all->objects.live_count = cases[i].live_count;
+        assert_ok(hiz_query_aabbs(pyramid, &desc));
+        assert_sheet(out, spell(cases[i].reasons));
+    }
 }
 
 static void counters_start_again_with_each_query(void **state)
@@ -253,6 +290,7 @@ int main(void)
         TEST(overflow_is_reported_and_never_written),
         TEST(commands_of_any_length),
         TEST(templates_may_come_from_memory),
+        TEST(a_lone_list_follows_every_option),
         TEST(counters_start_again_with_each_query),
         TEST(all_arrays_may_share_one_buffer),
         TEST(the_commands_draw_the_visible_objects),

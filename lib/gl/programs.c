@@ -28,7 +28,8 @@ bool hiz_gl_program_start(hiz_gl *gl, const char *defines, const char *source,
                            gl->limits.has_subgroups
                                ? "#extension GL_KHR_shader_subgroup_basic : require\n"
                                  "#extension GL_KHR_shader_subgroup_shuffle : require\n"
-                               : "",
+                                 "#define HAS_SUBGROUPS 1\n"
+                               : "#define HAS_SUBGROUPS 0\n",
                            defines, source};
     program->shader = gl->fn.CreateShader(GL_COMPUTE_SHADER);
     program->name = gl->fn.CreateProgram();

@@ -83,8 +83,8 @@ sheet *make_sheet(uint32_t count, sheet_options options)
 
 hiz_status query_into(hiz_pyramid *pyramid, const hiz_objects *objects, const sheet *out)
 {
-    return hiz_query_aabbs(pyramid,
-                           HIZ_DESC(hiz_query_desc, .objects = objects, .outputs = &out->outputs));
+    return hiz_query_aabbs(pyramid, HIZ_DESC(hiz_query_desc, .precision = out->options.precision,
+                                             .objects = objects, .outputs = &out->outputs));
 }
 
 const uint32_t *sheet_reasons(const sheet *out)

@@ -19,6 +19,7 @@ typedef struct {
     uint32_t command_words; /* default 5 */
     uint32_t capacity;      /* of both lists */
     uint32_t base;
+    uint32_t precision; /* for query_into() */
     bool ordered;
     bool slot_for_slot; /* also wherever the driver cannot compact draws */
 } sheet_options;

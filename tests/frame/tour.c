@@ -44,6 +44,7 @@ tour *make_tour(void)
     t->rectangle = ARRAY_OF(WORDS(28, 8, 8, 8))->buffer;
     t->plain = SHEET(BOXES, .ordered = true);
     t->uploaded = SHEET(BOXES, .slot_for_slot = true);
+    t->listed = SHEET(BOXES, .with = WITH_DRAWS, .precision = HIZ_PRECISION_FAST);
     t->replayed = SHEET(BOXES, .with = WITH_ALL);
     t->remembered = SHEET(BOXES, .with = WITH_ALL);
     t->nested = SHEET(BOXES, .with = WITH_ALL);
@@ -220,6 +221,16 @@ static void check_memory_query(tour *t)
     assert_sheet(t->uploaded, t->boxes->reasons);
 }
 
+static hiz_status query_list(tour *t)
+{
+    return query_into(t->pyramid, &t->boxes->objects, t->listed);
+}
+
+static void check_list(tour *t)
+{
+    assert_sheet(t->listed, t->boxes->reasons);
+}
+
 static hiz_status query_ranges(tour *t)
 {
     return hiz_query_ranges(t->pyramid,
@@ -329,6 +340,7 @@ const tour_step tour_steps[] = {
     STEP(query, check_query),
     STEP(wait_for_ticket, check_ticket),
     STEP(poll_empty_ring, NULL),
+    STEP(query_list, check_list),
     STEP(query_ranges, check_ranges),
     STEP(replay, check_replay),
     STEP(query_with_history, check_history_query),

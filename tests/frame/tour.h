@@ -15,7 +15,7 @@ typedef struct {
     image picture;
     GLuint texture, renderbuffer, framebuffer; /* each holds the stage */
     GLuint rectangle;
-    sheet *plain, *uploaded, *replayed, *remembered, *nested, *casters;
+    sheet *plain, *uploaded, *listed, *replayed, *remembered, *nested, *casters;
     guarded range, intervals;
     float *level;
     hiz_ticket ticket;
