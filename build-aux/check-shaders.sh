@@ -13,6 +13,7 @@ check() {
             echo "#version $version"
             if [ -n "$beyond_es31" ]; then echo '#extension GL_KHR_shader_subgroup_shuffle : enable'; fi
             echo "#define HAS_SUBGROUPS ${beyond_es31:-0}"
+            echo "#define INLINES_UNIFORMS ${beyond_es31:-0}"
             echo "#define VARIANT $3"
             echo "#define GROUP_SIZE ${limits%:*}"
             echo "#define IMAGE_COUNT ${limits#*:}"

@@ -17,7 +17,7 @@ hiz_status hiz_kernel_request(hiz_context *context, hiz_kernel kernel, uint32_t 
     if (program->name)
         return HIZ_OK;
     const hiz_gl_limits *limits = &context->gl.limits;
-    char text[128];
+    char text[160];
     if (context->log) {
         (void)snprintf(text, sizeof text, "compiling %s, variant %u", kernels[kernel].label,
                        variant);
@@ -25,8 +25,9 @@ hiz_status hiz_kernel_request(hiz_context *context, hiz_kernel kernel, uint32_t 
     }
     (void)snprintf(text, sizeof text,
                    "#define VARIANT %u\n#define GROUP_SIZE %u\n#define IMAGE_COUNT %u\n"
-                   "#define STORAGE_BLOCKS %u\n",
-                   variant, limits->group_size, limits->images, limits->storage_blocks);
+                   "#define STORAGE_BLOCKS %u\n#define INLINES_UNIFORMS %d\n",
+                   variant, limits->group_size, limits->images, limits->storage_blocks,
+                   limits->inlines_uniforms);
     if (!hiz_gl_program_start(&context->gl, text, kernels[kernel].source, program))
         return HIZ_FAIL(context, HIZ_ERROR_DRIVER, "the driver could not create the shader %s",
                         kernels[kernel].label);

@@ -1,7 +1,7 @@
 // What the first pass of a rebuild is given: the host's depth, and the record to write.
 #define VIEW_CAPACITY ((VARIANT & SOURCE_IS_LAYERED) != 0 ? HIZ_MAX_VIEWS : 1)
 #define JOB_WORDS (REBUILD_RECORD + HIZ_AT_VIEWS + VIEW_CAPACITY * HIZ_VIEW_WORDS)
-#define HIZ_RECORD_VECTOR(index) job[REBUILD_RECORD / 4 + (index)]
+#define HIZ_RECORD_VECTOR(index) job_vector(REBUILD_RECORD / 4 + (index))
 #include "source.glsl"
 #include "storage.glsl"
 

@@ -1,7 +1,7 @@
 // Gives each texel of a litmap's finest level the receivers of every cell above it, and records
 // the matrices.
 #define JOB_WORDS (LITMAP_RECORD + HIZ_CPU_RECORD_WORDS)
-#define HIZ_RECORD_VECTOR(index) job[LITMAP_RECORD / 4 + (index)]
+#define HIZ_RECORD_VECTOR(index) job_vector(LITMAP_RECORD / 4 + (index))
 #include "cells.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;

@@ -1,7 +1,7 @@
 // Carries what the camera sees into the cells of one of the light's views. A sample is not a point
 // but a small box of the camera's window space, as large as its rounding may be.
 #define JOB_WORDS RECEIVERS_WORDS
-#define HIZ_RECORD_VECTOR(index) job[RECEIVERS_RECORD / 4 + (index)]
+#define HIZ_RECORD_VECTOR(index) job_vector(RECEIVERS_RECORD / 4 + (index))
 #include "source.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;

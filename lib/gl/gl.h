@@ -16,6 +16,7 @@ typedef struct {
     bool has_subgroups, has_image_atomics, has_cube_arrays, has_multisample_arrays;
     bool has_stencil_mode, has_bind_by_unit, has_labels;
     bool needs_glsl_extensions; /* GLSL 4.30 is missing, but its parts are there */
+    bool inlines_uniforms;      /* and may go on using their old values: zink */
     uint32_t texture_size, texture_layers, texture_units;
     uint32_t group_size, images, storage_blocks, uniform_bindings;
     uint32_t storage_alignment;

@@ -66,6 +66,8 @@ static void find_features(hiz_gl *gl)
     limits->has_labels = fn->VERSION_4_3 || fn->ES_VERSION_3_2;
     limits->has_subgroups =
         limits->group_size == 256 && !limits->needs_glsl_extensions && has_subgroup_shuffles(gl);
+    const char *renderer = (const char *)fn->GetString(GL_RENDERER);
+    limits->inlines_uniforms = renderer && strstr(renderer, "zink");
 }
 
 static void find_limits(hiz_gl *gl)
