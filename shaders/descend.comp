@@ -9,44 +9,45 @@ layout(local_size_x = DESCENT_THREADS) in;
 #include "runs.glsl"
 #include "verdicts.glsl"
 
-// A group gathers from this many places, and then descends.
-#define TURN (uint(DESCENT_GROUP_OBJECTS / DESCENT_THREADS) * PLACE_STEP)
+#define THREAD_PLACES uint(DESCENT_GROUP_OBJECTS / DESCENT_THREADS)
 
-shared uint deferred[DESCENT_GROUP_OBJECTS];
+// Shared memory limits how many groups run at once, so the objects that wait for a later batch stay
+// in their threads, as a bit for each place.
+shared uint batch[SHAPES];
 shared uint deferred_count;
 
 #if IS_IN_TREE
 #include "tree.glsl"
 
 // So few leaves are reached that their first look needs no kernel of its own.
-void gather_deferred(uint first, uint end)
+uint find_deferred(uint first, uint end)
 {
-    uint leaf, reason;
-    for (uint place = first; place < end; place += PLACE_STEP) {
-        if (!look_at_place(place, HIZ_PRECISION_TIGHT, leaf, reason))
+    uint found = 0u, leaf, reason;
+    for (uint i = 0u; i < THREAD_PLACES && first + i * PLACE_STEP < end; i++) {
+        if (!look_at_place(first + i * PLACE_STEP, HIZ_PRECISION_TIGHT, leaf, reason))
             continue;
         if (reason == HIZ_UNDECIDED)
-            deferred[atomicAdd(deferred_count, 1u)] = leaf;
+            found |= 1u << i;
         else
             store_verdict(host_index(leaf), reason);
     }
+    return found;
 }
 #else
 #define begin_level() job_word(JOB_COUNT)
 #define end_level()
+#define node_at(place) (place)
 #define host_index(object) (object)
 
-// Four at a time and without branches, so that their reads overlap.
-void gather_deferred(uint first, uint end)
+// Without branches, so that the reads overlap.
+uint find_deferred(uint first, uint end)
 {
-    for (; first < end; first += 4u * PLACE_STEP) {
-        uvec4 objects = first + uvec4(0u, 1u, 2u, 3u) * PLACE_STEP, found;
-        for (int i = 0; i < 4; i++)
-            found[i] = uint(is_deferred(min(objects[i], end - 1u))) & uint(objects[i] < end);
-        for (int i = 0; i < 4; i++)
-            if (found[i] != 0u)
-                deferred[atomicAdd(deferred_count, 1u)] = objects[i];
+    uint found = 0u;
+    for (uint i = 0u; i < THREAD_PLACES; i++) {
+        uint object = first + i * PLACE_STEP;
+        found |= (uint(is_deferred(min(object, end - 1u))) & uint(object < end)) << i;
     }
+    return found;
 }
 #endif
 
@@ -60,17 +61,30 @@ void make_shape(uint object)
         shape_bounds[THREAD / 3u] = hiz_make_bounds(box, footprint);
 }
 
-void descend_for_deferred()
+void descend_for_batch(uint count)
 {
-    uint total = deferred_count;
-    for (uint first = 0u; first < total; first += SHAPES) {
-        uint count = min(total - first, SHAPES);
-        if (THREAD < 3u * count)
-            make_shape(deferred[first + THREAD / 3u]);
-        descend_together(count, hiz_layer(VIEW, false));
-        if (THREAD < count)
-            store_verdict(host_index(deferred[first + THREAD]),
-                          shape_seen[THREAD] ? HIZ_REASON_VISIBLE : HIZ_REASON_OCCLUDED);
+    if (THREAD < 3u * count)
+        make_shape(batch[THREAD / 3u]);
+    descend_together(count, hiz_layer(VIEW, false));
+    if (THREAD < count)
+        store_verdict(host_index(batch[THREAD]),
+                      shape_seen[THREAD] ? HIZ_REASON_VISIBLE : HIZ_REASON_OCCLUDED);
+}
+
+void take_turn(uint first, uint end)
+{
+    if (THREAD == 0u)
+        deferred_count = 0u;
+    synchronize();
+    uint found = find_deferred(first, end);
+    uint rank = found != 0u ? atomicAdd(deferred_count, uint(bitCount(found))) : 0u;
+    synchronize();
+    for (int left = int(deferred_count); left > 0; left -= int(SHAPES), rank -= SHAPES) {
+        for (; found != 0u && rank < SHAPES; found &= found - 1u)
+            batch[rank++] = node_at(first + uint(findLSB(found)) * PLACE_STEP);
+        synchronize();
+        descend_for_batch(min(uint(left), SHAPES));
+        synchronize();
     }
 }
 
@@ -79,16 +93,11 @@ void main()
 {
     uint places = begin_level(), start = 0u;
     do {
-        if (THREAD == 0u)
-            deferred_count = 0u;
-        synchronize();
-        gather_deferred(start + FIRST_PLACE, min(start + TURN, places));
-        synchronize();
-        descend_for_deferred();
+        take_turn(start + FIRST_PLACE, places);
         if (IS_IN_TREE) {
             synchronize();
         }
-        start += TURN;
+        start += THREAD_PLACES * PLACE_STEP;
     } while (IS_IN_TREE && start < places);
     end_level();
 }

@@ -5,7 +5,7 @@
 
 #define LANES uint(DESCENT_THREADS)
 #define SHAPES (LANES / 4u) // at most, since each starts from 2x2 cells
-#define STACK_SIZE (10u * LANES)
+#define STACK_SIZE (6u * LANES)
 // After this many rounds, what is still open counts as visible.
 #define ROUND_BUDGET 256
 

@@ -120,7 +120,7 @@
 #define QUERY_PRECISION_MASK (3 << QUERY_PRECISION_SHIFT)
 
 #define DESCENT_THREADS 128
-#define DESCENT_GROUP_OBJECTS 1024
+#define DESCENT_GROUP_OBJECTS 1536
 #define DESCENT_BUSY_GROUPS 512u /* enough to occupy a large GPU */
 #define DESCENT_LONG_RUN_SHIFT 5 /* a warp reads neighbouring objects */
 

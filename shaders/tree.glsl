@@ -39,14 +39,23 @@ uint host_index(uint leaf)
     return bounds[element_at(OBJECTS_BOUNDS, leaf) + uint(TREE_NODE_INDEX)];
 }
 
+uint run_at(uint place)
+{
+    return DEPTH == 0u ? place / FAN : queue[job_word(QUERY_TREE_LIST) + place / FAN];
+}
+
+uint node_at(uint place)
+{
+    return run_at(place) * FAN + place % FAN;
+}
+
 // False if no node has that place.
 bool look_at_place(uint place, uint precision_level, out uint node, out uint reason)
 {
-    uint run = DEPTH == 0u ? place / FAN : queue[job_word(QUERY_TREE_LIST) + place / FAN];
-    node = run * FAN + place % FAN;
+    node = node_at(place);
     reason = HIZ_REASON_OUTSIDE;
     bool exists = node < job_word(JOB_COUNT);
-    if (exists && run < RUN_IS_OUTSIDE) {
+    if (exists && run_at(place) < RUN_IS_OUTSIDE) {
         reason = look_at(node, precision_level);
         test_count++;
     }
