@@ -27,10 +27,14 @@ check() {
 
 beyond_es31=
 for kernel in "$top"/shaders/*.comp; do
-    [ "${kernel##*/}" = walk.comp ] || check "${kernel##*/}" comp 0
+    case ${kernel##*/} in
+    branches.comp | leaves.comp) ;; # only for trees
+    *) check "${kernel##*/}" comp 0 ;;
+    esac
 done
 for variant in 16 33 36 52 57; do check query.comp comp $variant; done
-for variant in 18 35 42; do check walk.comp comp $variant; done
+for variant in 2 3 10; do check branches.comp comp $variant; done
+for variant in 18 35 42; do check leaves.comp comp $variant; done
 for variant in 1 2 3 4 8; do check descend.comp comp $variant; done
 for variant in 1 2 4 8 32; do check rebuild.comp comp $variant; done
 for variant in 1 2 4 8; do check blocks.comp comp $variant; done

@@ -9,7 +9,7 @@
 /* clang-format off */
 #define HIZ_KERNELS(X) \
     X(rebuild) X(summit) X(blocks) X(nbuffer) X(mipmap) X(export) X(ranges) \
-    X(query) X(append) X(walk) X(descend) X(history) \
+    X(query) X(append) X(branches) X(leaves) X(descend) X(history) \
     X(results) X(mask) X(slots) X(totals) X(compact) X(clear) \
     X(receivers) X(litmap) X(casters) X(intervals)
 /* clang-format on */

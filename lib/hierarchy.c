@@ -5,42 +5,30 @@
 
 #include <stdlib.h>
 
-enum { WORD = sizeof(uint32_t), QUEUE_HEAD_WORDS = TREE_RUN_COUNT(TREE_MAX_LEVELS) };
-/* Only the GPU knows how many runs a level has. So many groups take them in turn, which is quicker
+enum { WORD = sizeof(uint32_t) };
+/* Only the GPU knows how many runs are listed. So many groups take them in turn, which is quicker
  * than an indirect dispatch. */
-enum { LEVEL_GROUPS = 1024, FILLED_BY_GROUP = 2048 };
+enum { LEAF_GROUPS = 1024 };
+enum { FILLERS_PER_TESTER = 8 };
 
 struct hiz_hierarchy {
     hiz_context *context;
     hiz_tree tree;
     uint32_t shape;
     hiz_gl_buffer nodes, queue;
+    uint32_t head; /* the word of the queue at which the last walk's head starts */
 };
 
-static uint32_t run_count(const hiz_tree *tree, uint32_t level)
+static hiz_span queue_table(const hiz_tree *tree)
 {
-    return hiz_divide_up(tree->counts[level], 1 << TREE_FAN_SHIFT);
+    return hiz_table(TREE_RUNS + tree->counts[HIZ_BRANCHES], WORD);
 }
 
-/* The word of the queue at which a level's list starts. */
-static uint32_t list_start(const hiz_tree *tree, uint32_t level)
+static hiz_span level_nodes(const hiz_hierarchy *hierarchy, uint32_t first, uint32_t last)
 {
-    uint32_t start = QUEUE_HEAD_WORDS;
-    for (uint32_t below = 0; below < level; below++)
-        start += run_count(tree, below);
-    return start;
-}
-
-/* The roots have no list. */
-static uint32_t queue_words(const hiz_tree *tree)
-{
-    return list_start(tree, tree->level_count - 1);
-}
-
-static hiz_span level_nodes(const hiz_hierarchy *hierarchy, uint32_t level)
-{
-    hiz_span span = hiz_table(hierarchy->tree.counts[level], sizeof(hiz_node));
-    span.offset = (uint64_t)hierarchy->tree.starts[level] * sizeof(hiz_node);
+    const uint32_t *starts = hierarchy->tree.starts;
+    hiz_span span = hiz_table(starts[last + 1] - starts[first], sizeof(hiz_node));
+    span.offset = (uint64_t)starts[first] * sizeof(hiz_node);
     return hiz_span_in(&hierarchy->nodes, span);
 }
 
@@ -64,7 +52,7 @@ static hiz_status upload_nodes(hiz_hierarchy *hierarchy, const hiz_object_set *o
 {
     hiz_context *context = hierarchy->context;
     const hiz_span *span = &objects->bounds;
-    uint64_t bytes = hierarchy->tree.starts[hierarchy->tree.level_count] * sizeof(hiz_node);
+    uint64_t bytes = hierarchy->tree.starts[HIZ_TREE_LEVELS] * sizeof(hiz_node);
     HIZ_TRY(hiz_reserve(context, &hierarchy->nodes, bytes, GL_STATIC_DRAW, "hiz hierarchy"));
 
     hiz_node *nodes = malloc(hiz_max(bytes, 1));
@@ -83,14 +71,13 @@ static hiz_status upload_nodes(hiz_hierarchy *hierarchy, const hiz_object_set *o
     return status;
 }
 
-/* Without objects there is no pass to set the count of tests. */
 static hiz_status create_queue(hiz_hierarchy *hierarchy)
 {
-    const hiz_tree *tree = &hierarchy->tree;
-    const uint32_t none = 0;
-    HIZ_TRY(hiz_reserve(hierarchy->context, &hierarchy->queue, (uint64_t)queue_words(tree) * WORD,
+    const hiz_span queue = queue_table(&hierarchy->tree);
+    const uint32_t heads[TREE_RUNS] = {0};
+    HIZ_TRY(hiz_reserve(hierarchy->context, &hierarchy->queue, hiz_span_bytes(&queue),
                         GL_DYNAMIC_COPY, "hiz queue"));
-    hiz_gl_buffer_write(&hierarchy->context->gl, hierarchy->queue.name, TREE_TESTS, WORD, &none);
+    hiz_gl_buffer_write(&hierarchy->context->gl, hierarchy->queue.name, 0, sizeof heads, heads);
     return HIZ_OK;
 }
 
@@ -159,82 +146,81 @@ hiz_status hiz_hierarchy_leaves(hiz_context *context, const hiz_hierarchy *hiera
 {
     HIZ_REQUIRE(context, hierarchy->context == context,
                 "desc.hierarchy was made from another hiz_context");
-    *leaves = (hiz_object_set){.count = hierarchy->tree.counts[0],
+    *leaves = (hiz_object_set){.count = hierarchy->tree.counts[HIZ_LEAVES],
                                .shape = hierarchy->shape,
                                .second_part = offsetof(hiz_node, second),
-                               .bounds = level_nodes(hierarchy, 0)};
+                               .bounds = level_nodes(hierarchy, HIZ_LEAVES, HIZ_LEAVES)};
     return HIZ_OK;
 }
 
-static hiz_status test_leaves(const hiz_query *query, hiz_pass *pass)
+/* Writing the results takes far longer than the tests, so many more groups fill than test. Those
+ * that test are spread over the first half, to end before the fill does. */
+static hiz_status test_branches(const hiz_hierarchy *hierarchy, hiz_pass pass)
 {
-    const hiz_hierarchy *hierarchy = query->desc.hierarchy;
-    uint32_t groups = LEVEL_GROUPS;
-    if (query->desc.precision == HIZ_PRECISION_TIGHT) {
-        pass->kernel = hiz_kernel_descend;
-        hiz_set_precision(pass, 0);
-        groups = DESCENT_BUSY_GROUPS;
-    }
-    return hiz_pass_share(hierarchy->context, pass, hierarchy->tree.counts[0],
-                          hiz_min(run_count(&hierarchy->tree, 0), groups));
-}
-
-static hiz_status test_branches(const hiz_hierarchy *hierarchy, hiz_pass *pass, uint32_t level)
-{
-    const hiz_tree *tree = &hierarchy->tree;
-    uint32_t *job = pass->job;
-    uint32_t filled = job[QUERY_TREE_IS_FIRST_VIEW] ? run_count(tree, 0) : 0;
-    uint32_t share = hiz_divide_up(filled, tree->level_count - 1) << TREE_FAN_SHIFT;
-    job[QUERY_TREE_FILL] = share * (level - 1);
-    job[QUERY_TREE_FILL + 1] = hiz_min((uint64_t)share * level, tree->counts[0]);
-    job[QUERY_TREE_NEXT_LIST] = list_start(tree, level - 1);
-    job[OBJECTS_SHAPE] = HIZ_SHAPE_MIN_MAX;
-    job[QUERY_MIN_SIZE] = 0;
-    hiz_set_precision(pass, HIZ_PRECISION_FAST);
-    pass->readers = GL_SHADER_STORAGE_BARRIER_BIT;
-    uint32_t groups =
-        hiz_max(hiz_min(run_count(tree, level), LEVEL_GROUPS), share / FILLED_BY_GROUP);
-    return hiz_pass_share(hierarchy->context, pass, tree->counts[level], groups);
-}
-
-static hiz_status test_level(const hiz_query *query, hiz_pass pass, uint32_t level)
-{
-    const hiz_hierarchy *hierarchy = query->desc.hierarchy;
+    const uint32_t *counts = hierarchy->tree.counts;
     uint32_t job[QUERY_WORDS];
     pass.job = memcpy(job, pass.job, sizeof job);
-    pass.arrays[OBJECTS_BOUNDS] = level_nodes(hierarchy, level);
-    job[QUERY_TREE_LEVEL] = level;
-    job[QUERY_TREE_DEPTH] = hierarchy->tree.level_count - 1 - level;
-    job[QUERY_TREE_LIST] = list_start(&hierarchy->tree, level);
-    return level > 0 ? test_branches(hierarchy, &pass, level) : test_leaves(query, &pass);
+    pass.kernel = hiz_kernel_branches;
+    pass.arrays[OBJECTS_BOUNDS] = level_nodes(hierarchy, HIZ_BRANCHES, HIZ_ROOTS);
+    pass.readers = GL_SHADER_STORAGE_BARRIER_BIT;
+    hiz_set_precision(&pass, 0);
+    job[OBJECTS_SHAPE] = HIZ_SHAPE_MIN_MAX;
+    job[QUERY_MIN_SIZE] = 0;
+    uint32_t testers =
+        hiz_divide_up(counts[HIZ_BRANCHES], hierarchy->context->gl.limits.group_size);
+    uint32_t groups = testers;
+    if (job[QUERY_TREE_IS_FIRST_VIEW]) {
+        job[QUERY_TREE_FILL] = counts[HIZ_LEAVES];
+        groups = hiz_min(FILLERS_PER_TESTER * testers, HIZ_MAX_GROUPS);
+    }
+    job[QUERY_TREE_TEST_SPACING] = hiz_max(groups / 2 / testers, 1);
+    return hiz_pass_share(hierarchy->context, &pass, counts[HIZ_BRANCHES], groups);
+}
+
+static hiz_status test_leaves(const hiz_hierarchy *hierarchy, hiz_pass pass, uint32_t precision)
+{
+    const uint32_t *counts = hierarchy->tree.counts;
+    uint32_t groups = LEAF_GROUPS;
+    pass.kernel = hiz_kernel_leaves;
+    pass.job[QUERY_RUN_SHIFT] = TREE_FAN_SHIFT;
+    if (precision == HIZ_PRECISION_TIGHT) {
+        pass.kernel = hiz_kernel_descend;
+        pass.job[QUERY_RUN_SHIFT] = DESCENT_LEAF_RUN_SHIFT;
+        hiz_set_precision(&pass, 0);
+        groups = DESCENT_BUSY_GROUPS;
+    }
+    return hiz_pass_share(hierarchy->context, &pass, counts[HIZ_LEAVES],
+                          hiz_min(counts[HIZ_BRANCHES], groups));
 }
 
 hiz_status hiz_hierarchy_walk(const hiz_query *query, hiz_pass *pass, uint32_t view, bool is_first)
 {
-    const hiz_hierarchy *hierarchy = query->desc.hierarchy;
-    const hiz_tree *tree = &hierarchy->tree;
+    hiz_hierarchy *hierarchy = query->desc.hierarchy;
     const hiz_output_set *outputs = &query->outputs;
     hiz_context *context = hierarchy->context;
 
     /* A subtree counts as occluded, unless the outputs would show that it is outside. */
     bool has_one_view = query->desc.view_mask == 1U << view;
     bool shows_reasons = outputs->format == HIZ_RESULT_REASON || outputs->totals.buffer;
-    bool is_filled = !is_first || tree->level_count > 1;
-    hiz_outputs_attach(outputs, view, is_filled && !has_one_view, pass);
-    pass->kernel = hiz_kernel_walk;
+    hiz_outputs_attach(outputs, view, !has_one_view, pass);
     pass->variant |= OBJECTS_ARE_IN_TREE;
-    pass->job[QUERY_RUN_SHIFT] = TREE_FAN_SHIFT;
+    pass->job[QUERY_TREE_HEAD] = TREE_HEAD_WORDS - hierarchy->head;
     pass->job[QUERY_TREE_LISTS_OUTSIDE] = has_one_view && shows_reasons;
     pass->job[QUERY_TREE_COUNTS_TESTS] = query->test_count.buffer != 0;
     pass->job[QUERY_TREE_IS_FIRST_VIEW] = is_first;
     pass->arrays[0].objects_per_element = 0;
-    pass->arrays[TREE_QUEUE] = hiz_span_in(&hierarchy->queue, hiz_table(queue_words(tree), WORD));
+    pass->arrays[TREE_QUEUE] = hiz_span_in(&hierarchy->queue, queue_table(&hierarchy->tree));
 
-    for (uint32_t level = tree->level_count; tree->counts[0] > 0 && level-- > 0;)
-        HIZ_TRY(test_level(query, *pass, level));
+    if (query->objects.count > 0) {
+        HIZ_TRY(test_branches(hierarchy, *pass));
+        if (!context->is_rehearsing)
+            hierarchy->head = pass->job[QUERY_TREE_HEAD];
+        HIZ_TRY(test_leaves(hierarchy, *pass, query->desc.precision));
+    }
     if (!context->is_rehearsing && query->test_count.buffer) {
         hiz_gl_barrier(&context->gl, GL_BUFFER_UPDATE_BARRIER_BIT);
-        hiz_gl_buffer_copy(&context->gl, hierarchy->queue.name, TREE_TESTS,
+        hiz_gl_buffer_copy(&context->gl, hierarchy->queue.name,
+                           (uint64_t)(hierarchy->head + TREE_TESTS) * WORD,
                            query->test_count.buffer, query->test_count.offset, WORD);
     }
     return HIZ_OK;

@@ -27,7 +27,7 @@ static inline void hiz_set_precision(hiz_pass *pass, uint32_t precision)
 
 hiz_status hiz_hierarchy_leaves(hiz_context *context, const hiz_hierarchy *hierarchy,
                                 hiz_object_set *leaves);
-/* Runs a query's pass for one view over each level, from the roots down. */
+/* Runs a query's pass for one view, over the leaves whose root and branch may be visible. */
 hiz_status hiz_hierarchy_walk(const hiz_query *query, hiz_pass *pass, uint32_t view, bool is_first);
 
 /* ---- history.c ---- */

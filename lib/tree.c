@@ -22,13 +22,12 @@ static const extent NOTHING = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFI
 hiz_tree hiz_tree_plan(uint32_t object_count)
 {
     hiz_tree tree = {0};
-    for (uint32_t count = object_count;; count = hiz_divide_up(count, FAN)) {
-        tree.counts[tree.level_count] = count;
-        tree.starts[tree.level_count + 1] = tree.starts[tree.level_count] + count;
-        tree.level_count++;
-        if (count <= (tree.level_count == 1 ? FAN : HIZ_MAX_ROOTS))
-            return tree;
+    for (uint32_t level = 0; level < HIZ_TREE_LEVELS; level++) {
+        tree.counts[level] =
+            level == HIZ_LEAVES ? object_count : hiz_divide_up(tree.counts[level - 1], FAN);
+        tree.starts[level + 1] = tree.starts[level] + tree.counts[level];
     }
+    return tree;
 }
 
 static hiz_node read_leaf(const hiz_object_set *objects, const void *bounds, uint32_t object)
@@ -146,12 +145,12 @@ bool hiz_tree_build(const hiz_tree *tree, const hiz_object_set *objects, const v
         nodes[i] = read_leaf(objects, bounds, keys[i].object);
     free(keys);
 
-    for (uint32_t level = 1; level < tree->level_count; level++) {
+    for (uint32_t level = HIZ_BRANCHES; level < HIZ_TREE_LEVELS; level++) {
         const hiz_node *below = nodes + tree->starts[level - 1];
         for (uint32_t i = 0; i < tree->counts[level]; i++)
             nodes[tree->starts[level] + i] =
                 bound_run(below + i * FAN, hiz_min(tree->counts[level - 1] - i * FAN, FAN),
-                          level == 1 ? objects->shape : HIZ_SHAPE_MIN_MAX);
+                          level == HIZ_BRANCHES ? objects->shape : HIZ_SHAPE_MIN_MAX);
     }
     return true;
 }

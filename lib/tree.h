@@ -1,11 +1,11 @@
-/* Sorts objects along a Morton curve and bounds each run of 32, level upon level. No GL. */
+/* Sorts objects along a Morton curve and bounds each run of 32, then each run of those. No GL. */
 #ifndef HIZ_TREE_H
 #define HIZ_TREE_H
 
 #include "lib/objects.h"
 
-/* Testing this many nodes takes less time than another pass would. */
-enum { HIZ_MAX_ROOTS = 16384 };
+/* A fourth level would save nothing: a query writes 1,024 results for each root that it tests. */
+enum { HIZ_LEAVES, HIZ_BRANCHES, HIZ_ROOTS, HIZ_TREE_LEVELS };
 
 /* A leaf keeps its object's shape. Other nodes are min and max. */
 typedef struct {
@@ -13,11 +13,10 @@ typedef struct {
     uint32_t object;
 } hiz_node;
 
-/* The children of node i are run i of the level below. Level 0 is the leaves. */
+/* The children of node i are run i of the level below. */
 typedef struct {
-    uint32_t level_count;
-    uint32_t counts[TREE_MAX_LEVELS];
-    uint32_t starts[TREE_MAX_LEVELS + 1]; /* the last is the number of nodes */
+    uint32_t counts[HIZ_TREE_LEVELS];
+    uint32_t starts[HIZ_TREE_LEVELS + 1]; /* the last is the number of nodes */
 } hiz_tree;
 
 hiz_tree hiz_tree_plan(uint32_t object_count);

@@ -17,7 +17,7 @@ shared uint batch[SHAPES];
 shared uint deferred_count;
 
 #if IS_IN_TREE
-#include "tree.glsl"
+#include "listed.glsl"
 
 // So few leaves are reached that their first look needs no kernel of its own.
 uint find_deferred(uint first, uint end)
@@ -34,9 +34,9 @@ uint find_deferred(uint first, uint end)
     return found;
 }
 #else
-#define begin_level() job_word(JOB_COUNT)
-#define end_level()
-#define node_at(place) (place)
+#define listed_places() job_word(JOB_COUNT)
+#define report_tests()
+#define leaf_at(place) (place)
 #define host_index(object) (object)
 
 // Without branches, so that the reads overlap.
@@ -81,7 +81,7 @@ void take_turn(uint first, uint end)
     synchronize();
     for (int left = int(deferred_count); left > 0; left -= int(SHAPES), rank -= SHAPES) {
         for (; found != 0u && rank < SHAPES; found &= found - 1u)
-            batch[rank++] = node_at(first + uint(findLSB(found)) * PLACE_STEP);
+            batch[rank++] = leaf_at(first + uint(findLSB(found)) * PLACE_STEP);
         synchronize();
         descend_for_batch(min(uint(left), SHAPES));
         synchronize();
@@ -91,7 +91,7 @@ void take_turn(uint first, uint end)
 // Only in a tree can a group have more than one turn.
 void main()
 {
-    uint places = begin_level(), start = 0u;
+    uint places = listed_places(), start = 0u;
     do {
         take_turn(start + FIRST_PLACE, places);
         if (IS_IN_TREE) {
@@ -99,5 +99,5 @@ void main()
         }
         start += THREAD_PLACES * PLACE_STEP;
     } while (IS_IN_TREE && start < places);
-    end_level();
+    report_tests();
 }

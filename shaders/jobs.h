@@ -103,16 +103,14 @@
 #define QUERY_MIN_SIZE 29 /* float */
 #define QUERY_RUN_SHIFT 30
 #define QUERY_HAS_FRUSTUM 31
-#define QUERY_TREE_LEVEL 32 /* 0 for the leaves */
-#define QUERY_TREE_DEPTH 33 /* 0 for the roots */
-#define QUERY_TREE_LIST 34  /* where this level's list of runs starts */
-#define QUERY_TREE_NEXT_LIST 35
-#define QUERY_TREE_LISTS_OUTSIDE 36
-#define QUERY_TREE_COUNTS_TESTS 37
-#define QUERY_TREE_IS_FIRST_VIEW 38
-#define QUERY_TREE_FILL 39 /* the first and the end of this pass's share of the results */
-#define QUERY_FRUSTUM_ORIGIN 44
-#define QUERY_FRUSTUM_VIEW 48
+#define QUERY_TREE_HEAD 32 /* where this walk's head of the queue starts */
+#define QUERY_TREE_LISTS_OUTSIDE 33
+#define QUERY_TREE_COUNTS_TESTS 34
+#define QUERY_TREE_IS_FIRST_VIEW 35
+#define QUERY_TREE_FILL 36         /* how many results to preset */
+#define QUERY_TREE_TEST_SPACING 37 /* from one group that tests to the next */
+#define QUERY_FRUSTUM_ORIGIN 40
+#define QUERY_FRUSTUM_VIEW 44
 #define QUERY_WORDS (QUERY_FRUSTUM_VIEW + HIZ_VIEW_WORDS)
 #define QUERY_THREADS 128 /* a group holds its place until its slowest thread ends */
 #define QUERY_IS_NBUFFER 8
@@ -123,15 +121,17 @@
 #define DESCENT_GROUP_OBJECTS 1536
 #define DESCENT_BUSY_GROUPS 512u /* enough to occupy a large GPU */
 #define DESCENT_LONG_RUN_SHIFT 5 /* a warp reads neighbouring objects */
+#define DESCENT_LEAF_RUN_SHIFT 2 /* a branch's leaves go to several groups */
 
-/* A tree's node is six floats of bounds and, in a leaf, the object's index. Its queue holds a
- * count of tests, then the length of each level's list, then those lists of runs of siblings. */
+/* A tree's node is six floats of bounds and, in a leaf, the object's index. Its queue is two heads
+ * and a list of runs of leaves. Walks take the heads in turn, and each zeroes the next one's. */
 #define TREE_FAN_SHIFT 5
 #define TREE_NODE_INDEX 6
-#define TREE_MAX_LEVELS 7
 #define TREE_QUEUE 2 /* storage binding */
-#define TREE_TESTS 0
-#define TREE_RUN_COUNT(level) (1 + (level))
+#define TREE_TESTS 0 /* words of a head */
+#define TREE_RUN_COUNT 1
+#define TREE_HEAD_WORDS 2
+#define TREE_RUNS (2 * TREE_HEAD_WORDS)
 
 #define HISTORY_IS_REPLAY 24
 #define HISTORY_REPLAYED 25 /* objects that the last replay covered */

@@ -1,4 +1,5 @@
 /* A tree of static objects answers as the flat query does, with fewer tests. */
+#include "shaders/jobs.h"
 #include "tests/frame/sheet.h"
 
 /* Checks that every output agrees with the reasons, and returns them. */
@@ -100,12 +101,12 @@ static void it_is_as_tight_as_the_flat_query_and_hides_nothing_visible(void **st
     }
 }
 
-/* Only past 524,288 objects is there a level between the roots and the leaves, and only if as
- * many are reached does a group of the descent take them in turns. */
-static void a_deep_tree_starts_every_query_afresh(void **state)
+/* Only if so many leaves are reached does a group of the descent take them in turns. */
+static void a_large_tree_starts_every_query_afresh(void **state)
 {
     (void)state;
-    enum { COUNT = 1200001, SAMPLE_STEP = 499 };
+    enum { ONE_TURN = DESCENT_BUSY_GROUPS * DESCENT_GROUP_OBJECTS };
+    enum { COUNT = 2 * ONE_TURN + 1, MOST_PARENTS = COUNT / 31, SAMPLE_STEP = 499 };
     rng r = {5};
     const box *boxes = random_boxes(&r, COUNT);
     hiz_hierarchy *hierarchy = make_hierarchy(
@@ -116,8 +117,10 @@ static void a_deep_tree_starts_every_query_afresh(void **state)
         rebuild_from_image(pyramid, picture, stage_matrix());
         const uint32_t *flat =
             query_boxes(pyramid, (hiz_query_desc){0}, boxes, COUNT, HIZ_RESULT_FLAG);
-        const uint32_t *tree =
-            query_words(pyramid, (hiz_query_desc){.hierarchy = hierarchy}, COUNT, HIZ_RESULT_FLAG);
+        const guarded tests = make_guarded(1);
+        const hiz_query_desc desc = {.hierarchy = hierarchy, .test_count = &tests.array};
+        const uint32_t *tree = query_words(pyramid, desc, COUNT, HIZ_RESULT_FLAG);
+        assert_in_range(read_guarded(&tests)[0], ONE_TURN + MOST_PARENTS, COUNT + MOST_PARENTS);
         uint32_t kept = 0;
         for (uint32_t i = 0; i < COUNT; i++) {
             assert_in_range(tree[i], i % SAMPLE_STEP == 0 && shows(boxes[i], picture), flat[i]);
@@ -230,6 +233,32 @@ static void several_views_share_one_descent(void **state)
     }
 }
 
+static uint32_t count_tests(hiz_pyramid *pyramid, hiz_query_desc desc, uint32_t count)
+{
+    const guarded tests = make_guarded(1);
+    desc.test_count = &tests.array;
+    query_words(pyramid, desc, count, HIZ_RESULT_VIEW_BITS);
+    return read_guarded(&tests)[0];
+}
+
+static void tests_add_up_over_views_but_not_over_queries(void **state)
+{
+    (void)state;
+    enum { COUNT = 3000 };
+    hiz_pyramid *pyramid = make_three_views();
+    hiz_query_desc desc = {.hierarchy = make_hierarchy(&make_random_crowd(COUNT, 1)->objects)};
+    uint32_t sum = 0;
+    for (desc.view_mask = 1; desc.view_mask < 8; desc.view_mask *= 2) {
+        const uint32_t tests = count_tests(pyramid, desc, COUNT);
+        assert_in_range(tests, 1, COUNT - 1);
+        sum += tests;
+    }
+    desc.view_mask = 7;
+    assert_int_equal(count_tests(pyramid, desc, COUNT), sum);
+    query_words(pyramid, desc, COUNT, HIZ_RESULT_VIEW_BITS);
+    assert_int_equal(count_tests(pyramid, desc, COUNT), sum);
+}
+
 static void a_new_camera_sees_past_the_old_view(void **state)
 {
     (void)state;
@@ -250,13 +279,14 @@ int main(void)
         TEST(every_output_keeps_the_objects_order),
         TEST(each_output_works_alone),
         TEST(it_is_as_tight_as_the_flat_query_and_hides_nothing_visible),
-        TEST(a_deep_tree_starts_every_query_afresh),
+        TEST(a_large_tree_starts_every_query_afresh),
         TEST(hidden_subtrees_are_skipped),
         TEST(a_doubtful_box_is_not_hidden_with_its_neighbours),
         TEST(padding_and_min_size_apply),
         TEST(an_invalid_pyramid_hides_no_subtree),
         TEST(other_shapes_and_layouts_are_copied),
         TEST(several_views_share_one_descent),
+        TEST(tests_add_up_over_views_but_not_over_queries),
         TEST(a_new_camera_sees_past_the_old_view),
     };
     return RUN_TESTS(tests);
