@@ -25,6 +25,11 @@ check() {
     done
 }
 
+if grep -nE --exclude=constants.glsl 'findLSB|findMSB|bitCount' "$top"/shaders/*; then
+    echo 'On OpenGL ES these have low precision: use the forms in constants.glsl.' >&2
+    exit 1
+fi
+
 beyond_es31=
 for kernel in "$top"/shaders/*.comp; do
     case ${kernel##*/} in

@@ -11,10 +11,10 @@ void rank_words()
 {
     uint before = 0u;
     for (uint i = 0u; i < TILE_WORDS; i++)
-        before += i < THREAD ? uint(bitCount(visible_bits[i])) : 0u;
+        before += i < THREAD ? uint(hiz_bit_count(visible_bits[i])) : 0u;
     before_word[THREAD] = before;
     if (THREAD == TILE_WORDS - 1u) {
-        kept_count = before + uint(bitCount(visible_bits[THREAD]));
+        kept_count = before + uint(hiz_bit_count(visible_bits[THREAD]));
         claim_slots();
         first_slot =
             job_flag(LIST_IS_ORDERED) ? tally[uint(TALLY_TILES) + TILE_INDEX] : first_claimed;
@@ -24,7 +24,7 @@ void rank_words()
 void list_own(uint bits)
 {
     uint earlier_bits = visible_bits[THREAD / 8u] & ((1u << (THREAD % 8u * 4u)) - 1u);
-    uint rank = before_word[THREAD / 8u] + uint(bitCount(earlier_bits));
+    uint rank = before_word[THREAD / 8u] + uint(hiz_bit_count(earlier_bits));
     for (uint i = 0u; i < 4u; i++)
         if ((bits >> i & 1u) != 0u)
             kept[rank++] = 4u * gl_GlobalInvocationID.x + i;

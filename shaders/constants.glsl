@@ -14,3 +14,12 @@
 precision highp float;
 precision highp int;
 #endif
+
+// OpenGL ES gives these built-ins' results low precision, which can spread to the sums around them.
+int hiz_highp(int value)
+{
+    return value;
+}
+#define hiz_lowest_bit(word) hiz_highp(findLSB(word))
+#define hiz_highest_bit(word) hiz_highp(findMSB(word))
+#define hiz_bit_count(word) hiz_highp(bitCount(word))

@@ -77,11 +77,11 @@ void take_turn(uint first, uint end)
         deferred_count = 0u;
     synchronize();
     uint found = find_deferred(first, end);
-    uint rank = found != 0u ? atomicAdd(deferred_count, uint(bitCount(found))) : 0u;
+    uint rank = found != 0u ? atomicAdd(deferred_count, uint(hiz_bit_count(found))) : 0u;
     synchronize();
     for (int left = int(deferred_count); left > 0; left -= int(SHAPES), rank -= SHAPES) {
         for (; found != 0u && rank < SHAPES; found &= found - 1u)
-            batch[rank++] = leaf_at(first + uint(findLSB(found)) * PLACE_STEP);
+            batch[rank++] = leaf_at(first + uint(hiz_lowest_bit(found)) * PLACE_STEP);
         synchronize();
         descend_for_batch(min(uint(left), SHAPES));
         synchronize();

@@ -8,6 +8,9 @@
 #define STACK_SIZE (6u * LANES)
 // After this many rounds, what is still open counts as visible.
 #define ROUND_BUDGET 256
+// The same for all of a group's batches, since llvmpipe silently ends loops that run too long. Only
+// in a tree can there be enough of them.
+int spare_rounds = 8192;
 
 shared hiz_bounds shape_bounds[SHAPES];
 shared hiz_planes shape_planes[3u * SHAPES];
@@ -34,7 +37,7 @@ visit unpack_visit(uint word)
 // The fewer the shapes, the finer the cells that the threads can start from.
 bool first_visit(uint shape_count, out visit root)
 {
-    int doublings = findMSB(LANES / shape_count) / 2;
+    int doublings = hiz_highest_bit(LANES / shape_count) / 2;
     root.shape = min(THREAD >> (2 * doublings), shape_count - 1u);
     ivec4 pixels = shape_bounds[root.shape].pixels;
     root.level = hiz_root_level(pixels, doublings);
@@ -52,11 +55,11 @@ void make_visit(visit cell, int layer, int round_index, uint height)
     uint open = hiz_judge_children(children, cell.level);
     if (open == 0u)
         return;
-    if (open == HIZ_SEEN || round_index >= ROUND_BUDGET) {
+    if (open == HIZ_SEEN || round_index >= ROUND_BUDGET || (IS_IN_TREE && spare_rounds <= 0)) {
         shape_seen[cell.shape] = true;
         return;
     }
-    uint at = height + atomicAdd(pushed[round_index & 1], uint(bitCount(open)));
+    uint at = height + atomicAdd(pushed[round_index & 1], uint(hiz_bit_count(open)));
     for (int child = 0; child < 4; child++) {
         if ((open >> child & 1u) == 0u)
             continue;
@@ -79,7 +82,7 @@ void descend_together(uint shape_count, int layer)
     visit next;
     bool busy = first_visit(shape_count, next);
     uint height = 0u;
-    for (int round_index = 0;; round_index++) {
+    for (int round_index = 0;; round_index++, spare_rounds--) {
         if (busy && !shape_seen[next.shape])
             make_visit(next, layer, round_index, height);
         synchronize();

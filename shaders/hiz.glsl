@@ -73,7 +73,7 @@ uint hiz_descend(hiz_box box)
     hiz_planes y = hiz_make_planes(box, footprint.least_w, 1);
     hiz_planes z = hiz_make_planes(box, footprint.least_w, 2);
     ivec2 differing = bounds.pixels.xy ^ bounds.pixels.zw;
-    int root = max(findMSB(differing.x | differing.y), hiz_int(HIZ_AT_SHAPE_LEVEL)) + 1;
+    int root = max(hiz_highest_bit(differing.x | differing.y), hiz_int(HIZ_AT_SHAPE_LEVEL)) + 1;
     int level = root;
     ivec2 cell = bounds.pixels.xy >> root;
     uint pending[18]; // the children still to visit, for each level of the path
@@ -93,7 +93,7 @@ uint hiz_descend(hiz_box box)
         if (open == 0u)
             return HIZ_REASON_OCCLUDED;
         pending[level--] = open & (open - 1u);
-        cell = hiz_child(cell, findLSB(open));
+        cell = hiz_child(cell, hiz_lowest_bit(open));
     }
     return HIZ_REASON_VISIBLE;
 }

@@ -103,7 +103,7 @@ uint hiz_cover_with_gathers(int layer, vec4 span)
 
 int hiz_doublings_to_span(int blocks)
 {
-    return findMSB(uint(blocks - 1)) + 1;
+    return hiz_highest_bit(uint(blocks - 1)) + 1;
 }
 
 // An N-buffer's square around the blocks. `is_exact` says that smaller ones could tell no more.

@@ -19,7 +19,7 @@ shared uint nearest_key, farthest_key;
 uvec2 scan_squares(ivec4 blocks)
 {
     ivec2 size = blocks.zw - blocks.xy + 1;
-    int doublings = min(findMSB(min(size.x, size.y)),
+    int doublings = min(hiz_highest_bit(min(size.x, size.y)),
                         hiz_int(HIZ_AT_LAST_LEVEL) - hiz_int(HIZ_AT_FIRST_LEVEL));
     ivec2 count = ((size - 1) >> doublings) + 1;
     if (count.x * count.y > MOST_SQUARES)

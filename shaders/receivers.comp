@@ -70,7 +70,7 @@ void deposit(splat receivers)
     if (receivers.keys.x == 0u)
         return;
     ivec2 reach = receivers.texels.zw - receivers.texels.xy;
-    int level = max(findMSB(reach.x | reach.y) - 1, 0);
+    int level = max(hiz_highest_bit(reach.x | reach.y) - 1, 0);
     uint start = job_word(RECEIVERS_FIRST_CELL);
     for (int below = 0; below < level; below++)
         start += cells_in(below);
