@@ -10,6 +10,8 @@
 enum { KINDS = 2, PRECISIONS = 3, MAX_OCCLUDERS = 24, MAX_REPORTS = 4 };
 /* Exact geometry costs a test for each sample, so each world gets about this many. */
 enum { EXACT_BUDGET = 400000 };
+/* Each nth world gives n controls: llvmpipe takes a second to compile their shader for a world. */
+enum { CONTROL_STEP = 12 };
 
 /* Who can see a box. The rasteriser's word is checked only when the library disputes it. */
 enum { NOBODY, RASTERISER, RASTERISER_CONFIRMED, EXACT_GEOMETRY };
@@ -252,13 +254,13 @@ static void judge(const world *w, hiz_pyramid *pyramid, const hiz_objects *objec
 }
 
 /* Asking again would excuse every fault if it never saw anything. */
-static void ask_about_a_control(const world *w, tally *sum)
+static void ask_about_controls(const world *w, tally *sum)
 {
-    for (uint32_t i = 0; i < w->count; i++)
+    for (uint32_t i = 0, asked = 0; i < w->count && asked < CONTROL_STEP; i++)
         if (w->seen[i] == RASTERISER) {
+            asked++;
             sum->controls++;
             sum->confirmed += ask_rasteriser_again(w, i) == RASTERISER_CONFIRMED;
-            return;
         }
 }
 
@@ -280,7 +282,6 @@ static void try_world(world *w, tally *sum)
         for (uint32_t precision = 1; precision <= PRECISIONS; precision++)
             judge(w, pyramid, &objects, precision, sum);
     }
-    ask_about_a_control(w, sum);
     sum->boxes += w->count;
     for (uint32_t i = 0; i < w->count; i++)
         sum->seen += w->seen[i] != 0;
@@ -299,6 +300,8 @@ static void try_worlds(uint32_t traits, const uint32_t floors[PRECISIONS])
     for (uint64_t i = 0; i < worlds; i++) {
         world w = make_world(first_seed + i, traits, (uint32_t)boxes);
         try_world(&w, &sum);
+        if (i % CONTROL_STEP == 0)
+            ask_about_controls(&w, &sum);
         release_since(0);
     }
 
