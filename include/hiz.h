@@ -9,12 +9,18 @@
  * - The GL context that the hiz_context was created in is current, on one thread at a time.
  * - It returns HIZ_OK, or a status with a message in hiz_context_message(). A refused call writes
  *   no output. A null handle gives HIZ_ERROR_INVALID and no message.
- * - Descriptors start with struct_size and grow only at the end. A missing tail reads as zero and
- *   an unknown tail that is not zero is refused. Zero means default unless a field is "required".
+ * - Descriptors start with struct_size and grow only at the end. A missing tail reads as zero. An
+ *   unknown tail that is not zero is refused, and so is a size that ends inside a field. Zero means
+ *   default unless a field is "required".
  * - Nothing that a descriptor points to is needed after the call returns.
  * - GL state is put back, and outputs are behind the memory barriers that their readers need. A
  *   host that wrote an input from a shader issues that barrier itself. Active transform feedback
- *   is paused and resumed.
+ *   is paused and resumed. On NVIDIA's driver, the host's buffers stay on storage bindings from 48
+ *   up that the host has left empty: only then does that driver order updates after the call.
+ * - A call's writes wait for the host's earlier draws, and the host may update its buffers and
+ *   textures as soon as the call returns.
+ * - Conditional rendering may drop a call's GPU work. Its outputs then stay as they were, its
+ *   ticket reads as all visible, and later calls are not affected.
  * - No GL error is raised or swallowed, except the driver's own GL_OUT_OF_MEMORY and, without
  *   direct state access, the one for a texture whose target is not the stated kind.
  */
@@ -54,7 +60,8 @@ enum {
     HIZ_ERROR_LOST = 7,        /* the context was abandoned */
     HIZ_FULL = 8,              /* every slot of the read-back ring awaits collection */
     HIZ_PENDING = 9,           /* the oldest ticket is not ready yet */
-    HIZ_EMPTY = 10             /* no ticket is outstanding */
+    HIZ_EMPTY = 10,            /* no ticket is outstanding */
+    HIZ_ERROR_MISMATCH = 11    /* hiz_pyramid_check(): the depth does not fit the objects */
 };
 
 /* The constant's name, such as "HIZ_ERROR_LIMIT"; never NULL. */
@@ -109,7 +116,7 @@ void hiz_context_destroy(hiz_context *context);
  * free CPU memory only, on any thread, and other calls return HIZ_ERROR_LOST. */
 void hiz_context_abandon(hiz_context *context);
 
-/* Why the last failed call failed, naming the field and the mend. Valid until the next failure;
+/* Why the last failed call failed, naming the field and the fix. Valid until the next failure;
  * never NULL. */
 const char *hiz_context_message(const hiz_context *context);
 
@@ -134,8 +141,8 @@ typedef struct hiz_capabilities {
 
 hiz_status hiz_context_get_capabilities(hiz_context *context, hiz_capabilities *capabilities);
 
-/* Clears small depth textures of each format, rebuilds from them and checks the answers. Waits
- * for the GPU, so call it at start-up. On HIZ_ERROR_DRIVER, run without culling. */
+/* Culls against small, known depth images of each format, and checks the answers. Waits for the
+ * GPU, so call it at start-up. On HIZ_ERROR_DRIVER, run without culling. */
 hiz_status hiz_context_self_test(hiz_context *context);
 
 /* ---- Conventions ----------------------------------------------------------------------------- */
@@ -154,18 +161,37 @@ enum {
     HIZ_MATRIX_ROW_MAJOR = 2     /* translation in elements 3, 7 and 11 */
 };
 enum {
-    HIZ_VIEW_FLIP_Y = 1,     /* clip y = +1 lands in row 0, as with GL_UPPER_LEFT */
-    HIZ_VIEW_DEPTH_CLAMP = 2 /* GL_DEPTH_CLAMP: the near and far planes do not clip */
+    HIZ_VIEW_FLIP_Y = 1,      /* clip y = +1 lands in row 0, as with GL_UPPER_LEFT */
+    HIZ_VIEW_DEPTH_CLAMP = 2, /* GL_DEPTH_CLAMP: the near and far planes do not clip */
+    /* The depth test is meant to keep the surface that is farthest from the eye, as in a pass that
+     * measures thickness. Without this, a perspective matrix that runs against `depth` is refused.
+     */
+    HIZ_VIEW_KEEPS_FARTHEST = 4
+};
+/* How depth follows from clip z and w, where (a, b) is the encoding_range. The last two need a
+ * perspective matrix and the default depth_range. A host may compute them for each fragment or
+ * vertex, so the near plane then culls nothing, and the far plane only what also lies past a and b.
+ */
+enum {
+    HIZ_ENCODING_DEFAULT = 0,   /* HIZ_ENCODING_PROJECTED */
+    HIZ_ENCODING_PROJECTED = 1, /* z / w, as the rasteriser computes it */
+    /* log2(1 + w - a) / log2(1 + b - a), with a < b. For reversed depth, one minus that. */
+    HIZ_ENCODING_LOG = 2,
+    /* (w - a) / (b - a), with a < b; for reversed depth, a > b. Standard depth may pass 1 in R32F
+     * or memory without depth_bits, so (0, 1) means plain distances. */
+    HIZ_ENCODING_LINEAR = 3
 };
 
 /* How the host draws. A wrong guess would hide visible things, so three fields have no default. */
 typedef struct hiz_conventions {
     uint32_t struct_size;
-    uint32_t depth;         /* HIZ_DEPTH_*, required */
-    uint32_t clip;          /* HIZ_CLIP_*, required */
-    uint32_t matrix_layout; /* HIZ_MATRIX_*, required */
-    uint32_t flags;         /* HIZ_VIEW_* */
-    float depth_range[2];   /* the arguments of glDepthRange; both zero means 0 and 1 */
+    uint32_t depth;          /* HIZ_DEPTH_*, required */
+    uint32_t clip;           /* HIZ_CLIP_*, required */
+    uint32_t matrix_layout;  /* HIZ_MATRIX_*, required */
+    uint32_t flags;          /* HIZ_VIEW_* */
+    float depth_range[2];    /* the arguments of glDepthRange; both zero means 0 and 1 */
+    uint32_t encoding;       /* HIZ_ENCODING_* */
+    float encoding_range[2]; /* required with LOG and LINEAR */
 } hiz_conventions;
 
 /* ---- Depth sources --------------------------------------------------------------------------- */
@@ -185,7 +211,7 @@ enum {
     HIZ_SOURCE_MEMORY = 9       /* floats, row 0 first; one image after another for several views */
 };
 
-/* Window depth, 0 to 1. Values outside that range are clamped, and NaN counts as far. */
+/* Window depth. Values are clamped to the encoding's range, and NaN counts as far. */
 typedef struct hiz_depth_source {
     uint32_t struct_size;
     uint32_t kind; /* HIZ_SOURCE_* */
@@ -270,10 +296,11 @@ typedef struct hiz_rebuild_desc {
     uint32_t struct_size;
     uint32_t flags;                 /* none yet */
     const hiz_depth_source *source; /* required */
-    /* Required: 16 floats for each view, exactly as the depth was drawn, jitter included. */
+    /* Required: 16 floats for each view, exactly as the depth was drawn, jitter included. A matrix
+     * that is evidently transposed is refused. */
     const float *world_to_clip;
     /* For large worlds: 3 doubles, where the matrices take positions relative to this point.
-     * Objects stay in world coordinates. */
+     * Objects stay in world coordinates, and their rounding to floats there is allowed for. */
     const double *origin;
 } hiz_rebuild_desc;
 
@@ -317,7 +344,8 @@ enum {
     HIZ_SHAPE_SPHERE = 3,        /* centre xyz; radius */
     HIZ_SHAPE_SPRITE = 4         /* position xyz; the side of a square about it, in pixels */
 };
-/* Object-to-world transforms, as floats. One that is not affine makes its object visible. */
+/* Object-to-world transforms, as floats. One that is not affine, to within rounding, makes its
+ * object visible. */
 enum {
     HIZ_TRANSFORM_4X4_COLUMN_MAJOR = 1,
     HIZ_TRANSFORM_4X4_ROW_MAJOR = 2,
@@ -389,7 +417,7 @@ typedef struct hiz_draw_list {
     uint32_t command_bytes;
 } hiz_draw_list;
 
-/* Any of these, and at least one. */
+/* Any of these, and at least one. They may interleave in a buffer, but not overlap. */
 typedef struct hiz_outputs {
     uint32_t struct_size;
     uint32_t result_format;   /* HIZ_RESULT_*, for `results` and `readback` */
@@ -431,6 +459,12 @@ typedef struct hiz_query_desc {
     float min_size;
     uint32_t view_mask; /* bit v asks about view v; default all */
     uint32_t flags;     /* none yet */
+    /* The factor and the units of glPolygonOffset, where the objects are drawn with it. The slope
+     * is known for a flat box. For a solid one it is taken from the box's faces, and a triangle
+     * inside that is seen more nearly edge-on than those may be offset further. */
+    float polygon_offset[2];
+    float margin;      /* world units that geometry may stray from its bounds: sway, skinning */
+    uint32_t reserved; /* 0 */
 } hiz_query_desc;
 
 /* Tests objects of any shape against the frustum and the pyramid, all on the GPU. */
@@ -441,6 +475,17 @@ hiz_status hiz_query_aabbs(hiz_pyramid *pyramid, const hiz_query_desc *desc);
  * Give both in one call: some drivers then compile the shaders side by side. */
 hiz_status hiz_pyramid_warm_up(hiz_pyramid *pyramid, const hiz_rebuild_desc *rebuild,
                                const hiz_query_desc *query);
+
+typedef struct hiz_check_desc {
+    uint32_t struct_size;
+    uint32_t view_mask;         /* bit v asks about view v; default all */
+    const hiz_objects *objects; /* required: those that the depth was drawn from */
+} hiz_check_desc;
+
+/* For bring-up: waits for the GPU, and tests whether the pyramid's depth lies within the objects'
+ * bounds. Some depth may have none, such as sky or terrain. On HIZ_ERROR_MISMATCH the message names
+ * the convention that would fit, if one does. */
+hiz_status hiz_pyramid_check(hiz_pyramid *pyramid, const hiz_check_desc *desc);
 
 typedef struct hiz_range_desc {
     uint32_t struct_size;
@@ -455,7 +500,7 @@ typedef struct hiz_range_desc {
 /* The depth range under each rectangle, clipped to the viewport and widened to whole blocks, so
  * exact for a block size of 1. What the pyramid cannot tell (an extreme that it does not hold, an
  * empty rectangle, no build, over 2^21 of a short N-buffer's squares) reads as that end of the
- * whole range, 0 or 1. */
+ * whole range: 0 or 1, or infinity where depth may pass 1. */
 hiz_status hiz_query_ranges(hiz_pyramid *pyramid, const hiz_range_desc *desc);
 
 /* ---- Two-phase culling ----------------------------------------------------------------------- */
@@ -465,7 +510,8 @@ hiz_status hiz_query_ranges(hiz_pyramid *pyramid, const hiz_range_desc *desc);
  *   2. hiz_pyramid_rebuild() from that depth;
  *   3. hiz_query_aabbs() with the history, and draw its outputs: what is newly visible.
  * No object is handed out twice and none is missed, whatever changed since the last frame, so a
- * camera cut or a resize needs no reset. Objects keep their index from step 1 to step 3. */
+ * camera cut or a resize needs no reset. Objects keep their index from step 1 to step 3. What does
+ * not fit a list in step 1 is left out of all its outputs, and step 3 hands it out. */
 hiz_status hiz_history_create(hiz_context *context, hiz_history **history);
 void hiz_history_destroy(hiz_history *history);
 
@@ -551,6 +597,8 @@ typedef struct hiz_caster_desc {
     /* APPROXIMATE: a pyramid of the light's own depth, with the same views. Casters that it hides
      * are culled too, although a depth map misses gaps finer than a texel. */
     hiz_pyramid *light_depth;
+    float margin;   /* as in hiz_query_desc */
+    uint32_t flags; /* none yet */
 } hiz_caster_desc;
 
 /* Culls the casters that shadow nothing that the camera sees, and bounds the others' shadows. */

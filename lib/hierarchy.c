@@ -32,22 +32,6 @@ static hiz_span level_nodes(const hiz_hierarchy *hierarchy, uint32_t first, uint
     return hiz_span_in(&hierarchy->nodes, span);
 }
 
-/* Through a buffer of our own, because the host's need not allow mapping. */
-static hiz_status download(hiz_context *context, const hiz_span *span, void *copy)
-{
-    hiz_gl *gl = &context->gl;
-    hiz_gl_buffer staging = {0};
-    uint64_t bytes = hiz_span_bytes(span);
-    hiz_status status = hiz_reserve(context, &staging, bytes, GL_STREAM_READ, "hiz bounds");
-    if (status == HIZ_OK) {
-        hiz_gl_buffer_copy(gl, span->buffer, span->offset, staging.name, 0, bytes);
-        if (!hiz_gl_buffer_read(gl, staging.name, bytes, copy))
-            status = HIZ_FAIL(context, HIZ_ERROR_MEMORY, "the driver could not map the bounds");
-    }
-    hiz_gl_buffer_destroy(gl, &staging);
-    return status;
-}
-
 static hiz_status upload_nodes(hiz_hierarchy *hierarchy, const hiz_object_set *objects)
 {
     hiz_context *context = hierarchy->context;
@@ -58,7 +42,7 @@ static hiz_status upload_nodes(hiz_hierarchy *hierarchy, const hiz_object_set *o
     hiz_node *nodes = malloc(hiz_max(bytes, 1));
     char *copy = span->buffer ? malloc(hiz_max(hiz_span_bytes(span), 1)) : NULL;
     const char *bounds = span->buffer ? copy : (const char *)span->memory + span->offset;
-    hiz_status status = copy ? download(context, span, copy) : HIZ_OK;
+    hiz_status status = copy ? hiz_span_download(context, span, copy) : HIZ_OK;
     if (status == HIZ_OK) {
         if (nodes && bounds && hiz_tree_build(&hierarchy->tree, objects, bounds, nodes))
             hiz_gl_buffer_write(&context->gl, hierarchy->nodes.name, 0, bytes, nodes);

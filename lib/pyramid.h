@@ -14,6 +14,12 @@ struct hiz_pyramid {
     hiz_gl_buffer record;
     uint32_t generation;
     bool is_built; /* as far as the CPU knows; the record has the last word */
+    /* What the last rebuild was given, for hiz_pyramid_check(). */
+    struct {
+        float world_to_clip[HIZ_MAX_VIEWS][16];
+        double origin[3];
+        hiz_depth_precision precision;
+    } last_rebuild;
 };
 
 /* Gives a pass the texture and the record that lookup.glsl reads. */

@@ -79,6 +79,16 @@ static hiz_status build_summit(hiz_pyramid *pyramid)
     return hiz_pass_run(pyramid->context, &pass, pyramid->keys.shape.layers, 1, 1);
 }
 
+static void remember_rebuild(hiz_pyramid *pyramid, const hiz_rebuild_desc *desc,
+                             const hiz_source *source)
+{
+    memcpy(pyramid->last_rebuild.world_to_clip, desc->world_to_clip,
+           pyramid->layout.view_count * sizeof(float[16]));
+    for (int axis = 0; axis < 3; axis++)
+        pyramid->last_rebuild.origin[axis] = desc->origin ? desc->origin[axis] : 0;
+    pyramid->last_rebuild.precision = source->precision;
+}
+
 hiz_status hiz_pyramid_build(hiz_pyramid *pyramid, const hiz_rebuild_desc *given)
 {
     hiz_context *context = pyramid->context;
@@ -93,6 +103,8 @@ hiz_status hiz_pyramid_build(hiz_pyramid *pyramid, const hiz_rebuild_desc *given
                             &pyramid->source_copy, &source));
 
     HIZ_TRY(read_source(pyramid, &desc, &source));
+    if (!context->is_rehearsing)
+        remember_rebuild(pyramid, &desc, &source);
     if (reach_of_first_pass(pyramid) < layout->last_level)
         HIZ_TRY(layout->is_nbuffer ? hiz_nbuffer_build(pyramid) : build_summit(pyramid));
     return pyramid->mipmap_kind ? hiz_mipmap_fill(pyramid, &source) : HIZ_OK;

@@ -98,6 +98,22 @@ hiz_status hiz_span_upload(hiz_context *context, hiz_span *span, hiz_scratch scr
     return HIZ_OK;
 }
 
+/* Through a buffer of our own, because the host's need not allow mapping. */
+hiz_status hiz_span_download(hiz_context *context, const hiz_span *span, void *copy)
+{
+    hiz_gl *gl = &context->gl;
+    hiz_gl_buffer staging = {0};
+    uint64_t bytes = hiz_span_bytes(span);
+    hiz_status status = hiz_reserve(context, &staging, bytes, GL_STREAM_READ, "hiz download");
+    if (status == HIZ_OK) {
+        hiz_gl_buffer_copy(gl, span->buffer, span->offset, staging.name, 0, bytes);
+        if (!hiz_gl_buffer_read(gl, staging.name, bytes, copy))
+            status = HIZ_FAIL(context, HIZ_ERROR_MEMORY, "the driver could not map a buffer");
+    }
+    hiz_gl_buffer_destroy(gl, &staging);
+    return status;
+}
+
 bool hiz_spans_collide(const hiz_span *a, const hiz_span *b)
 {
     const hiz_span *first = a->offset <= b->offset ? a : b, *second = first == a ? b : a;

@@ -29,7 +29,9 @@ hiz_status hiz_read_conventions(hiz_context *context, const char *name,
         HIZ_REQUIRE(context, required[i].value == 1 || required[i].value == 2,
                     "%s.%s is %u and has no default; set it to %s", name, required[i].field,
                     required[i].value, required[i].choices);
-    HIZ_REQUIRE(context, (conventions->flags & ~(HIZ_VIEW_FLIP_Y | HIZ_VIEW_DEPTH_CLAMP)) == 0,
+    HIZ_REQUIRE(context,
+                (conventions->flags &
+                 ~(HIZ_VIEW_FLIP_Y | HIZ_VIEW_DEPTH_CLAMP | HIZ_VIEW_KEEPS_FARTHEST)) == 0,
                 "%s.flags is 0x%x; combine HIZ_VIEW_* only", name, conventions->flags);
     float *range = conventions->depth_range;
     HIZ_REQUIRE(context, range[0] >= 0 && range[0] <= 1 && range[1] >= 0 && range[1] <= 1,
