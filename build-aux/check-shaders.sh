@@ -37,7 +37,7 @@ for kernel in "$top"/shaders/*.comp; do
     *) check "${kernel##*/}" comp 0 ;;
     esac
 done
-for variant in 16 33 36 52 57; do check query.comp comp $variant; done
+for variant in 16 33 36 52 57 177; do check query.comp comp $variant; done
 for variant in 2 3 10; do check branches.comp comp $variant; done
 for variant in 18 35 42; do check leaves.comp comp $variant; done
 for variant in 1 2 3 4 8; do check descend.comp comp $variant; done

@@ -1,6 +1,7 @@
 /* Culls shadow casters against a litmap, and bounds their shadows. */
 #include "lib/descriptor.h"
 #include "lib/litmap.h"
+#include "lib/numbers.h"
 #include "lib/query.h"
 
 typedef struct {
@@ -25,6 +26,23 @@ static hiz_status check_light_depth(const hiz_litmap *litmap, const hiz_pyramid 
     return HIZ_OK;
 }
 
+/* Each view's intervals are written before the next view reads the objects. */
+static hiz_status check_intervals(hiz_context *context, const caster_query *query)
+{
+    hiz_span part = query->intervals;
+    part.element_bytes = 2 * sizeof(float);
+    for (uint32_t views = query->desc.view_mask; views;
+         views >>= 1, part.offset += part.element_bytes) {
+        if (!(views & 1))
+            continue;
+        HIZ_TRY(hiz_outputs_check_apart(context, &query->outputs, "desc.intervals", &part));
+        HIZ_REQUIRE(context, views == 1 || !hiz_objects_collide(&query->objects, &part),
+                    "desc.intervals overlaps the objects, which later views still need; give it "
+                    "its own place");
+    }
+    return HIZ_OK;
+}
+
 static hiz_status read_query(const hiz_litmap *litmap, const hiz_caster_desc *given,
                              caster_query *query)
 {
@@ -32,6 +50,8 @@ static hiz_status read_query(const hiz_litmap *litmap, const hiz_caster_desc *gi
     hiz_caster_desc *desc = &query->desc;
     uint32_t view_count = litmap->pyramid->layout.view_count;
     HIZ_TRY(HIZ_READ(context, "desc", given, desc));
+    HIZ_TRY(hiz_check_flags(context, "desc.flags", desc->flags, 0));
+    HIZ_TRY(hiz_check_margin(context, desc->margin));
     HIZ_TRY(hiz_read_view_mask(context, view_count, &desc->view_mask));
     HIZ_TRY(hiz_objects_read(context, desc->objects, &query->objects));
     HIZ_REQUIRE(context, query->objects.shape != HIZ_SHAPE_SPRITE,
@@ -43,9 +63,10 @@ static hiz_status read_query(const hiz_litmap *litmap, const hiz_caster_desc *gi
     query->intervals = hiz_per_object(query->objects.count, view_count * 2 * sizeof(float));
     if (desc->intervals)
         HIZ_TRY(hiz_read_output(context, "intervals", desc->intervals, &query->intervals));
-    return desc->outputs
-               ? hiz_outputs_read(context, desc->outputs, query->objects.count, &query->outputs)
-               : HIZ_OK;
+    if (desc->outputs)
+        HIZ_TRY(hiz_outputs_read(context, desc->outputs, query->objects.count, &query->outputs));
+    query->outputs.views = desc->view_mask;
+    return check_intervals(context, query);
 }
 
 static hiz_status prepare(hiz_context *context, caster_query *query)
@@ -66,23 +87,28 @@ static hiz_status prepare(hiz_context *context, caster_query *query)
  * that looks out past an occluder's edge by less than a texel. */
 static hiz_status ask_light_depth(const caster_query *query, uint32_t view)
 {
-    const hiz_array *reasons =
-        HIZ_DESC(hiz_array, .buffer = query->answers.buffer, .stride = query->answers.stride);
-    const hiz_outputs *outputs =
-        HIZ_DESC(hiz_outputs, .result_format = HIZ_RESULT_REASON, .results = reasons);
-    return hiz_query_aabbs(query->desc.light_depth,
-                           HIZ_DESC(hiz_query_desc, .objects = query->desc.objects,
-                                    .outputs = outputs, .padding = 1, .view_mask = 1U << view));
+    hiz_span reasons = query->answers;
+    reasons.element_bytes = sizeof(uint32_t);
+    hiz_query ordinary = {.desc = {.precision = HIZ_PRECISION_TIGHT,
+                                   .padding = 1,
+                                   .margin = query->desc.margin,
+                                   .view_mask = 1U << view},
+                          .objects = query->objects,
+                          .outputs = {.count = reasons.count,
+                                      .format = HIZ_RESULT_REASON,
+                                      .shortcut = HIZ_SHORTCUT_TO_RESULTS,
+                                      .verdicts = reasons}};
+    return hiz_query_run(query->desc.light_depth, &ordinary);
 }
 
 static hiz_status judge(const hiz_litmap *litmap, const caster_query *query, uint32_t view)
 {
     hiz_context *context = litmap->context;
-    /* It needs no rehearsal: its first run comes before any output is written. */
-    if (query->desc.light_depth && !context->is_rehearsing)
+    if (query->desc.light_depth)
         HIZ_TRY(ask_light_depth(query, view));
-    uint32_t job[CASTERS_WORDS] = {
-        [CASTERS_VIEW] = view, [CASTERS_HAS_LIGHT_DEPTH] = query->desc.light_depth != NULL};
+    uint32_t job[CASTERS_WORDS] = {[CASTERS_VIEW] = view,
+                                   [CASTERS_MARGIN] = hiz_float_word(query->desc.margin),
+                                   [CASTERS_HAS_LIGHT_DEPTH] = query->desc.light_depth != NULL};
     hiz_pass pass = {.kernel = hiz_kernel_casters,
                      .job = job,
                      .job_words = CASTERS_WORDS,

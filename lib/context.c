@@ -28,7 +28,7 @@ hiz_status hiz_end_rehearsal(hiz_context *context)
 hiz_status hiz_finish_call(hiz_context *context, hiz_status status)
 {
     hiz_status compiled = hiz_end_rehearsal(context);
-    hiz_gl_restore(&context->gl);
+    hiz_gl_end_call(&context->gl);
     return compiled == HIZ_OK ? status : compiled;
 }
 
@@ -75,7 +75,7 @@ hiz_status hiz_context_create(const hiz_context_desc *desc, hiz_context **contex
 {
     /* Even a descriptor that is refused says where the reason goes. */
     hiz_context_desc known;
-    hiz_copy_known_fields(desc, &known, sizeof known);
+    hiz_copy_known_fields(desc, &known, sizeof known, HIZ_CUTS(&known));
     if (context)
         *context = NULL;
 
@@ -132,7 +132,7 @@ const char *hiz_context_message(const hiz_context *context)
 static hiz_status get_capabilities(hiz_context *context, hiz_capabilities *out)
 {
     const hiz_gl_limits *limits = &context->gl.limits;
-    HIZ_TRY(hiz_check_size(context, "capabilities", out));
+    HIZ_TRY(HIZ_CHECK_SIZE(context, "capabilities", out));
     hiz_capabilities capabilities = {
         .gl_version = limits->version,
         .is_es = limits->is_es,
@@ -179,6 +179,14 @@ hiz_status hiz_reserve(hiz_context *context, hiz_gl_buffer *buffer, uint64_t siz
         return HIZ_OK;
     return HIZ_FAIL(context, HIZ_ERROR_MEMORY, "out of GPU memory for %" PRIu64 " bytes (%s)", size,
                     label);
+}
+
+hiz_status hiz_read_buffer(hiz_context *context, const hiz_gl_buffer *buffer, uint64_t offset,
+                           uint64_t size, void *data)
+{
+    if (hiz_gl_buffer_read(&context->gl, buffer->name, offset, size, data))
+        return HIZ_OK;
+    return HIZ_FAIL(context, HIZ_ERROR_MEMORY, "the driver could not map %" PRIu64 " bytes", size);
 }
 
 hiz_status hiz_create_texture(hiz_context *context, hiz_gl_texture_shape shape, const char *label,

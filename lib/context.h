@@ -16,7 +16,7 @@
 
 #define HIZ_KERNEL_ENUMERATOR(name) hiz_kernel_##name,
 typedef enum { HIZ_KERNELS(HIZ_KERNEL_ENUMERATOR) HIZ_KERNEL_COUNT } hiz_kernel;
-enum { HIZ_MAX_VARIANTS = 128, HIZ_MAX_OBJECTS = 1 << 28 };
+enum { HIZ_MAX_VARIANTS = 256, HIZ_MAX_OBJECTS = 1 << 28 };
 
 /* Buffers that a call may use until it returns. */
 typedef enum {
@@ -79,6 +79,9 @@ void hiz_handle_free(hiz_context *context, void *handle);
 
 hiz_status hiz_reserve(hiz_context *context, hiz_gl_buffer *buffer, uint64_t size, GLenum usage,
                        const char *label);
+/* Waits for the GPU if it is still writing. */
+hiz_status hiz_read_buffer(hiz_context *context, const hiz_gl_buffer *buffer, uint64_t offset,
+                           uint64_t size, void *data);
 hiz_status hiz_create_texture(hiz_context *context, hiz_gl_texture_shape shape, const char *label,
                               hiz_gl_texture *texture);
 

@@ -1,5 +1,6 @@
 /* Depths out of a pyramid: whole levels, and the ranges under rectangles. */
 #include "lib/descriptor.h"
+#include "lib/numbers.h"
 #include "lib/pyramid.h"
 
 #include <inttypes.h>
@@ -16,22 +17,32 @@ static hiz_status export_level(hiz_pyramid *pyramid, const hiz_level_desc *desc,
                                uint32_t count, hiz_gl_buffer *staging)
 {
     hiz_context *context = pyramid->context;
-    uint64_t bytes = (uint64_t)count * sizeof(float);
-    HIZ_TRY(hiz_reserve(context, staging, bytes, GL_STREAM_READ, "hiz level"));
+    hiz_span depths = hiz_per_object(count, sizeof(float));
+    depths.offset = sizeof(uint32_t); /* after the stamp */
+    uint32_t stamp = EXPORT_WAS_DROPPED;
+    HIZ_TRY(hiz_reserve(context, staging, depths.offset + hiz_span_bytes(&depths), GL_STREAM_READ,
+                        "hiz level"));
+    hiz_gl_buffer_write(&context->gl, staging->name, 0, sizeof stamp, &stamp);
     uint32_t job[EXPORT_WORDS] = {[EXPORT_VIEW] = desc->view,
                                   [EXPORT_LEVEL] = desc->level,
                                   [EXPORT_IS_NEAREST] = desc->extreme == HIZ_EXTREME_NEAREST,
-                                  [EXPORT_WIDTH] = width};
-    hiz_pass pass = {.kernel = hiz_kernel_export,
-                     .job = job,
-                     .job_words = EXPORT_WORDS,
-                     .readers = GL_BUFFER_UPDATE_BARRIER_BIT,
-                     .arrays = {hiz_span_in(staging, hiz_per_object(count, sizeof(float)))}};
+                                  [EXPORT_WIDTH] = width,
+                                  [EXPORT_LAST] = count - 1};
+    hiz_pass pass = {
+        .kernel = hiz_kernel_export,
+        .job = job,
+        .job_words = EXPORT_WORDS,
+        .readers = GL_BUFFER_UPDATE_BARRIER_BIT,
+        .arrays = {hiz_span_in(staging, depths), hiz_span_in(staging, hiz_table(1, sizeof stamp))}};
     hiz_pyramid_attach(pyramid, &pass);
     HIZ_TRY(hiz_pass_sweep(context, &pass, count, context->gl.limits.group_size));
-    if (hiz_gl_buffer_read(&context->gl, staging->name, bytes, desc->depths))
-        return HIZ_OK;
-    return HIZ_FAIL(context, HIZ_ERROR_MEMORY, "the driver could not map the level");
+    HIZ_TRY(hiz_read_buffer(context, staging, 0, sizeof stamp, &stamp));
+    if (stamp == EXPORT_WAS_DROPPED)
+        return HIZ_FAIL(context, HIZ_ERROR_HOST_STATE,
+                        "conditional rendering dropped the read; end it first");
+    HIZ_REQUIRE(context, stamp != 0,
+                "the pyramid is not built: conditional rendering dropped its rebuild");
+    return hiz_read_buffer(context, staging, depths.offset, hiz_span_bytes(&depths), desc->depths);
 }
 
 static hiz_status read_level(hiz_pyramid *pyramid, const hiz_level_desc *given)
@@ -63,6 +74,14 @@ hiz_status hiz_pyramid_read_level(hiz_pyramid *pyramid, const hiz_level_desc *de
     return HIZ_CALL(pyramid, pyramid->context, read_level(pyramid, desc));
 }
 
+/* Whether each range lands on its own rectangle, which is read first. */
+static bool is_in_place(const hiz_span *ranges, const hiz_span *rectangles)
+{
+    return (ranges->stride == rectangles->stride || ranges->count == 1) &&
+           ranges->offset >= rectangles->offset &&
+           ranges->offset + ranges->element_bytes <= rectangles->offset + rectangles->stride;
+}
+
 static hiz_status query_ranges(hiz_pyramid *pyramid, const hiz_range_desc *given)
 {
     hiz_context *context = pyramid->context;
@@ -72,9 +91,11 @@ static hiz_status query_ranges(hiz_pyramid *pyramid, const hiz_range_desc *given
     HIZ_TRY(hiz_check_count(context, "desc.count", desc.count));
     HIZ_TRY(check_view(pyramid, desc.view));
 
+    bool is_reversed = pyramid->conventions.depth == HIZ_DEPTH_REVERSED;
+    double ceiling = hiz_depth_ceiling(&pyramid->conventions, pyramid->last_rebuild.precision);
     uint32_t job[RANGES_WORDS] = {[RANGES_VIEW] = desc.view,
-                                  [RANGES_IS_REVERSED] =
-                                      pyramid->conventions.depth == HIZ_DEPTH_REVERSED};
+                                  [RANGES_NEAR_END] = hiz_float_word(is_reversed),
+                                  [RANGES_FAR_END] = hiz_float_word(is_reversed ? 0 : ceiling)};
     hiz_pass pass = {.kernel = hiz_kernel_ranges,
                      .job = job,
                      .job_words = RANGES_WORDS,
@@ -83,6 +104,10 @@ static hiz_status query_ranges(hiz_pyramid *pyramid, const hiz_range_desc *given
                                 hiz_per_object(desc.count, 4 * sizeof(int32_t))}};
     HIZ_TRY(hiz_read_input(context, "rectangles", desc.rectangles, &pass.arrays[1]));
     HIZ_TRY(hiz_read_output(context, "ranges", desc.ranges, &pass.arrays[0]));
+    HIZ_REQUIRE(context,
+                is_in_place(&pass.arrays[0], &pass.arrays[1]) ||
+                    !hiz_spans_collide(&pass.arrays[0], &pass.arrays[1]),
+                "desc.ranges overlaps rectangles that are still to be read; give it its own place");
     HIZ_TRY(hiz_span_upload(context, &pass.arrays[1], HIZ_SCRATCH_BOUNDS));
     hiz_pyramid_attach(pyramid, &pass);
     return hiz_pass_sweep(context, &pass, desc.count, 1);

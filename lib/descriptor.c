@@ -18,28 +18,39 @@ static bool is_plausible(uint32_t size)
     return size >= sizeof size && size <= MAX_STRUCT_SIZE && size % sizeof size == 0;
 }
 
-void hiz_copy_known_fields(const void *given, void *copy, size_t size)
+static bool cuts_a_field(uint32_t size, uint64_t cuts)
+{
+    return size / 4 < 64 && (cuts >> size / 4 & 1);
+}
+
+void hiz_copy_known_fields(const void *given, void *copy, size_t size, uint64_t cuts)
 {
     uint32_t stated = stated_size(given);
+    while (cuts_a_field(stated, cuts))
+        stated -= 4;
     memset(copy, 0, size);
     if (given && is_plausible(stated))
         memcpy(copy, given, stated < size ? stated : size);
 }
 
-hiz_status hiz_check_size(hiz_context *context, const char *name, const void *given)
+hiz_status hiz_check_size(hiz_context *context, const char *name, const void *given, uint64_t cuts)
 {
     HIZ_REQUIRE(context, given, "%s is NULL, but it is required", name);
     HIZ_REQUIRE(context, is_plausible(stated_size(given)),
                 "%s.struct_size is %u; set it to the sizeof of the struct", name,
                 stated_size(given));
+    HIZ_REQUIRE(
+        context, !cuts_a_field(stated_size(given), cuts),
+        "%s.struct_size is %u, which ends inside a field; set it to the sizeof of the struct", name,
+        stated_size(given));
     return HIZ_OK;
 }
 
 hiz_status hiz_read_descriptor(hiz_context *context, const char *name, const void *given,
-                               void *copy, size_t size)
+                               void *copy, size_t size, uint64_t cuts)
 {
-    hiz_copy_known_fields(given, copy, size);
-    HIZ_TRY(hiz_check_size(context, name, given));
+    hiz_copy_known_fields(given, copy, size, cuts);
+    HIZ_TRY(hiz_check_size(context, name, given, cuts));
     const unsigned char *bytes = given;
     for (size_t i = size; i < stated_size(given); i++)
         if (bytes[i] != 0)

@@ -3,17 +3,20 @@
 #define HIZ_DESCRIPTOR_H
 
 #include "lib/context.h"
+#include "lib/descriptor_fields.h"
 
 /* Copies a host's descriptor into this version's. `name` is how messages refer to it. */
 #define HIZ_READ(context, name, given, copy)                                                       \
-    hiz_read_descriptor(context, name, given, copy, sizeof *(copy))
+    hiz_read_descriptor(context, name, given, copy, sizeof *(copy), HIZ_CUTS(copy))
 
 hiz_status hiz_read_descriptor(hiz_context *context, const char *name, const void *given,
-                               void *copy, size_t size);
+                               void *copy, size_t size, uint64_t cuts);
 /* The same without any refusal: what cannot be read is zero. */
-void hiz_copy_known_fields(const void *given, void *copy, size_t size);
+void hiz_copy_known_fields(const void *given, void *copy, size_t size, uint64_t cuts);
 
-hiz_status hiz_check_size(hiz_context *context, const char *name, const void *given);
+#define HIZ_CHECK_SIZE(context, name, given) hiz_check_size(context, name, given, HIZ_CUTS(given))
+
+hiz_status hiz_check_size(hiz_context *context, const char *name, const void *given, uint64_t cuts);
 /* Fills as much of a checked output as the host has room for, and zeroes the rest. */
 void hiz_write_output(void *output, const void *value, size_t size);
 

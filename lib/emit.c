@@ -24,6 +24,12 @@ static hiz_span in_vectors(hiz_span verdicts)
     return verdicts;
 }
 
+uint64_t hiz_verdict_bytes(uint32_t count)
+{
+    hiz_span vectors = in_vectors(hiz_per_object(count, WORD));
+    return hiz_span_bytes(&vectors);
+}
+
 static hiz_span tally_of(hiz_context *context, const hiz_output_set *set)
 {
     return hiz_span_in(&context->scratch[HIZ_SCRATCH_TALLY],
@@ -39,6 +45,21 @@ static hiz_status prepare_tally(hiz_context *context, const hiz_output_set *set)
         return HIZ_OK;
     HIZ_TRY(hiz_reserve(context, tally, bytes, GL_DYNAMIC_COPY, "hiz tally"));
     hiz_gl_buffer_write(&context->gl, tally->name, 0, sizeof counters, counters);
+    return HIZ_OK;
+}
+
+/* The last group of a pass zeroes the tally's counters. If the pass takes several dispatches,
+ * conditional rendering may drop just the later ones, so copies zero the counters too. */
+static hiz_status sweep_with_tally(hiz_context *context, const hiz_pass *pass, uint32_t count,
+                                   uint32_t objects_per_group)
+{
+    HIZ_TRY(hiz_pass_sweep(context, pass, count, objects_per_group));
+    if (context->is_rehearsing ||
+        count <= hiz_objects_per_dispatch(context, pass, objects_per_group))
+        return HIZ_OK;
+    GLuint tally = context->scratch[HIZ_SCRATCH_TALLY].name;
+    hiz_gl_buffer_copy(&context->gl, tally, TALLY_ZEROS * WORD, tally, 0, TALLY_ZEROS * WORD);
+    hiz_gl_buffer_copy(&context->gl, tally, TALLY_ZEROS * WORD, tally, TALLY_CURSOR * WORD, WORD);
     return HIZ_OK;
 }
 
@@ -63,11 +84,11 @@ static uint32_t fitting_shortcut(const hiz_output_set *set)
 hiz_status hiz_outputs_prepare(hiz_context *context, hiz_output_set *set, uint32_t shortcuts)
 {
     set->shortcut = shortcuts & fitting_shortcut(set);
-    set->verdicts = set->results;
-    if (!set->shortcut) {
+    if (set->shortcut) {
+        set->verdicts = set->results;
+    } else if (!set->verdicts.buffer) {
         hiz_gl_buffer *scratch = &context->scratch[HIZ_SCRATCH_VERDICTS];
-        hiz_span vectors = in_vectors(hiz_per_object(set->count, WORD));
-        HIZ_TRY(hiz_reserve(context, scratch, hiz_span_bytes(&vectors), GL_DYNAMIC_COPY,
+        HIZ_TRY(hiz_reserve(context, scratch, hiz_verdict_bytes(set->count), GL_DYNAMIC_COPY,
                             "hiz verdicts"));
         set->verdicts = hiz_span_in(scratch, hiz_per_object(set->count, WORD));
     }
@@ -92,14 +113,17 @@ void hiz_outputs_attach(const hiz_output_set *set, uint32_t view, bool merges, h
     pass->readers = is_direct ? HIZ_FOR_HOST : HIZ_FOR_KERNELS;
 }
 
-static hiz_status emit_results(hiz_context *context, const hiz_output_set *set, hiz_span results)
+static hiz_status emit_results(hiz_context *context, const hiz_output_set *set,
+                               hiz_readback_target target)
 {
-    uint32_t job[RESULTS_WORDS] = {[RESULTS_FORMAT] = set->format};
+    uint32_t job[RESULTS_WORDS] = {[RESULTS_FORMAT] = set->format,
+                                   [RESULTS_STAMP] = target.serial,
+                                   [RESULTS_LAST] = set->count - 1};
     hiz_pass pass = {.kernel = hiz_kernel_results,
                      .job = job,
                      .job_words = RESULTS_WORDS,
                      .readers = HIZ_FOR_HOST,
-                     .arrays = {set->verdicts, results}};
+                     .arrays = {set->verdicts, target.results, target.stamp}};
     return hiz_pass_sweep(context, &pass, set->count, context->gl.limits.group_size);
 }
 
@@ -138,7 +162,7 @@ static hiz_status emit_totals(hiz_context *context, const hiz_output_set *set)
         .job_words = LIST_WORDS,
         .readers = set->totals.buffer ? HIZ_FOR_HOST : HIZ_FOR_KERNELS,
         .arrays = {tally, in_vectors(set->verdicts), set->totals.buffer ? set->totals : tally}};
-    return hiz_pass_sweep(context, &pass, set->count, tile_size(context));
+    return sweep_with_tally(context, &pass, set->count, tile_size(context));
 }
 
 static hiz_status emit_slots(hiz_context *context, const hiz_output_set *set, const hiz_list *list)
@@ -176,13 +200,13 @@ static hiz_status emit_list(hiz_context *context, const hiz_output_set *set, con
     if (!list->count.buffer)
         return emit_slots(context, set, list);
     HIZ_TRY(zero_if_empty(context, set, list->count));
-    uint32_t job[LIST_WORDS] = {0};
+    uint32_t job[LIST_WORDS] = {[LIST_DROPS_OVERFLOW] = set->drops_overflow};
     hiz_pass pass = {.kernel = hiz_kernel_compact,
                      .job = job,
                      .job_words = LIST_WORDS,
                      .arrays = {[TILE_VERDICTS] = in_vectors(set->verdicts)}};
     attach_list(context, set, list, tile_size(context), &pass);
-    return hiz_pass_sweep(context, &pass, set->count, tile_size(context));
+    return sweep_with_tally(context, &pass, set->count, tile_size(context));
 }
 
 hiz_status hiz_outputs_append(hiz_context *context, const hiz_output_set *set, hiz_pass *pass)
@@ -190,23 +214,50 @@ hiz_status hiz_outputs_append(hiz_context *context, const hiz_output_set *set, h
     uint32_t group_size = context->gl.limits.group_size;
     pass->kernel = hiz_kernel_append;
     attach_list(context, set, only_list(set), group_size, pass);
-    return hiz_pass_sweep(context, pass, set->count, group_size);
+    return sweep_with_tally(context, pass, set->count, group_size);
+}
+
+static hiz_status emit_all(hiz_context *context, const hiz_output_set *set)
+{
+    if (set->readback) {
+        HIZ_TRY(emit_results(context, set, hiz_readback_next(set->readback, set->count)));
+        if (!context->is_rehearsing)
+            hiz_readback_submit(set->readback, set->count, set->tag,
+                                set->format == HIZ_RESULT_VIEW_BITS ? set->views : 1);
+    }
+    /* Every block that the shader declares needs a buffer, written or not. */
+    if (set->results.buffer)
+        HIZ_TRY(emit_results(context, set, (hiz_readback_target){set->results, set->results, 0}));
+    if (set->mask.buffer)
+        HIZ_TRY(emit_mask(context, set));
+    HIZ_TRY(emit_totals(context, set));
+    HIZ_TRY(emit_list(context, set, &set->indices));
+    return emit_list(context, set, &set->draws);
+}
+
+static uint32_t room_in(const hiz_list *list)
+{
+    return list->count.buffer ? list->items.count : UINT32_MAX;
 }
 
 hiz_status hiz_outputs_emit(hiz_context *context, const hiz_output_set *set)
 {
     if (set->shortcut)
         return HIZ_OK;
-    if (set->readback) {
-        HIZ_TRY(emit_results(context, set, hiz_readback_next(set->readback, set->count)));
-        if (!context->is_rehearsing)
-            HIZ_TRY(hiz_readback_submit(set->readback, set->count, set->tag));
+    if (!set->drops_overflow || hiz_min(room_in(&set->indices), room_in(&set->draws)) >= set->count)
+        return emit_all(context, set);
+
+    /* The shortest list goes first, and so decides which objects the other outputs hold. */
+    hiz_output_set rest = *set;
+    hiz_output_set shortest = {
+        .count = set->count, .drops_overflow = true, .verdicts = set->verdicts};
+    if (room_in(&set->indices) < room_in(&set->draws)) {
+        shortest.indices = set->indices;
+        rest.indices = (hiz_list){0};
+    } else {
+        shortest.draws = set->draws;
+        rest.draws = (hiz_list){0};
     }
-    if (set->results.buffer)
-        HIZ_TRY(emit_results(context, set, set->results));
-    if (set->mask.buffer)
-        HIZ_TRY(emit_mask(context, set));
-    HIZ_TRY(emit_totals(context, set));
-    HIZ_TRY(emit_list(context, set, &set->indices));
-    return emit_list(context, set, &set->draws);
+    HIZ_TRY(emit_all(context, &shortest));
+    return emit_all(context, &rest);
 }

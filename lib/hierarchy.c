@@ -3,6 +3,7 @@
 #include "lib/query.h"
 #include "lib/tree.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { WORD = sizeof(uint32_t) };
@@ -10,13 +11,15 @@ enum { WORD = sizeof(uint32_t) };
  * than an indirect dispatch. */
 enum { LEAF_GROUPS = 1024 };
 enum { FILLERS_PER_TESTER = 8 };
+/* So many walks of the largest tree still fit the counter. */
+enum { MAX_WALKS = 1024 };
 
 struct hiz_hierarchy {
     hiz_context *context;
     hiz_tree tree;
     uint32_t shape;
     hiz_gl_buffer nodes, queue;
-    uint32_t head; /* the word of the queue at which the last walk's head starts */
+    uint32_t walks; /* since the queue's counter was zeroed */
 };
 
 static hiz_span queue_table(const hiz_tree *tree)
@@ -58,10 +61,10 @@ static hiz_status upload_nodes(hiz_hierarchy *hierarchy, const hiz_object_set *o
 static hiz_status create_queue(hiz_hierarchy *hierarchy)
 {
     const hiz_span queue = queue_table(&hierarchy->tree);
-    const uint32_t heads[TREE_RUNS] = {0};
+    const uint32_t head[TREE_RUNS] = {0};
     HIZ_TRY(hiz_reserve(hierarchy->context, &hierarchy->queue, hiz_span_bytes(&queue),
                         GL_DYNAMIC_COPY, "hiz queue"));
-    hiz_gl_buffer_write(&hierarchy->context->gl, hierarchy->queue.name, 0, sizeof heads, heads);
+    hiz_gl_buffer_write(&hierarchy->context->gl, hierarchy->queue.name, 0, sizeof head, head);
     return HIZ_OK;
 }
 
@@ -139,7 +142,7 @@ hiz_status hiz_hierarchy_leaves(hiz_context *context, const hiz_hierarchy *hiera
 
 /* Writing the results takes far longer than the tests, so many more groups fill than test. Those
  * that test are spread over the first half, to end before the fill does. */
-static hiz_status test_branches(const hiz_hierarchy *hierarchy, hiz_pass pass)
+static hiz_status test_branches(const hiz_hierarchy *hierarchy, hiz_pass pass, bool is_first)
 {
     const uint32_t *counts = hierarchy->tree.counts;
     uint32_t job[QUERY_WORDS];
@@ -150,10 +153,13 @@ static hiz_status test_branches(const hiz_hierarchy *hierarchy, hiz_pass pass)
     hiz_set_precision(&pass, 0);
     job[OBJECTS_SHAPE] = HIZ_SHAPE_MIN_MAX;
     job[QUERY_MIN_SIZE] = 0;
+    /* A node does not know how steep its leaves are, so no depth may hide it. */
+    if (job[QUERY_OFFSET_FACTOR])
+        job[QUERY_OFFSET_UNITS] = hiz_float_word(INFINITY);
     uint32_t testers =
         hiz_divide_up(counts[HIZ_BRANCHES], hierarchy->context->gl.limits.group_size);
     uint32_t groups = testers;
-    if (job[QUERY_TREE_IS_FIRST_VIEW]) {
+    if (is_first) {
         job[QUERY_TREE_FILL] = counts[HIZ_LEAVES];
         groups = hiz_min(FILLERS_PER_TESTER * testers, HIZ_MAX_GROUPS);
     }
@@ -177,6 +183,18 @@ static hiz_status test_leaves(const hiz_hierarchy *hierarchy, hiz_pass pass, uin
                           hiz_min(counts[HIZ_BRANCHES], groups));
 }
 
+/* By a copy, which conditional rendering cannot drop. */
+static uint32_t next_base(hiz_hierarchy *hierarchy)
+{
+    hiz_gl *gl = &hierarchy->context->gl;
+    const GLuint queue = hierarchy->queue.name;
+    if (hierarchy->walks == MAX_WALKS) {
+        hiz_gl_buffer_copy(gl, queue, TREE_ZERO * WORD, queue, TREE_RUN_COUNT * WORD, WORD);
+        hierarchy->walks = 0;
+    }
+    return hierarchy->walks++ * hierarchy->tree.counts[HIZ_BRANCHES];
+}
+
 hiz_status hiz_hierarchy_walk(const hiz_query *query, hiz_pass *pass, uint32_t view, bool is_first)
 {
     hiz_hierarchy *hierarchy = query->desc.hierarchy;
@@ -188,24 +206,20 @@ hiz_status hiz_hierarchy_walk(const hiz_query *query, hiz_pass *pass, uint32_t v
     bool shows_reasons = outputs->format == HIZ_RESULT_REASON || outputs->totals.buffer;
     hiz_outputs_attach(outputs, view, !has_one_view, pass);
     pass->variant |= OBJECTS_ARE_IN_TREE;
-    pass->job[QUERY_TREE_HEAD] = TREE_HEAD_WORDS - hierarchy->head;
+    pass->job[QUERY_TREE_BASE] = context->is_rehearsing ? 0 : next_base(hierarchy);
     pass->job[QUERY_TREE_LISTS_OUTSIDE] = has_one_view && shows_reasons;
     pass->job[QUERY_TREE_COUNTS_TESTS] = query->test_count.buffer != 0;
-    pass->job[QUERY_TREE_IS_FIRST_VIEW] = is_first;
     pass->arrays[0].objects_per_element = 0;
     pass->arrays[TREE_QUEUE] = hiz_span_in(&hierarchy->queue, queue_table(&hierarchy->tree));
-
-    if (query->objects.count > 0) {
-        HIZ_TRY(test_branches(hierarchy, *pass));
-        if (!context->is_rehearsing)
-            hierarchy->head = pass->job[QUERY_TREE_HEAD];
-        HIZ_TRY(test_leaves(hierarchy, *pass, query->desc.precision));
+    pass->arrays[TREE_TEST_COUNT] = pass->arrays[TREE_QUEUE];
+    if (query->test_count.buffer) {
+        pass->arrays[TREE_TEST_COUNT] = query->test_count;
+        pass->readers = HIZ_FOR_HOST;
+        if (is_first)
+            HIZ_TRY(hiz_clear(context, query->test_count, HIZ_FOR_HOST));
     }
-    if (!context->is_rehearsing && query->test_count.buffer) {
-        hiz_gl_barrier(&context->gl, GL_BUFFER_UPDATE_BARRIER_BIT);
-        hiz_gl_buffer_copy(&context->gl, hierarchy->queue.name,
-                           (uint64_t)(hierarchy->head + TREE_TESTS) * WORD,
-                           query->test_count.buffer, query->test_count.offset, WORD);
-    }
-    return HIZ_OK;
+    if (query->objects.count == 0)
+        return HIZ_OK;
+    HIZ_TRY(test_branches(hierarchy, *pass, is_first));
+    return test_leaves(hierarchy, *pass, query->desc.precision);
 }

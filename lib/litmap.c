@@ -3,6 +3,7 @@
 
 #include "lib/descriptor.h"
 #include "lib/numbers.h"
+#include "lib/projection.h"
 #include "lib/transfer.h"
 
 #include <inttypes.h>
@@ -116,7 +117,7 @@ static void write_record(const hiz_pyramid *pyramid, const hiz_litmap_rebuild_de
     hiz_record_origin(desc->origin, record + HIZ_AT_ORIGIN);
     for (uint32_t view = 0; view < layout->view_count; view++)
         hiz_record_view(&pyramid->conventions, layout->size, desc->light_matrix + 16 * view,
-                        desc->origin, record + HIZ_AT_VIEWS + view * HIZ_VIEW_WORDS);
+                        record + HIZ_AT_VIEWS + view * HIZ_VIEW_WORDS);
     record[HIZ_AT_BUILT_VIEWS] = layout->last_level == 0 ? layout->view_count : 0;
     record[HIZ_AT_HAS_FARTHEST] = false; /* so that the tests for occlusion keep off these keys */
     record[HIZ_AT_IS_LITMAP] = true;
@@ -129,9 +130,12 @@ static hiz_status scatter_receivers(hiz_litmap *litmap, const hiz_source *source
     hiz_context *context = litmap->context;
     const uint32_t *size = source->viewport + 2;
     uint32_t job[RECEIVERS_WORDS] = {0}, camera_view[HIZ_VIEW_WORDS];
-    hiz_source_describe(source, &litmap->camera, job);
-    hiz_record_depth(&litmap->camera, source->precision, job + RECEIVERS_CAMERA);
-    hiz_record_view(&litmap->camera, size, desc->camera_matrix, desc->origin, camera_view);
+    /* Encoded depth is clamped to its range, whatever the matrix's planes do. */
+    hiz_conventions camera = litmap->camera;
+    camera.flags |= hiz_is_encoded(&camera) ? HIZ_VIEW_DEPTH_CLAMP : 0;
+    hiz_source_describe(source, &camera, job);
+    hiz_record_depth(&camera, source->precision, job + RECEIVERS_CAMERA);
+    hiz_record_view(&camera, size, desc->camera_matrix, camera_view);
     memcpy(job + RECEIVERS_RECORD, record, HIZ_AT_VIEWS * sizeof *job);
     hiz_pass pass = {.kernel = hiz_kernel_receivers,
                      .variant = source->variant,
@@ -173,11 +177,13 @@ static hiz_status build(hiz_litmap *litmap, const hiz_litmap_rebuild_desc *given
     HIZ_TRY(HIZ_READ(context, "desc", given, &desc));
     HIZ_REQUIRE(context, desc.padding >= 0 && isfinite(desc.padding),
                 "desc.padding is %g; give a number of texels, 0 or more", desc.padding);
-    HIZ_TRY(hiz_check_matrices(context, "camera_matrix", desc.camera_matrix, 1));
-    HIZ_TRY(
-        hiz_check_matrices(context, "light_matrix", desc.light_matrix, pyramid->layout.view_count));
+    HIZ_TRY(hiz_check_projections(context, "light_matrix", &pyramid->conventions,
+                                  pyramid->layout.size, desc.light_matrix,
+                                  pyramid->layout.view_count));
     HIZ_TRY(hiz_check_origin(context, "origin", desc.origin));
     HIZ_TRY(hiz_source_open(context, desc.source, NULL, 1, &pyramid->source_copy, &source));
+    HIZ_TRY(hiz_check_projections(context, "camera_matrix", &litmap->camera, source.viewport + 2,
+                                  desc.camera_matrix, 1));
 
     uint32_t record[HIZ_CPU_RECORD_WORDS] = {0};
     write_record(pyramid, &desc, record);

@@ -28,6 +28,12 @@ static inline uint32_t hiz_log2_up(uint64_t value)
     return exponent;
 }
 
+/* Never 0, which new storage holds. */
+static inline uint32_t hiz_next_serial(uint32_t serial)
+{
+    return serial % INT32_MAX + 1;
+}
+
 /* A float as a word of a job or a record. */
 static inline uint32_t hiz_float_word(double value)
 {

@@ -15,11 +15,16 @@ static const struct {
                          [HIZ_TRANSFORM_3X4_COLUMN_MAJOR] = {3, 1, 3},
                          [HIZ_TRANSFORM_3X4_ROW_MAJOR] = {1, 4, 3}};
 
+static uint32_t second_part_bytes(const hiz_object_set *set)
+{
+    return set->shape <= HIZ_SHAPE_CENTER_EXTENT ? VECTOR_BYTES : sizeof(float);
+}
+
 /* An element runs from whichever part comes first in memory to the end of the other. */
 static hiz_status read_bounds(hiz_context *context, const hiz_objects *desc, hiz_object_set *set)
 {
     int64_t second = desc->second_offset ? desc->second_offset : VECTOR_BYTES;
-    int64_t second_bytes = set->shape <= HIZ_SHAPE_CENTER_EXTENT ? VECTOR_BYTES : sizeof(float);
+    int64_t second_bytes = second_part_bytes(set);
     HIZ_REQUIRE(context,
                 second % 4 == 0 && (second >= VECTOR_BYTES || second <= -second_bytes) &&
                     llabs(second) <= HIZ_MAX_STRIDE - VECTOR_BYTES,
@@ -93,6 +98,19 @@ hiz_status hiz_objects_upload(hiz_context *context, hiz_object_set *set)
     HIZ_TRY(hiz_span_upload(context, &set->transforms, HIZ_SCRATCH_TRANSFORMS));
     HIZ_TRY(hiz_span_upload(context, &set->indices, HIZ_SCRATCH_INDICES));
     return hiz_span_upload(context, &set->live_count, HIZ_SCRATCH_LIVE_COUNT);
+}
+
+bool hiz_objects_collide(const hiz_object_set *set, const hiz_span *span)
+{
+    /* The host's own fields may lie between the two parts of the bounds. */
+    hiz_span first = set->bounds, second = set->bounds;
+    first.offset += set->first_part;
+    first.element_bytes = VECTOR_BYTES;
+    second.offset += set->second_part;
+    second.element_bytes = second_part_bytes(set);
+    return hiz_spans_collide(span, &first) || hiz_spans_collide(span, &second) ||
+           hiz_spans_collide(span, &set->transforms) || hiz_spans_collide(span, &set->indices) ||
+           hiz_spans_collide(span, &set->live_count);
 }
 
 static bool lies_in_pairs(const hiz_object_set *set)

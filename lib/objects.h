@@ -15,6 +15,8 @@ typedef struct {
 hiz_status hiz_objects_read(hiz_context *context, const hiz_objects *given, hiz_object_set *set);
 hiz_status hiz_objects_upload(hiz_context *context, hiz_object_set *set);
 
+bool hiz_objects_collide(const hiz_object_set *set, const hiz_span *span);
+
 /* Min and max, with no transforms and no count on the GPU. */
 bool hiz_objects_are_plain(const hiz_object_set *set);
 

@@ -62,6 +62,9 @@ static hiz_status read_draw_list(hiz_context *context, const hiz_draw_list *give
     HIZ_REQUIRE(context, !hiz_spans_collide(&list->templates, &list->items),
                 "outputs.draws.commands overlaps the templates, which would be lost; give it its "
                 "own place");
+    HIZ_REQUIRE(context, !hiz_spans_collide(&list->templates, &list->count),
+                "outputs.draws.count overlaps the templates, which would be lost; give it its own "
+                "place");
     return HIZ_OK;
 }
 
@@ -78,6 +81,46 @@ static hiz_status read_arrays(hiz_context *context, const hiz_outputs *desc, hiz
     if (desc->totals)
         HIZ_TRY(hiz_read_output(context, "outputs.totals", desc->totals, &set->totals));
     return HIZ_OK;
+}
+
+typedef struct {
+    const char *name;
+    const hiz_span *span;
+} named_span;
+
+enum { OUTPUT_ARRAYS = 7 };
+
+static named_span output_array(const hiz_output_set *set, int index)
+{
+    const named_span arrays[OUTPUT_ARRAYS] = {
+        {"outputs.results", &set->results},
+        {"outputs.mask", &set->mask},
+        {"outputs.totals", &set->totals},
+        {"outputs.indices.indices", &set->indices.items},
+        {"outputs.indices.count (two words)", &set->indices.count},
+        {"outputs.draws.commands", &set->draws.items},
+        {"outputs.draws.count (two words)", &set->draws.count}};
+    return arrays[index];
+}
+
+hiz_status hiz_outputs_check_apart(hiz_context *context, const hiz_output_set *set,
+                                   const char *name, const hiz_span *span)
+{
+    for (int i = 0; span->buffer && i < OUTPUT_ARRAYS; i++) {
+        named_span other = output_array(set, i);
+        HIZ_REQUIRE(context, other.span == span || !hiz_spans_collide(other.span, span),
+                    "%s overlaps %s in buffer %u; give each its own place", name, other.name,
+                    span->buffer);
+    }
+    return HIZ_OK;
+}
+
+bool hiz_outputs_overwrite(const hiz_output_set *set, const hiz_object_set *objects)
+{
+    for (int i = 0; i < OUTPUT_ARRAYS; i++)
+        if (hiz_objects_collide(objects, output_array(set, i).span))
+            return true;
+    return false;
 }
 
 hiz_status hiz_outputs_read(hiz_context *context, const hiz_outputs *given, uint32_t count,
@@ -98,5 +141,9 @@ hiz_status hiz_outputs_read(hiz_context *context, const hiz_outputs *given, uint
         HIZ_TRY(read_index_list(context, desc.indices, count, &set->indices));
     if (desc.draws)
         HIZ_TRY(read_draw_list(context, desc.draws, count, &set->draws));
+    for (int i = 0; i < OUTPUT_ARRAYS; i++) {
+        named_span array = output_array(set, i);
+        HIZ_TRY(hiz_outputs_check_apart(context, set, array.name, array.span));
+    }
     return desc.readback ? hiz_readback_check(context, desc.readback) : HIZ_OK;
 }

@@ -86,9 +86,10 @@ hiz_status hiz_pass_share(hiz_context *context, const hiz_pass *pass, uint32_t c
 }
 
 /* A multiple of 1,024, so that no tile, mask word or vector of verdicts is split. */
-static uint32_t objects_per_dispatch(const hiz_gl_limits *limits, const hiz_pass *pass,
-                                     uint32_t objects_per_group)
+uint32_t hiz_objects_per_dispatch(const hiz_context *context, const hiz_pass *pass,
+                                  uint32_t objects_per_group)
 {
+    const hiz_gl_limits *limits = &context->gl.limits;
     uint64_t most = (uint64_t)HIZ_MAX_GROUPS * objects_per_group;
     uint64_t room = limits->storage_bytes - limits->storage_alignment;
     for (int i = 0; i < JOB_MAX_ARRAYS; i++) {
@@ -105,7 +106,7 @@ hiz_status hiz_pass_sweep(hiz_context *context, const hiz_pass *pass, uint32_t c
     HIZ_TRY(begin(context, pass));
     if (context->is_rehearsing)
         return HIZ_OK;
-    uint32_t most = objects_per_dispatch(&context->gl.limits, pass, objects_per_group);
+    uint32_t most = hiz_objects_per_dispatch(context, pass, objects_per_group);
     for (uint32_t start = 0; start < count; start += most) {
         uint32_t part = hiz_min(count - start, most);
         bind_objects(context, pass, start, part);

@@ -44,6 +44,8 @@ hiz_status hiz_pass_share(hiz_context *context, const hiz_pass *pass, uint32_t c
 /* Over `count` objects, in as many dispatches as the driver's limits take. */
 hiz_status hiz_pass_sweep(hiz_context *context, const hiz_pass *pass, uint32_t count,
                           uint32_t objects_per_group);
+uint32_t hiz_objects_per_dispatch(const hiz_context *context, const hiz_pass *pass,
+                                  uint32_t objects_per_group);
 
 /* Zeroes every word of each element. */
 hiz_status hiz_clear(hiz_context *context, hiz_span span, GLbitfield readers);

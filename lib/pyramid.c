@@ -237,7 +237,7 @@ hiz_status hiz_pyramid_invalidate(hiz_pyramid *pyramid)
 
 static hiz_status get_info(hiz_pyramid *pyramid, hiz_pyramid_info *out)
 {
-    HIZ_TRY(hiz_check_size(pyramid->context, "info", out));
+    HIZ_TRY(HIZ_CHECK_SIZE(pyramid->context, "info", out));
     const hiz_layout *layout = &pyramid->layout;
     hiz_pyramid_info info = {.kind = layout->is_nbuffer ? HIZ_KIND_NBUFFER : HIZ_KIND_HIZ,
                              .memory_bytes = pyramid->record.size +

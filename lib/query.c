@@ -2,9 +2,17 @@
 
 #include "lib/descriptor.h"
 #include "lib/numbers.h"
+#include "lib/projection.h"
 #include "lib/pyramid.h"
 
 #include <math.h>
+
+hiz_status hiz_check_margin(hiz_context *context, float margin)
+{
+    HIZ_REQUIRE(context, margin >= 0 && isfinite(margin),
+                "desc.margin is %g; give a distance in world units, 0 or more", margin);
+    return HIZ_OK;
+}
 
 static hiz_status check_options(hiz_context *context, const hiz_query_desc *desc)
 {
@@ -15,6 +23,11 @@ static hiz_status check_options(hiz_context *context, const hiz_query_desc *desc
                 "desc.padding is %g; give a number of pixels, 0 or more", desc->padding);
     HIZ_REQUIRE(context, desc->min_size >= 0 && isfinite(desc->min_size),
                 "desc.min_size is %g; give a number of pixels, 0 or more", desc->min_size);
+    HIZ_TRY(hiz_check_margin(context, desc->margin));
+    HIZ_REQUIRE(context, isfinite(desc->polygon_offset[0]) && isfinite(desc->polygon_offset[1]),
+                "desc.polygon_offset is (%g, %g); give the arguments of glPolygonOffset",
+                desc->polygon_offset[0], desc->polygon_offset[1]);
+    HIZ_TRY(hiz_check_flags(context, "desc.reserved", desc->reserved, 0));
     HIZ_REQUIRE(context, !desc->objects != !desc->hierarchy,
                 "give exactly one of desc.objects and desc.hierarchy");
     HIZ_REQUIRE(context, !desc->test_count || desc->hierarchy,
@@ -35,7 +48,8 @@ hiz_status hiz_query_read(hiz_context *context, const hiz_query_desc *given, hiz
     query->test_count = hiz_table(1, sizeof(uint32_t));
     if (desc->test_count)
         HIZ_TRY(hiz_read_output(context, "test_count", desc->test_count, &query->test_count));
-    return hiz_outputs_read(context, desc->outputs, query->objects.count, &query->outputs);
+    HIZ_TRY(hiz_outputs_read(context, desc->outputs, query->objects.count, &query->outputs));
+    return hiz_outputs_check_apart(context, &query->outputs, "desc.test_count", &query->test_count);
 }
 
 hiz_status hiz_read_view_mask(hiz_context *context, uint32_t view_count, uint32_t *view_mask)
@@ -51,7 +65,8 @@ static bool is_plain(const hiz_query *query)
 {
     const hiz_query_desc *desc = &query->desc;
     return hiz_objects_are_plain(&query->objects) && !desc->frustum_matrix && desc->padding == 0 &&
-           desc->min_size == 0 && desc->view_mask == 1;
+           desc->min_size == 0 && desc->margin == 0 && desc->polygon_offset[0] == 0 &&
+           desc->polygon_offset[1] == 0 && desc->view_mask == 1;
 }
 
 static hiz_status look_and_descend(hiz_context *context, hiz_pass *look, uint32_t count)
@@ -69,24 +84,35 @@ static hiz_status look_and_descend(hiz_context *context, hiz_pass *look, uint32_
     return hiz_pass_sweep(context, &descent, count, share);
 }
 
+/* A polygon offset away from the eye can only hide more, so it counts as 0. */
+static uint32_t toward_eye(const hiz_pyramid *pyramid, float offset)
+{
+    float toward = pyramid->conventions.depth == HIZ_DEPTH_STANDARD ? -offset : offset;
+    return toward > 0 ? hiz_float_word(toward) : 0;
+}
+
 static hiz_status test_view(hiz_pyramid *pyramid, const hiz_query *query, uint32_t view,
                             bool is_first)
 {
     hiz_context *context = pyramid->context;
     const hiz_query_desc *desc = &query->desc;
-    uint32_t job[QUERY_WORDS] = {[QUERY_PADDING] = hiz_float_word(desc->padding),
-                                 [QUERY_MIN_SIZE] = hiz_float_word(desc->min_size),
-                                 [QUERY_HAS_FRUSTUM] = desc->frustum_matrix != NULL};
+    uint32_t job[QUERY_WORDS] = {
+        [QUERY_PADDING] = hiz_float_word(desc->padding),
+        [QUERY_MARGIN] = hiz_float_word(desc->margin),
+        [QUERY_OFFSET_FACTOR] = toward_eye(pyramid, desc->polygon_offset[0]),
+        [QUERY_OFFSET_UNITS] = toward_eye(pyramid, desc->polygon_offset[1]),
+        [QUERY_MIN_SIZE] = hiz_float_word(desc->min_size),
+        [QUERY_HAS_FRUSTUM] = desc->frustum_matrix != NULL};
     hiz_pass pass = {.kernel = hiz_kernel_query,
-                     .variant = pyramid->layout.is_nbuffer ? QUERY_IS_NBUFFER : 0,
+                     .variant = (pyramid->layout.is_nbuffer ? QUERY_IS_NBUFFER : 0) |
+                                (hiz_is_encoded(&pyramid->conventions) ? QUERY_IS_ENCODED : 0),
                      .job = job,
                      .job_words = desc->frustum_matrix ? QUERY_WORDS : QUERY_FRUSTUM_ORIGIN};
     hiz_set_precision(&pass, desc->precision);
     if (desc->frustum_matrix) {
         hiz_record_origin(desc->frustum_origin, job + QUERY_FRUSTUM_ORIGIN);
         hiz_record_view(&pyramid->conventions, pyramid->layout.size,
-                        desc->frustum_matrix + 16 * view, desc->frustum_origin,
-                        job + QUERY_FRUSTUM_VIEW);
+                        desc->frustum_matrix + 16 * view, job + QUERY_FRUSTUM_VIEW);
     }
     hiz_pyramid_attach(pyramid, &pass);
     hiz_objects_attach(context, &query->objects, !is_plain(query), &pass);
@@ -100,7 +126,7 @@ static hiz_status test_view(hiz_pyramid *pyramid, const hiz_query *query, uint32
     return hiz_pass_sweep(context, &pass, query->objects.count, QUERY_THREADS);
 }
 
-static hiz_status run_passes(hiz_pyramid *pyramid, const hiz_query *query)
+hiz_status hiz_query_run(hiz_pyramid *pyramid, const hiz_query *query)
 {
     uint32_t mask = query->desc.view_mask;
     for (uint32_t view = 0; view < pyramid->layout.view_count; view++)
@@ -114,7 +140,8 @@ static hiz_status run_passes(hiz_pyramid *pyramid, const hiz_query *query)
 static uint32_t open_shortcuts(const hiz_query *query)
 {
     const hiz_query_desc *desc = &query->desc;
-    if (desc->history || (desc->view_mask & (desc->view_mask - 1)) != 0)
+    if (desc->history || (desc->view_mask & (desc->view_mask - 1)) != 0 ||
+        hiz_outputs_overwrite(&query->outputs, &query->objects))
         return HIZ_NO_SHORTCUT;
     /* A hierarchy writes at random, so it needs all of its results in one storage block. */
     if (desc->hierarchy)
@@ -132,8 +159,10 @@ static hiz_status prepare(hiz_pyramid *pyramid, const hiz_query_desc *given, hiz
     HIZ_REQUIRE(context, pyramid->layout.extremes & HIZ_EXTREME_FARTHEST,
                 "culling needs the farthest depth; create the pyramid with it in its extremes");
     HIZ_TRY(hiz_read_view_mask(context, view_count, &desc->view_mask));
+    query->outputs.views = desc->view_mask;
     if (desc->frustum_matrix)
-        HIZ_TRY(hiz_check_matrices(context, "frustum_matrix", desc->frustum_matrix, view_count));
+        HIZ_TRY(hiz_check_frustums(context, "frustum_matrix", &pyramid->conventions,
+                                   pyramid->layout.size, desc->frustum_matrix, view_count));
     if (desc->history)
         HIZ_TRY(hiz_history_prepare(context, desc->history, query->objects.count));
     HIZ_TRY(hiz_objects_upload(context, &query->objects));
@@ -147,10 +176,10 @@ static hiz_status query_aabbs(hiz_pyramid *pyramid, const hiz_query_desc *desc)
     HIZ_TRY(prepare(pyramid, desc, &query));
     if (!query.outputs.shortcut || query.desc.hierarchy) {
         context->is_rehearsing = true;
-        HIZ_TRY(run_passes(pyramid, &query));
+        HIZ_TRY(hiz_query_run(pyramid, &query));
         HIZ_TRY(hiz_end_rehearsal(context));
     }
-    return run_passes(pyramid, &query);
+    return hiz_query_run(pyramid, &query);
 }
 
 hiz_status hiz_query_aabbs(hiz_pyramid *pyramid, const hiz_query_desc *desc)
@@ -168,7 +197,7 @@ static hiz_status warm_up(hiz_pyramid *pyramid, const hiz_rebuild_desc *rebuild,
         return HIZ_OK;
     hiz_query query;
     HIZ_TRY(prepare(pyramid, desc, &query));
-    return run_passes(pyramid, &query);
+    return hiz_query_run(pyramid, &query);
 }
 
 hiz_status hiz_pyramid_warm_up(hiz_pyramid *pyramid, const hiz_rebuild_desc *rebuild,

@@ -14,6 +14,11 @@ typedef struct {
 
 hiz_status hiz_query_read(hiz_context *context, const hiz_query_desc *given, hiz_query *query);
 
+/* The passes of a query that is validated and prepared. */
+hiz_status hiz_query_run(hiz_pyramid *pyramid, const hiz_query *query);
+
+hiz_status hiz_check_margin(hiz_context *context, float margin);
+
 /* Resolves the default, and requires views that exist. */
 hiz_status hiz_read_view_mask(hiz_context *context, uint32_t view_count, uint32_t *view_mask);
 

@@ -1,6 +1,7 @@
 #include "lib/readback.h"
 
 #include "lib/descriptor.h"
+#include "lib/numbers.h"
 
 #include <stdlib.h>
 
@@ -12,10 +13,10 @@ typedef struct {
 } word_store;
 
 typedef struct {
-    hiz_gl_buffer buffer;
+    hiz_gl_buffer buffer; /* the stamp, then the results */
     word_store store; /* set aside with the buffer, so that collecting cannot run out of memory */
     GLsync fence;
-    uint32_t count;
+    uint32_t count, serial, visible;
     uint64_t tag;
 } ring_slot;
 
@@ -91,35 +92,63 @@ static hiz_status reserve_store(hiz_context *context, word_store *store, uint32_
     return HIZ_OK;
 }
 
+static hiz_status reserve_slot(hiz_context *context, ring_slot *slot, uint32_t count)
+{
+    uint64_t bytes = (count + 1) * sizeof(uint32_t);
+    if (bytes > slot->buffer.size) {
+        HIZ_TRY(hiz_reserve(context, &slot->buffer, bytes, GL_STREAM_READ, "hiz readback"));
+        hiz_gl_buffer_write(&context->gl, slot->buffer.name, 0, sizeof slot->serial, &slot->serial);
+    }
+    return reserve_store(context, &slot->store, slot->buffer.size / sizeof(uint32_t));
+}
+
 /* All free slots grow together, so that the frames after a warm-up allocate nothing. */
 hiz_status hiz_readback_reserve(hiz_readback *readback, uint32_t count)
 {
     hiz_context *context = readback->context;
-    for (uint32_t i = 0; i < readback->slot_count - readback->outstanding; i++) {
-        ring_slot *slot = &readback->slots[(next_index(readback) + i) % readback->slot_count];
-        HIZ_TRY(hiz_reserve(context, &slot->buffer, count * sizeof(uint32_t), GL_STREAM_READ,
-                            "hiz readback"));
-        HIZ_TRY(reserve_store(context, &slot->store, slot->buffer.size / sizeof(uint32_t)));
-    }
-    return readback->collected.words ? HIZ_OK : reserve_store(context, &readback->collected, count);
+    for (uint32_t i = 0; i < readback->slot_count - readback->outstanding; i++)
+        HIZ_TRY(reserve_slot(
+            context, &readback->slots[(next_index(readback) + i) % readback->slot_count], count));
+    return readback->collected.words ? HIZ_OK
+                                     : reserve_store(context, &readback->collected, count + 1);
 }
 
-hiz_span hiz_readback_next(const hiz_readback *readback, uint32_t count)
+hiz_readback_target hiz_readback_next(const hiz_readback *readback, uint32_t count)
 {
-    return hiz_span_in(&readback->slots[next_index(readback)].buffer,
-                       hiz_per_object(count, sizeof(uint32_t)));
+    const ring_slot *slot = &readback->slots[next_index(readback)];
+    hiz_readback_target target = {
+        hiz_span_in(&slot->buffer, hiz_per_object(count, sizeof(uint32_t))),
+        hiz_span_in(&slot->buffer, hiz_table(1, sizeof(uint32_t))), hiz_next_serial(slot->serial)};
+    target.results.offset = sizeof(uint32_t);
+    return target;
 }
 
-hiz_status hiz_readback_submit(hiz_readback *readback, uint32_t count, uint64_t tag)
+/* Other outputs may be written by now, so this cannot fail. A missing fence is made later. */
+void hiz_readback_submit(hiz_readback *readback, uint32_t count, uint64_t tag, uint32_t visible)
 {
     ring_slot *slot = &readback->slots[next_index(readback)];
     slot->fence = hiz_gl_fence_create(&readback->context->gl);
-    if (!slot->fence)
-        return HIZ_FAIL(readback->context, HIZ_ERROR_MEMORY, "the driver could not make a fence");
     slot->count = count;
+    slot->serial = hiz_next_serial(slot->serial);
+    slot->visible = visible;
     slot->tag = tag;
     readback->outstanding++;
-    return HIZ_OK;
+}
+
+static hiz_status await_slot(hiz_context *context, ring_slot *slot, uint64_t timeout_ns)
+{
+    if (!slot->fence)
+        slot->fence = hiz_gl_fence_create(&context->gl);
+    if (!slot->fence)
+        return HIZ_FAIL(context, HIZ_ERROR_MEMORY, "the driver could not make a fence");
+    hiz_gl_fence_state state;
+    do
+        state = hiz_gl_fence_wait(&context->gl, slot->fence, timeout_ns);
+    while (state == HIZ_GL_FENCE_PENDING && timeout_ns == UINT64_MAX);
+    if (state == HIZ_GL_FENCE_FAILED)
+        return HIZ_FAIL(context, HIZ_ERROR_DRIVER,
+                        "the driver failed to wait for a fence; the GL context may be lost");
+    return state == HIZ_GL_FENCE_PASSED ? HIZ_OK : HIZ_PENDING;
 }
 
 static hiz_status collect(hiz_readback *readback, uint64_t timeout_ns, hiz_ticket *ticket)
@@ -127,15 +156,14 @@ static hiz_status collect(hiz_readback *readback, uint64_t timeout_ns, hiz_ticke
     hiz_context *context = readback->context;
     hiz_gl *gl = &context->gl;
     ring_slot *slot = &readback->slots[readback->oldest];
-    HIZ_TRY(hiz_check_size(context, "ticket", ticket));
+    HIZ_TRY(HIZ_CHECK_SIZE(context, "ticket", ticket));
     if (readback->outstanding == 0)
         return HIZ_EMPTY;
-    while (!hiz_gl_fence_wait(gl, slot->fence, timeout_ns))
-        if (timeout_ns != UINT64_MAX)
-            return HIZ_PENDING;
-    if (slot->count && !hiz_gl_buffer_read(gl, slot->buffer.name, slot->count * sizeof(uint32_t),
-                                           slot->store.words))
-        return HIZ_FAIL(context, HIZ_ERROR_MEMORY, "the driver could not map the results");
+    HIZ_TRY(await_slot(context, slot, timeout_ns));
+    uint32_t *words = slot->store.words;
+    HIZ_TRY(hiz_read_buffer(context, &slot->buffer, 0, (slot->count + 1) * sizeof *words, words));
+    for (uint32_t i = 1; words[0] != slot->serial && i <= slot->count; i++)
+        words[i] = slot->visible;
 
     word_store filled = slot->store;
     slot->store = readback->collected;
@@ -143,9 +171,9 @@ static hiz_status collect(hiz_readback *readback, uint64_t timeout_ns, hiz_ticke
     hiz_gl_fence_destroy(gl, &slot->fence);
     readback->oldest = (readback->oldest + 1) % readback->slot_count;
     readback->outstanding--;
-    hiz_write_output(ticket,
-                     &(hiz_ticket){.count = slot->count, .tag = slot->tag, .results = filled.words},
-                     sizeof *ticket);
+    hiz_write_output(
+        ticket, &(hiz_ticket){.count = slot->count, .tag = slot->tag, .results = filled.words + 1},
+        sizeof *ticket);
     return HIZ_OK;
 }
 

@@ -7,8 +7,16 @@
 /* Requires a ring of this context with a free slot. */
 hiz_status hiz_readback_check(hiz_context *context, const hiz_readback *readback);
 hiz_status hiz_readback_reserve(hiz_readback *readback, uint32_t count);
-/* Where the results go. */
-hiz_span hiz_readback_next(const hiz_readback *readback, uint32_t count);
-hiz_status hiz_readback_submit(hiz_readback *readback, uint32_t count, uint64_t tag);
+
+/* Conditional rendering can drop the dispatch that writes the results, but not the fence after it.
+ * So that dispatch also writes a serial number, and a ticket without it reads as all visible. */
+typedef struct {
+    hiz_span results, stamp;
+    uint32_t serial;
+} hiz_readback_target;
+
+hiz_readback_target hiz_readback_next(const hiz_readback *readback, uint32_t count);
+/* `visible` is the result word of a visible object. */
+void hiz_readback_submit(hiz_readback *readback, uint32_t count, uint64_t tag, uint32_t visible);
 
 #endif

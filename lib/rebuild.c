@@ -1,6 +1,7 @@
 /* The passes that turn a depth source into a pyramid. */
 #include "lib/descriptor.h"
 #include "lib/numbers.h"
+#include "lib/projection.h"
 #include "lib/pyramid.h"
 
 hiz_pass hiz_building_pass(const hiz_pyramid *pyramid, hiz_kernel kernel, uint32_t *job,
@@ -29,8 +30,7 @@ static uint32_t write_record(hiz_pyramid *pyramid, const hiz_rebuild_desc *desc,
                              const hiz_source *source, uint32_t *record)
 {
     const hiz_layout *layout = &pyramid->layout;
-    /* Never 0, which a blank record holds. */
-    pyramid->generation = pyramid->generation % INT32_MAX + 1;
+    pyramid->generation = hiz_next_serial(pyramid->generation);
     record[HIZ_AT_GENERATION] = pyramid->generation << 1;
     record[HIZ_AT_BUILT_VIEWS] =
         reach_of_first_pass(pyramid) == layout->last_level ? layout->view_count : 0;
@@ -39,7 +39,7 @@ static uint32_t write_record(hiz_pyramid *pyramid, const hiz_rebuild_desc *desc,
     hiz_record_origin(desc->origin, record + HIZ_AT_ORIGIN);
     for (uint32_t view = 0; view < layout->view_count; view++)
         hiz_record_view(&pyramid->conventions, layout->size, desc->world_to_clip + 16 * view,
-                        desc->origin, record + HIZ_AT_VIEWS + view * HIZ_VIEW_WORDS);
+                        record + HIZ_AT_VIEWS + view * HIZ_VIEW_WORDS);
     return HIZ_AT_VIEWS + layout->view_count * HIZ_VIEW_WORDS;
 }
 
@@ -97,7 +97,8 @@ hiz_status hiz_pyramid_build(hiz_pyramid *pyramid, const hiz_rebuild_desc *given
     hiz_source source;
     HIZ_TRY(HIZ_READ(context, "desc", given, &desc));
     HIZ_TRY(hiz_check_flags(context, "desc.flags", desc.flags, 0));
-    HIZ_TRY(hiz_check_matrices(context, "world_to_clip", desc.world_to_clip, layout->view_count));
+    HIZ_TRY(hiz_check_projections(context, "world_to_clip", &pyramid->conventions, layout->size,
+                                  desc.world_to_clip, layout->view_count));
     HIZ_TRY(hiz_check_origin(context, "origin", desc.origin));
     HIZ_TRY(hiz_source_open(context, desc.source, layout->size, layout->view_count,
                             &pyramid->source_copy, &source));

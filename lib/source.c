@@ -177,7 +177,8 @@ hiz_status hiz_source_open(hiz_context *context, const hiz_depth_source *given,
         HIZ_TRY(inspect(context, &desc, &depth));
     HIZ_TRY(settle_viewport(context, &depth, size, desc.viewport));
     *source = (hiz_source){.layer = desc.layer,
-                           .precision = {depth_step(&desc, &depth), depth.samples > 0}};
+                           .precision = {depth_step(&desc, &depth), depth.samples > 0,
+                                         depth.depth_bits || desc.depth_bits}};
     memcpy(source->viewport, desc.viewport, sizeof desc.viewport);
     if (desc.kind == HIZ_SOURCE_MEMORY)
         return upload_memory(context, &desc, view_count, copy, source);
@@ -206,5 +207,6 @@ void hiz_source_describe(const hiz_source *source, const hiz_conventions *conven
     job[SOURCE_TEXEL + 1] = hiz_float_word(1.0 / source->texture.shape.height);
     job[SOURCE_LAYER] = source->layer;
     job[SOURCE_SAMPLES] = source->texture.shape.samples;
-    job[SOURCE_FAR] = hiz_float_word(conventions->depth == HIZ_DEPTH_STANDARD ? 1 : 0);
+    job[SOURCE_CEILING] = hiz_float_word(hiz_depth_ceiling(conventions, source->precision));
+    job[SOURCE_FAR] = conventions->depth == HIZ_DEPTH_STANDARD ? job[SOURCE_CEILING] : 0;
 }

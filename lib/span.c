@@ -1,6 +1,7 @@
 #include "lib/span.h"
 
 #include "lib/descriptor.h"
+#include "lib/numbers.h"
 
 #include <inttypes.h>
 
@@ -16,6 +17,8 @@ static hiz_status check_buffer(hiz_context *context, const char *name, const hiz
                 "%s.buffer holds %" PRIu64 " bytes, too few for %u elements at offset %" PRIu64
                 " and stride %u",
                 name, size, span->count, span->offset, span->stride);
+    if (bytes > 0)
+        hiz_gl_note_host_buffer(&context->gl, span->buffer);
     return HIZ_OK;
 }
 
@@ -107,21 +110,34 @@ hiz_status hiz_span_download(hiz_context *context, const hiz_span *span, void *c
     hiz_status status = hiz_reserve(context, &staging, bytes, GL_STREAM_READ, "hiz download");
     if (status == HIZ_OK) {
         hiz_gl_buffer_copy(gl, span->buffer, span->offset, staging.name, 0, bytes);
-        if (!hiz_gl_buffer_read(gl, staging.name, bytes, copy))
-            status = HIZ_FAIL(context, HIZ_ERROR_MEMORY, "the driver could not map a buffer");
+        status = hiz_read_buffer(context, &staging, 0, bytes, copy);
     }
     hiz_gl_buffer_destroy(gl, &staging);
     return status;
 }
 
+/* The index of the first element that ends after that byte, or one past the last. */
+static uint64_t first_ending_after(const hiz_span *span, uint64_t byte)
+{
+    uint64_t first_end = span->offset + span->element_bytes;
+    return byte < first_end ? 0 : hiz_min((byte - first_end) / span->stride + 1, span->count);
+}
+
 bool hiz_spans_collide(const hiz_span *a, const hiz_span *b)
 {
-    const hiz_span *first = a->offset <= b->offset ? a : b, *second = first == a ? b : a;
-    uint64_t distance = second->offset - first->offset;
-    if (!a->buffer || a->buffer != b->buffer || !second->count || distance >= hiz_span_bytes(first))
+    if (!a->buffer || a->buffer != b->buffer || !a->count)
         return false;
-    /* Two fields of one struct interleave without touching. */
-    uint64_t within = distance % first->stride;
-    return (a->stride != b->stride && second->count > 1) || within < first->element_bytes ||
-           within + second->element_bytes > first->stride;
+    /* Two fields of one struct interleave without touching. Past b's first element beside a, the
+     * pattern repeats once the strides are in step. */
+    uint64_t first = first_ending_after(b, a->offset);
+    for (uint64_t i = first; i < b->count; i++) {
+        uint64_t start = b->offset + i * b->stride, next = first_ending_after(a, start);
+        if (next == a->count)
+            return false;
+        if (a->offset + next * a->stride < start + b->element_bytes)
+            return true;
+        if (i > first && (i - first) * b->stride % a->stride == 0)
+            return false;
+    }
+    return false;
 }

@@ -54,7 +54,7 @@ hiz_status hiz_span_upload(hiz_context *context, hiz_span *span, hiz_scratch scr
 /* Waits for the GPU, and copies all hiz_span_bytes() of a span in a buffer to CPU memory. */
 hiz_status hiz_span_download(hiz_context *context, const hiz_span *span, void *copy);
 
-/* Whether any byte may belong to an element of both. */
+/* Whether any byte belongs to an element of both. */
 bool hiz_spans_collide(const hiz_span *a, const hiz_span *b);
 
 #endif

@@ -73,28 +73,37 @@ static uint64_t spread_bits(uint64_t bits)
     return (bits | bits << 2) & 0x1249249249249249U;
 }
 
-static void assign_codes(const hiz_object_set *objects, const void *bounds, sort_key *keys)
+/* False if the bounds are in doubt. */
+static bool find_center(const hiz_object_set *objects, const void *bounds, uint32_t object,
+                        extent *center)
 {
-    extent world = NOTHING, box;
-    for (uint32_t i = 0; i < objects->count; i++) {
-        hiz_node leaf = read_leaf(objects, bounds, i);
-        if (measure(&leaf, objects->shape, &box))
-            enclose(&world, &box);
-    }
+    hiz_node leaf = read_leaf(objects, bounds, object);
+    bool is_sound = measure(&leaf, objects->shape, center);
+    for (int axis = 0; axis < 3; axis++)
+        center->low[axis] = center->high[axis] = (center->low[axis] + center->high[axis]) / 2;
+    return is_sound;
+}
+
+/* Morton codes on a grid that spans these objects' centres. Objects in doubt get code 0. */
+static void assign_codes(const hiz_object_set *objects, const void *bounds, sort_key *keys,
+                         uint32_t count)
+{
+    extent all = NOTHING, center;
+    for (uint32_t i = 0; i < count; i++)
+        if (find_center(objects, bounds, keys[i].object, &center))
+            enclose(&all, &center);
     /* One scale for all axes, so that a flat world is not cut into layers. */
     double side = FLT_MIN;
     for (int axis = 0; axis < 3; axis++)
-        side = fmax(side, world.high[axis] - world.low[axis]);
-    double scale = ((1 << AXIS_BITS) - 1) / side;
+        side = fmax(side, all.high[axis] - all.low[axis]);
+    double scale = ((1 << AXIS_BITS) - 2) / side;
 
-    for (uint32_t i = 0; i < objects->count; i++) {
-        hiz_node leaf = read_leaf(objects, bounds, i);
-        bool is_sound = measure(&leaf, objects->shape, &box);
-        keys[i] = (sort_key){.object = i};
-        for (int axis = 0; is_sound && axis < 3; axis++) {
-            double center = (box.low[axis] + box.high[axis]) / 2;
-            keys[i].code |= spread_bits((uint64_t)((center - world.low[axis]) * scale)) << axis;
-        }
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_sound = find_center(objects, bounds, keys[i].object, &center);
+        keys[i].code = 0;
+        for (int axis = 0; is_sound && axis < 3; axis++)
+            keys[i].code |= spread_bits(1 + (uint64_t)((center.low[axis] - all.low[axis]) * scale))
+                            << axis;
     }
 }
 
@@ -113,6 +122,22 @@ static void sort_by_code(sort_key *keys, sort_key *spare, uint32_t count)
         sort_key *sorted = spare;
         spare = keys;
         keys = sorted;
+    }
+}
+
+/* A far outlier makes the grid so coarse that many objects share a cell. Those are sorted again, on
+ * a grid of their own. Each is 2^20 times finer than the last, so floats allow only about 14. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void sort_along_curve(const hiz_object_set *objects, const void *bounds, sort_key *keys,
+                             sort_key *spare, uint32_t count)
+{
+    assign_codes(objects, bounds, keys, count);
+    sort_by_code(keys, spare, count);
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && keys[end].code == keys[first].code)
+            end++;
+        if (end - first > FAN && end - first < count)
+            sort_along_curve(objects, bounds, keys + first, spare, end - first);
     }
 }
 
@@ -139,8 +164,9 @@ bool hiz_tree_build(const hiz_tree *tree, const hiz_object_set *objects, const v
     sort_key *keys = calloc(2 * (size_t)objects->count, sizeof *keys);
     if (!keys)
         return false;
-    assign_codes(objects, bounds, keys);
-    sort_by_code(keys, keys + objects->count, objects->count);
+    for (uint32_t i = 0; i < objects->count; i++)
+        keys[i].object = i;
+    sort_along_curve(objects, bounds, keys, keys + objects->count, objects->count);
     for (uint32_t i = 0; i < objects->count; i++)
         nodes[i] = read_leaf(objects, bounds, keys[i].object);
     free(keys);

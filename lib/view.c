@@ -1,7 +1,7 @@
 #include "lib/view.h"
 
-#include "lib/descriptor.h"
 #include "lib/numbers.h"
+#include "lib/projection.h"
 #include "shaders/record.h"
 
 #include <float.h>
@@ -13,43 +13,11 @@ static const double HOST_SHARE = 0.25;
 static const double WINDOW_DEPTH_ERROR = 2.5 * FLT_EPSILON;
 /* Just short of a pixel's centre, so that a box that ends exactly there still reaches it. */
 static const double CENTER_INSET = 0.499;
-
-hiz_status hiz_read_conventions(hiz_context *context, const char *name,
-                                const hiz_conventions *given, hiz_conventions *conventions)
-{
-    HIZ_TRY(HIZ_READ(context, name, given, conventions));
-    const struct {
-        const char *field, *choices;
-        uint32_t value;
-    } required[] = {{"depth", "HIZ_DEPTH_STANDARD or HIZ_DEPTH_REVERSED", conventions->depth},
-                    {"clip", "HIZ_CLIP_NEG_ONE_TO_ONE or HIZ_CLIP_ZERO_TO_ONE", conventions->clip},
-                    {"matrix_layout", "HIZ_MATRIX_COLUMN_MAJOR or HIZ_MATRIX_ROW_MAJOR",
-                     conventions->matrix_layout}};
-    for (int i = 0; i < 3; i++)
-        HIZ_REQUIRE(context, required[i].value == 1 || required[i].value == 2,
-                    "%s.%s is %u and has no default; set it to %s", name, required[i].field,
-                    required[i].value, required[i].choices);
-    HIZ_REQUIRE(context,
-                (conventions->flags &
-                 ~(HIZ_VIEW_FLIP_Y | HIZ_VIEW_DEPTH_CLAMP | HIZ_VIEW_KEEPS_FARTHEST)) == 0,
-                "%s.flags is 0x%x; combine HIZ_VIEW_* only", name, conventions->flags);
-    float *range = conventions->depth_range;
-    HIZ_REQUIRE(context, range[0] >= 0 && range[0] <= 1 && range[1] >= 0 && range[1] <= 1,
-                "%s.depth_range is %g to %g; both must lie from 0 to 1", name, range[0], range[1]);
-    if (range[0] == 0 && range[1] == 0)
-        range[1] = 1;
-    return HIZ_OK;
-}
-
-hiz_status hiz_check_matrices(hiz_context *context, const char *name, const float *matrices,
-                              uint32_t count)
-{
-    HIZ_REQUIRE(context, matrices, "%s is NULL; give 16 floats for each view", name);
-    for (uint32_t i = 0; i < 16 * count; i++)
-        HIZ_REQUIRE(context, isfinite(matrices[i]), "%s[%u] is %g; it must be finite", name, i,
-                    matrices[i]);
-    return HIZ_OK;
-}
+/* With an origin, in ULPs of a world position: half for giving it as a float, and half for each of
+ * the three sums with which a vertex shader may add a translation before it takes the eye off. */
+static const double POSITION_ULPS = 2;
+/* Under an encoding, the near plane is at this nearness, where it cuts nothing off. */
+static const double NO_NEAR_PLANE = 1e12;
 
 hiz_status hiz_check_origin(hiz_context *context, const char *name, const double *origin)
 {
@@ -70,9 +38,9 @@ static double far_farness(const hiz_conventions *conventions)
     return fmax(sign * conventions->depth_range[0], sign * conventions->depth_range[1]);
 }
 
-/* Nearness is (of_z * z + of_w * w) / w, for clip z and w. */
+/* Nearness is (of_z * z + of_w * w + constant) / w, for clip z and w. */
 typedef struct {
-    double of_z, of_w;
+    double of_z, of_w, constant;
 } nearness_factors;
 
 static nearness_factors nearness_from_clip(const hiz_conventions *conventions)
@@ -81,7 +49,44 @@ static nearness_factors nearness_from_clip(const hiz_conventions *conventions)
     bool is_signed = conventions->clip == HIZ_CLIP_NEG_ONE_TO_ONE;
     double scale = is_signed ? length / 2 : length, bias = is_signed ? start + length / 2 : start;
     double sign = depth_sign(conventions);
-    return (nearness_factors){-sign * scale, far_farness(conventions) - sign * bias};
+    return (nearness_factors){-sign * scale, far_farness(conventions) - sign * bias, 0};
+}
+
+/* Under an encoding, z serves only to find the far plane, so it is made positive on the near side.
+ * The matrix itself says which plane that is, since its z may run either way. */
+static nearness_factors far_plane_from_clip(const hiz_conventions *conventions, hiz_matrix matrix)
+{
+    int direction = conventions->flags & HIZ_VIEW_DEPTH_CLAMP ? 0 : hiz_z_direction(matrix);
+    if (direction == 0)
+        return (nearness_factors){.constant = HIZ_NEAREST_W};
+    return (nearness_factors){
+        .of_z = -direction, .of_w = direction > 0 || conventions->clip == HIZ_CLIP_NEG_ONE_TO_ONE};
+}
+
+double hiz_depth_ceiling(const hiz_conventions *conventions, hiz_depth_precision precision)
+{
+    bool is_unbounded = conventions->encoding == HIZ_ENCODING_LINEAR &&
+                        conventions->depth == HIZ_DEPTH_STANDARD && !precision.is_depth_format;
+    return is_unbounded ? INFINITY : 1;
+}
+
+/* The words of encoding.glsl. */
+static void record_encoding(const hiz_conventions *conventions, hiz_depth_precision precision,
+                            uint32_t *record)
+{
+    const float *range = conventions->encoding_range;
+    double near = fminf(range[0], range[1]), far = fmaxf(range[0], range[1]);
+    bool is_log = conventions->encoding == HIZ_ENCODING_LOG;
+    double span = is_log ? log1p(far - near) / log(2) : far - near;
+    /* GLSL's log2 and exp2 err in proportion to the logarithm, and by a little more near 0. */
+    double log_error = is_log ? 2 * HIZ_ROUNDING * (1 + 1 / span) : 0;
+    record[HIZ_AT_ENCODING] = conventions->encoding;
+    record[HIZ_AT_ENCODING_START] = hiz_float_word(is_log ? near - 1 : near);
+    record[HIZ_AT_ENCODING_SPAN] = hiz_float_word(span);
+    record[HIZ_AT_ENCODING_END] = hiz_float_word(far + fabs(far) * 16 * HIZ_ROUNDING);
+    record[HIZ_AT_CEILING] = hiz_float_word(hiz_depth_ceiling(conventions, precision));
+    record[HIZ_AT_NEAR_NEARNESS] = hiz_float_word(NO_NEAR_PLANE);
+    record[HIZ_AT_MARGIN] = hiz_float_word(precision.step + WINDOW_DEPTH_ERROR + log_error);
 }
 
 void hiz_record_depth(const hiz_conventions *conventions, hiz_depth_precision precision,
@@ -100,12 +105,21 @@ void hiz_record_depth(const hiz_conventions *conventions, hiz_depth_precision pr
     record[HIZ_AT_SAMPLE_REACH] =
         hiz_float_word(HIZ_PIXEL_SLACK - (precision.is_multisampled ? 0 : CENTER_INSET));
     record[HIZ_AT_DEPTH_CLAMP] = (conventions->flags & HIZ_VIEW_DEPTH_CLAMP) != 0;
+    if (hiz_is_encoded(conventions))
+        record_encoding(conventions, precision, record);
 }
 
 void hiz_record_origin(const double *origin, uint32_t *words)
 {
-    for (int axis = 0; axis < 3; axis++)
-        words[axis] = hiz_float_word(origin ? origin[axis] : 0);
+    memset(words, 0, HIZ_ORIGIN_WORDS * sizeof *words);
+    if (!origin)
+        return;
+    for (int axis = 0; axis < 3; axis++) {
+        words[axis] = hiz_float_word(origin[axis]);
+        /* The host may draw from the exact origin or from the rounded one. */
+        words[4 + axis] = hiz_float_word(fabs(origin[axis] - (float)origin[axis]));
+    }
+    words[7] = hiz_float_word(POSITION_ULPS * FLT_EPSILON);
 }
 
 /* A column of the window matrix, and the magnitudes that its errors follow. */
@@ -114,18 +128,17 @@ typedef struct {
 } view_column;
 
 static view_column fold_column(const hiz_conventions *conventions, const uint32_t size[2],
-                               const float matrix[16], int column)
+                               nearness_factors factors, const hiz_matrix *matrix, int column)
 {
-    bool by_columns = conventions->matrix_layout == HIZ_MATRIX_COLUMN_MAJOR;
     double clip[4];
     for (int row = 0; row < 4; row++)
-        clip[row] = matrix[by_columns ? 4 * column + row : 4 * row + column];
+        clip[row] = matrix->at[row][column];
     double up = conventions->flags & HIZ_VIEW_FLIP_Y ? -1 : 1;
     double x = 0.5 * size[0] * clip[0], y = 0.5 * size[1] * clip[1] * up;
     /* In perspective these two all but cancel. Doubles keep what is left; the host's floats do
      * not, so its error follows their sizes. */
-    nearness_factors factors = nearness_from_clip(conventions);
-    double from_z = factors.of_z * clip[2], from_w = factors.of_w * clip[3];
+    double from_z = factors.of_z * clip[2] + (column == 3 ? factors.constant : 0);
+    double from_w = factors.of_w * clip[3];
     double nearness_error =
         HOST_SHARE * (fabs(from_z) + fabs(from_w)) + (1 - HOST_SHARE) * fabs(from_z + from_w);
     return (view_column){{x, y, from_z + from_w, clip[3]},
@@ -133,21 +146,19 @@ static view_column fold_column(const hiz_conventions *conventions, const uint32_
 }
 
 void hiz_record_view(const hiz_conventions *conventions, const uint32_t size[2],
-                     const float matrix[16], const double *origin, uint32_t *words)
+                     const float floats[16], uint32_t *words)
 {
-    view_column last = fold_column(conventions, size, matrix, 3);
-    for (int axis = 0; axis < 3; axis++) {
-        view_column column = fold_column(conventions, size, matrix, axis);
-        double rest = origin ? origin[axis] - (float)origin[axis] : 0;
+    const hiz_matrix matrix = hiz_matrix_read(floats, conventions->matrix_layout);
+    nearness_factors factors = hiz_is_encoded(conventions)
+                                   ? far_plane_from_clip(conventions, matrix)
+                                   : nearness_from_clip(conventions);
+    for (int index = 0; index < 4; index++) {
+        view_column column = fold_column(conventions, size, factors, &matrix, index);
         for (int row = 0; row < 4; row++) {
-            words[4 * axis + row] = hiz_float_word(column.window[row]);
-            last.window[row] -= column.window[row] * rest;
-            last.error[row] += column.error[row] * fabs(rest);
+            words[4 * index + row] = hiz_float_word(column.window[row]);
+            if (index == 3)
+                words[HIZ_VIEW_BASE_ERROR + row] = hiz_float_word(column.error[row]);
         }
-        words[HIZ_VIEW_NEARNESS_ERROR + axis] = hiz_float_word(column.error[2]);
-    }
-    for (int row = 0; row < 4; row++) {
-        words[12 + row] = hiz_float_word(last.window[row]);
-        words[HIZ_VIEW_BASE_ERROR + row] = hiz_float_word(last.error[row]);
+        words[HIZ_VIEW_NEARNESS_ERROR + index] = hiz_float_word(column.error[2]);
     }
 }

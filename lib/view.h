@@ -2,27 +2,25 @@
 #ifndef HIZ_VIEW_H
 #define HIZ_VIEW_H
 
-#include "lib/context.h"
+#include "lib/conventions.h"
 
-/* Validates a copy, and fills in its defaults. */
-hiz_status hiz_read_conventions(hiz_context *context, const char *name,
-                                const hiz_conventions *given, hiz_conventions *conventions);
-
-hiz_status hiz_check_matrices(hiz_context *context, const char *name, const float *matrices,
-                              uint32_t count);
 hiz_status hiz_check_origin(hiz_context *context, const char *name, const double *origin);
 
 /* What is known of the depth test that made a source. */
 typedef struct {
     double step; /* between neighbouring values of a fixed-point format; 0 for floats */
     bool is_multisampled;
+    bool is_depth_format; /* or was copied from one, and so was clamped to 1 */
 } hiz_depth_precision;
+
+/* The greatest depth that a source can hold: 1 or infinity. */
+double hiz_depth_ceiling(const hiz_conventions *conventions, hiz_depth_precision precision);
 
 /* These write their words of a record. */
 void hiz_record_depth(const hiz_conventions *conventions, hiz_depth_precision precision,
                       uint32_t *record);
 void hiz_record_origin(const double *origin, uint32_t *words);
 void hiz_record_view(const hiz_conventions *conventions, const uint32_t size[2],
-                     const float matrix[16], const double *origin, uint32_t *words);
+                     const float floats[16], uint32_t *words);
 
 #endif

@@ -12,19 +12,11 @@ layout(local_size_x = GROUP_SIZE) in;
 
 shared uint root_reasons[GROUP_ROOTS];
 
-// The count of tests goes on from the view before.
-void reset_other_head()
-{
-    uint other = uint(TREE_HEAD_WORDS) - HEAD;
-    if (!job_flag(QUERY_TREE_IS_FIRST_VIEW))
-        test_count = queue[other + uint(TREE_TESTS)];
-    queue[other + uint(TREE_TESTS)] = 0u;
-    queue[other + uint(TREE_RUN_COUNT)] = 0u;
-}
-
 void list_run(uint run)
 {
-    queue[uint(TREE_RUNS) + atomicAdd(queue[HEAD + uint(TREE_RUN_COUNT)], 1u)] = run;
+    if (queue[TREE_RUN_COUNT] < BASE)
+        atomicMax(queue[TREE_RUN_COUNT], BASE);
+    queue[uint(TREE_RUNS) + atomicAdd(queue[TREE_RUN_COUNT], 1u) - BASE] = run;
 }
 
 void test_share(uint share)
@@ -52,8 +44,6 @@ void fill_results()
 
 void main()
 {
-    if (gl_GlobalInvocationID.x == 0u)
-        reset_other_head();
     uint spacing = job_word(QUERY_TREE_TEST_SPACING), share = gl_WorkGroupID.x / spacing;
     if (gl_WorkGroupID.x % spacing == 0u && share * THREADS < BRANCH_COUNT)
         test_share(share);

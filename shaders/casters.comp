@@ -20,6 +20,7 @@ void main()
         reason = HIZ_REASON_OCCLUDED;
     } else if (is_live(object)) {
         hiz_view view = hiz_get_light_view(job_word(CASTERS_VIEW));
+        view.margin = job_float(CASTERS_MARGIN);
         hiz_box box = read_box(view, object, hiz_float(HIZ_AT_CASTER_PADDING));
         reason = hiz_judge_caster(box, interval);
     }

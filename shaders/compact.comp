@@ -25,9 +25,15 @@ void list_own(uint bits)
 {
     uint earlier_bits = visible_bits[THREAD / 8u] & ((1u << (THREAD % 8u * 4u)) - 1u);
     uint rank = before_word[THREAD / 8u] + uint(hiz_bit_count(earlier_bits));
-    for (uint i = 0u; i < 4u; i++)
-        if ((bits >> i & 1u) != 0u)
+    bvec4 overflows = bvec4(false);
+    for (uint i = 0u; i < 4u; i++) {
+        if ((bits >> i & 1u) != 0u) {
+            overflows[i] = first_slot + rank >= job_word(LIST_CAPACITY);
             kept[rank++] = 4u * gl_GlobalInvocationID.x + i;
+        }
+    }
+    if (job_flag(LIST_DROPS_OVERFLOW) && any(overflows))
+        verdicts[gl_GlobalInvocationID.x] *= uvec4(not(overflows));
 }
 
 // Threads take words rather than commands, so that their writes lie side by side.

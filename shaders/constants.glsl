@@ -9,6 +9,10 @@
 #define HIZ_PRECISION_COARSE 1u
 #define HIZ_PRECISION_FAST 2u
 #define HIZ_PRECISION_TIGHT 3u
+#define HIZ_ENCODING_LOG 2u
+
+#define HIZ_HUGE 1e24
+#define HIZ_TINY 1e-24
 
 #ifdef GL_ES
 precision highp float;

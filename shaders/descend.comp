@@ -54,7 +54,7 @@ uint find_deferred(uint first, uint end)
 // A thread for each axis: one alone would take three times as long, and so would the compiler.
 void make_shape(uint object)
 {
-    hiz_box box = read_padded_box(hiz_get_view(VIEW), object);
+    hiz_box box = with_polygon_offset(read_padded_box(hiz_get_view(VIEW), object));
     hiz_footprint footprint = hiz_bound(box);
     shape_planes[THREAD] = hiz_make_planes(box, footprint.least_w, int(THREAD % 3u));
     if (THREAD % 3u == 0u)

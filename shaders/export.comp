@@ -5,6 +5,8 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 layout(std430, binding = 0) writeonly buffer depths_block { float depths[]; };
+// Tells the CPU that the last dispatch ran, and whether there was a pyramid to read.
+layout(std430, binding = 1) writeonly buffer stamp_block { uint stamp[]; };
 
 void main()
 {
@@ -17,4 +19,6 @@ void main()
     uint key = HIZ_IS_NBUFFER ? hiz_square(layer, level - hiz_int(HIZ_AT_FIRST_LEVEL), texel)
                               : hiz_cell(layer, level, texel);
     depths[element_at(0, gl_GlobalInvocationID.x)] = abs(hiz_decode(key));
+    if (index == job_word(EXPORT_LAST))
+        stamp[element_at(1, 0u)] = hiz_word(HIZ_AT_BUILT_VIEWS);
 }

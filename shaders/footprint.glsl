@@ -1,5 +1,6 @@
 // A box against the frustum, and the rectangle and the nearness that bound it on screen.
 #include "box.glsl"
+#include "encoding.glsl"
 
 // A box is small if its distance is this many times its radius.
 #define HIZ_SMALL 24.0
@@ -126,24 +127,36 @@ hiz_footprint hiz_bound_clipped(hiz_box box)
     return footprint;
 }
 
+// No point of the box has a greater z - level * w. Where w is positive, that is how far its nearness
+// passes `level`, times w. An oblique near plane makes z and w vary together, so they are not
+// bounded apart. A `side` of -1 turns the comparison round.
+float hiz_nearness_past(hiz_box box, float level, float side)
+{
+    vec3 slopes = vec3(box.axes[0].z, box.axes[1].z, box.axes[2].z) -
+                  level * vec3(box.axes[0].w, box.axes[1].w, box.axes[2].w);
+    return side * (box.center.z - level * box.center.w) + dot(abs(slopes), box.extent) +
+           (box.error.z + abs(level) * box.error.w);
+}
+
 hiz_footprint hiz_bound(hiz_box box)
 {
     // Of z and w alone: x and y would only take up registers.
     vec2 radius = box.error.zw + abs(box.axes[0].zw) * box.extent.x +
                   abs(box.axes[1].zw) * box.extent.y + abs(box.axes[2].zw) * box.extent.z;
-    float least_z = box.center.z - radius.x, most_z = box.center.z + radius.x;
+    float most_z = box.center.z + radius.x;
     float least_w = box.center.w - radius.y, most_w = box.center.w + radius.y;
-    bool is_cut_off = most_w < 0.0 ||
-                      (!hiz_flag(HIZ_AT_DEPTH_CLAMP) &&
-                       (most_z < 0.0 || least_z > most_w * hiz_float(HIZ_AT_NEAR_NEARNESS)));
+    bool is_before_near = hiz_nearness_past(box, hiz_float(HIZ_AT_NEAR_NEARNESS), -1.0) < 0.0;
+    bool is_cut_off =
+        most_w < 0.0 || (!hiz_flag(HIZ_AT_DEPTH_CLAMP) && (most_z < 0.0 || is_before_near));
     hiz_footprint footprint;
     if (least_w > 2.0 * box.error.w + HIZ_TINY || is_cut_off) {
-        float scale = 1.0 / least_w;
+        float scale = 1.0 / least_w, middle = box.center.z * (1.0 / box.center.w);
+        float nearness = middle + max(hiz_nearness_past(box, middle, 1.0), 0.0) * scale;
         vec2 error = box.error.xy + (hiz_vec2(HIZ_AT_EDGE) + box.padding) * box.error.w;
         vec4 sides = hiz_rectangle(box, error, scale, HIZ_SMALL * radius.y < least_w || is_cut_off);
         footprint = hiz_footprint(vec2(is_cut_off ? HIZ_HUGE : sides.x, sides.y), sides.zw,
-                                  clamp(most_z * scale, 0.0, 1.0),
-                                  most_z * (most_z < 0.0 ? 1.0 / most_w : scale), least_w);
+                                  clamp(nearness, 0.0, 1.0),
+                                  most_z < 0.0 ? min(nearness, most_z / most_w) : nearness, least_w);
     } else {
         footprint = hiz_bound_clipped(box);
     }
@@ -177,9 +190,19 @@ ivec4 hiz_pixels(hiz_footprint footprint, float padding)
     return ivec4(hiz_span(footprint, padding));
 }
 
+// Added to a key's farness, this gives a depth that grows from 0 at the near end.
+#define HIZ_FARNESS_TO_DEPTH (1.0 - hiz_float(HIZ_AT_FAR_FARNESS))
+
 // The least nearness that could pass the depth test where this is the farthest key.
 float hiz_nearness_to_pass(uint key)
 {
+    if (HIZ_IS_ENCODED) {
+        // Everything past the ceiling is drawn at the ceiling, and so ties with it.
+        float depth = hiz_decode(key) + HIZ_FARNESS_TO_DEPTH;
+        if (depth + hiz_float(HIZ_AT_MARGIN) >= hiz_float(HIZ_AT_CEILING))
+            return 0.0;
+        return min(HIZ_NEAREST_W / hiz_w_at(hiz_get_encoding(), depth, 1.0), 1.0);
+    }
     float nearness = hiz_float(HIZ_AT_FAR_FARNESS) - hiz_decode(key);
     return nearness * (1.0 - HIZ_ROUNDING) - hiz_float(HIZ_AT_MARGIN);
 }
@@ -187,6 +210,12 @@ float hiz_nearness_to_pass(uint key)
 // The other way round: lesser keys hide this nearness, which must not be negative.
 uint hiz_key_to_show(float nearness)
 {
+    if (HIZ_IS_ENCODED) {
+        float w = HIZ_NEAREST_W / max(nearness, HIZ_NEAREST_W * HIZ_TINY);
+        float depth = min(hiz_depth_at(hiz_get_encoding(), w, -1.0),
+                          hiz_float(HIZ_AT_CEILING) - hiz_float(HIZ_AT_MARGIN));
+        return nearness < 1.0 ? hiz_encode(depth - HIZ_FARNESS_TO_DEPTH) : 0u;
+    }
     float distance = (nearness + hiz_float(HIZ_AT_MARGIN)) * (1.0 + HIZ_ROUNDING);
     return hiz_encode(hiz_float(HIZ_AT_FAR_FARNESS) - distance);
 }

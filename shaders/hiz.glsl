@@ -115,15 +115,15 @@ uint hiz_test_oriented_box(vec3 low, vec3 high, mat4 object_to_world, uint preci
                            uint view, float padding)
 {
     hiz_box box = hiz_place_oriented(hiz_get_view(view), 0.5 * (low + high), 0.5 * (high - low),
-                                     object_to_world, padding);
+                                     false, object_to_world, padding);
     return hiz_judge(box, precision_level);
 }
 
 uint hiz_test_sphere(vec3 center, float radius, uint precision_level, uint view, float padding)
 {
     hiz_view seen_from = hiz_get_view(view);
-    hiz_box cube =
-        hiz_place_aligned(seen_from, hiz_near_origin(seen_from, center), vec3(radius), padding);
+    hiz_box cube = hiz_place_aligned(seen_from, hiz_near_origin(seen_from, center), vec3(radius),
+                                     true, padding);
     return hiz_judge(hiz_face_eye(cube), precision_level);
 }
 
@@ -132,7 +132,7 @@ uint hiz_test_sprite(vec3 position, float size, uint view)
 {
     hiz_view seen_from = hiz_get_view(view);
     hiz_box point = hiz_place_aligned(seen_from, hiz_near_origin(seen_from, position), vec3(0.0),
-                                      hiz_sprite_padding(size));
+                                      false, hiz_sprite_padding(size));
     return hiz_look(point, HIZ_PRECISION_FAST, 0.0);
 }
 

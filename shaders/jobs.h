@@ -25,7 +25,8 @@
 #define SOURCE_TEXEL 16  /* float x, y: in texture coordinates */
 #define SOURCE_LAYER 18
 #define SOURCE_SAMPLES 19
-#define SOURCE_FAR 20 /* float: what a NaN stands for */
+#define SOURCE_FAR 20     /* float: what a NaN stands for */
+#define SOURCE_CEILING 21 /* float: greater depths are clamped to it */
 #define SOURCE_END 24
 #define SOURCE_IS_ARRAY 1
 #define SOURCE_IS_MULTISAMPLED 2
@@ -66,10 +67,13 @@
 #define EXPORT_LEVEL 13
 #define EXPORT_IS_NEAREST 14
 #define EXPORT_WIDTH 15
-#define EXPORT_WORDS 16
+#define EXPORT_LAST 16
+#define EXPORT_WORDS 20
+#define EXPORT_WAS_DROPPED 0xffffffffu
 
 #define RANGES_VIEW 12
-#define RANGES_IS_REVERSED 13
+#define RANGES_NEAR_END 13 /* float */
+#define RANGES_FAR_END 14  /* float */
 #define RANGES_WORDS 16
 
 /* objects.glsl */
@@ -103,17 +107,20 @@
 #define QUERY_MIN_SIZE 29 /* float */
 #define QUERY_RUN_SHIFT 30
 #define QUERY_HAS_FRUSTUM 31
-#define QUERY_TREE_HEAD 32 /* where this walk's head of the queue starts */
+#define QUERY_TREE_BASE 32 /* where this walk starts to count its runs */
 #define QUERY_TREE_LISTS_OUTSIDE 33
 #define QUERY_TREE_COUNTS_TESTS 34
-#define QUERY_TREE_IS_FIRST_VIEW 35
 #define QUERY_TREE_FILL 36         /* how many results to preset */
 #define QUERY_TREE_TEST_SPACING 37 /* from one group that tests to the next */
-#define QUERY_FRUSTUM_ORIGIN 40
-#define QUERY_FRUSTUM_VIEW 44
+#define QUERY_MARGIN 38            /* float */
+#define QUERY_OFFSET_FACTOR 40     /* float: toward the eye, and never negative */
+#define QUERY_OFFSET_UNITS 41      /* float: likewise */
+#define QUERY_FRUSTUM_ORIGIN 44
+#define QUERY_FRUSTUM_VIEW (QUERY_FRUSTUM_ORIGIN + HIZ_ORIGIN_WORDS)
 #define QUERY_WORDS (QUERY_FRUSTUM_VIEW + HIZ_VIEW_WORDS)
 #define QUERY_THREADS 128 /* a group holds its place until its slowest thread ends */
 #define QUERY_IS_NBUFFER 8
+#define QUERY_IS_ENCODED 128
 #define QUERY_PRECISION_SHIFT 4
 #define QUERY_PRECISION_MASK (3 << QUERY_PRECISION_SHIFT)
 
@@ -123,22 +130,26 @@
 #define DESCENT_LONG_RUN_SHIFT 5 /* a warp reads neighbouring objects */
 #define DESCENT_LEAF_RUN_SHIFT 2 /* a branch's leaves go to several groups */
 
-/* A tree's node is six floats of bounds and, in a leaf, the object's index. Its queue is two heads
- * and a list of runs of leaves. Walks take the heads in turn, and each zeroes the next one's. */
+/* A tree's node is six floats of bounds and, in a leaf, the object's index. Its queue is a counter
+ * and a list of runs of leaves. Each walk counts from a base above all earlier counts, so no walk
+ * has to zero the counter, or depends on an earlier one that may have been dropped. */
 #define TREE_FAN_SHIFT 5
 #define TREE_NODE_INDEX 6
-#define TREE_QUEUE 2 /* storage binding */
-#define TREE_TESTS 0 /* words of a head */
-#define TREE_RUN_COUNT 1
-#define TREE_HEAD_WORDS 2
-#define TREE_RUNS (2 * TREE_HEAD_WORDS)
+#define TREE_QUEUE 2 /* storage bindings */
+#define TREE_TEST_COUNT 3
+#define TREE_RUN_COUNT 0 /* words of the queue */
+#define TREE_ZERO 1
+#define TREE_RUNS 2
 
 #define HISTORY_IS_REPLAY 24
 #define HISTORY_REPLAYED 25 /* objects that the last replay covered */
 #define HISTORY_IS_PER_VIEW 26
+#define HISTORY_SERIAL 27 /* of the last replay */
 #define HISTORY_WORDS 28
 
 #define RESULTS_FORMAT 12
+#define RESULTS_STAMP 13 /* 0 for none */
+#define RESULTS_LAST 14
 #define RESULTS_WORDS 16
 
 #define SLOTS_COMMAND_WORDS 12
@@ -152,6 +163,7 @@
 #define TALLY_FINISHED 0
 #define TALLY_REASONS 1
 #define TALLY_REASON_COUNT 6
+#define TALLY_ZEROS 8     /* as many again stay zero */
 #define TALLY_CURSOR 1024 /* far off, since atomics on one cache line wait for each other */
 #define TALLY_TILES 1025  /* for each tile, the visible objects before it */
 
@@ -166,6 +178,7 @@
 #define LIST_CAPACITY 19
 #define LIST_BASE 20
 #define LIST_COMMAND_WORDS 21
+#define LIST_DROPS_OVERFLOW 22
 #define LIST_WORDS 24
 #define LIST_HAS_COMMANDS 64
 
@@ -189,6 +202,7 @@
 
 #define CASTERS_VIEW 24
 #define CASTERS_HAS_LIGHT_DEPTH 25
+#define CASTERS_MARGIN 26 /* float */
 #define CASTERS_WORDS 28
 #define CASTERS_ANSWER_WORDS 3
 

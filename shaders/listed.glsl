@@ -1,7 +1,7 @@
 // The leaves that branches.comp has listed. A place is a position in that list.
 #include "tree.glsl"
 
-#define listed_places() (queue[HEAD + uint(TREE_RUN_COUNT)] * FAN)
+#define listed_places() ((max(queue[TREE_RUN_COUNT], BASE) - BASE) * FAN)
 #define run_at(place) queue[uint(TREE_RUNS) + (place) / FAN]
 
 uint leaf_at(uint place)

@@ -12,19 +12,17 @@ hiz_view hiz_get_light_view(uint index)
     return view;
 }
 
-// Rounds a bound on nearness up, past what the light's own depth arithmetic may lose.
-float hiz_round_up(float bound)
+// Turns a bound on nearness into one on farness, past what the light's own depth arithmetic may
+// lose: an upper bound if `side` is 1, and a lower bound if it is -1.
+float hiz_bound_farness(float nearness, float side)
 {
-    if (bound >= HIZ_HUGE)
-        return HIZ_INFINITY;
-    return bound + (abs(bound) * HIZ_ROUNDING + hiz_float(HIZ_AT_MARGIN));
-}
-
-// Window depths, from bounds on nearness and on its negative.
-vec2 hiz_light_depths(float nearest, float farthest)
-{
-    vec2 farness = hiz_float(HIZ_AT_FAR_FARNESS) + vec2(-nearest, farthest);
-    return hiz_float(HIZ_AT_DEPTH_SIGN) * farness;
+    if (abs(nearness) >= HIZ_HUGE || (HIZ_IS_ENCODED && nearness <= HIZ_TINY))
+        return side * HIZ_INFINITY;
+    if (HIZ_IS_ENCODED)
+        return hiz_depth_at(hiz_get_encoding(), HIZ_NEAREST_W / nearness, side) -
+               HIZ_FARNESS_TO_DEPTH;
+    float error = abs(nearness) * HIZ_ROUNDING + hiz_float(HIZ_AT_MARGIN);
+    return hiz_float(HIZ_AT_FAR_FARNESS) - (nearness - side * error);
 }
 
 uint hiz_judge_caster(hiz_box box, out vec2 interval)
@@ -43,12 +41,13 @@ uint hiz_judge_caster(hiz_box box, out vec2 interval)
     uint farthest_key = hiz_cover_with_squares(box.layer, texels);
     if (farthest_key == 0u)
         return HIZ_REASON_OCCLUDED;
-    float start = hiz_round_up(footprint.unclamped_nearness);
-    float farthest = hiz_round_up(hiz_decode(farthest_key));
-    if (start < -farthest)
+    float start = hiz_bound_farness(footprint.unclamped_nearness, -1.0);
+    float farthest = hiz_bound_farness(-hiz_decode(farthest_key), 1.0);
+    if (start > farthest)
         return HIZ_REASON_OCCLUDED;
 
     uint nearest_key = hiz_cover_with_squares(box.layer + hiz_int(HIZ_AT_NEAREST_LAYER), texels);
-    interval = hiz_light_depths(min(start, hiz_round_up(hiz_decode(nearest_key))), farthest);
+    float nearest = max(start, hiz_bound_farness(hiz_decode(nearest_key), -1.0));
+    interval = hiz_float(HIZ_AT_DEPTH_SIGN) * vec2(nearest, farthest);
     return HIZ_REASON_VISIBLE;
 }

@@ -57,7 +57,8 @@ vec4 read_column(uint at, float last_if_absent)
     return vec4(uintBitsToFloat(bits), last);
 }
 
-hiz_box place_transformed(hiz_view view, uint object, vec3 center, vec3 extent, float padding)
+hiz_box place_transformed(hiz_view view, uint object, vec3 center, vec3 extent, bool is_sphere,
+                          float padding)
 {
     uint index =
         job_flag(OBJECTS_HAS_INDICES) ? indices[element_at(OBJECTS_INDICES, object)] : object;
@@ -66,7 +67,7 @@ hiz_box place_transformed(hiz_view view, uint object, vec3 center, vec3 extent, 
     uint across = job_word(OBJECTS_COLUMN_STEP);
     mat4 to_world = mat4(read_column(at, 0.0), read_column(at + across, 0.0),
                          read_column(at + 2u * across, 0.0), read_column(at + 3u * across, 1.0));
-    hiz_box box = hiz_place_oriented(view, center, extent, to_world, padding);
+    hiz_box box = hiz_place_oriented(view, center, extent, is_sphere, to_world, padding);
     box.trusted = box.trusted && is_in_table;
     return box;
 }
@@ -88,13 +89,14 @@ hiz_box read_box(hiz_view view, uint object, float padding)
     bool has_corners = shape == SHAPE_MIN_MAX;
     vec3 extent = has_corners ? 0.5 * (second - first) : second;
     vec3 to_center = has_corners ? extent : vec3(0.0);
-    hiz_box box =
-        hiz_place_aligned(view, hiz_near_origin(view, first) + to_center, extent, padding);
+    bool is_sphere = shape == SHAPE_SPHERE;
+    vec3 center = hiz_near_origin(view, first) + to_center;
+    hiz_box box = hiz_place_aligned(view, center, extent, is_sphere, padding);
 #if IS_GENERAL && !IS_IN_TREE
     if (job_flag(OBJECTS_COLUMN_STEP))
-        box = place_transformed(view, object, first + to_center, extent, padding);
+        box = place_transformed(view, object, first + to_center, extent, is_sphere, padding);
 #endif
-    if (shape == SHAPE_SPHERE)
+    if (is_sphere)
         box = hiz_face_eye(box);
     return box;
 }

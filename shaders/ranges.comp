@@ -91,11 +91,11 @@ void main()
     synchronize();
 
     if (THREAD == 0u) {
-        float far_end = job_flag(RANGES_IS_REVERSED) ? 0.0 : 1.0;
         bool knows_nearest = nearest_key != 0u && hiz_flag(HIZ_AT_HAS_NEAREST);
         bool knows_farthest = farthest_key != 0u && hiz_flag(HIZ_AT_HAS_FARTHEST);
         uint at = element_at(0, gl_WorkGroupID.x);
-        ranges[at] = knows_nearest ? abs(hiz_decode(nearest_key)) : 1.0 - far_end;
-        ranges[at + 1u] = knows_farthest ? abs(hiz_decode(farthest_key)) : far_end;
+        ranges[at] = knows_nearest ? abs(hiz_decode(nearest_key)) : job_float(RANGES_NEAR_END);
+        ranges[at + 1u] =
+            knows_farthest ? abs(hiz_decode(farthest_key)) : job_float(RANGES_FAR_END);
     }
 }

@@ -64,7 +64,7 @@ void reduce_pixels(ivec2 first, int spacing, out keys cells[4])
         depths[i] = read_quad(TILE * 64 + 2 * (first + spacing * hiz_quarter(i)), int(VIEW));
         most = max(most, depths[i].greatest);
     }
-    if (!IS_MULTISAMPLED && hiz_greatest(most) > BITS_OF_ONE) {
+    if (!IS_MULTISAMPLED && hiz_greatest(most) > job_word(SOURCE_CEILING)) {
         for (int i = 0; i < 4; i++) {
             uvec4 raw = depths[i].greatest;
             uvec4 bits =

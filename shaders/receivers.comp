@@ -16,13 +16,33 @@ struct splat {
     uvec2 keys;
 };
 
-hiz_box place_receiver(ivec2 pixel, float nearness)
+// The nearness that a sample's depth stands for, and how far off that may be. False at the far end
+// of the depth range, where there is no receiver.
+bool read_nearness(float depth, out float nearness, out float tolerance)
+{
+    nearness = camera_float(HIZ_AT_FAR_FARNESS) - camera_float(HIZ_AT_DEPTH_SIGN) * depth;
+    tolerance = camera_float(HIZ_AT_MARGIN);
+    uint kind = job_word(RECEIVERS_CAMERA + HIZ_AT_ENCODING);
+    if (kind == 0u)
+        return nearness > 0.0;
+
+    hiz_encoding encoding = hiz_encoding(kind == HIZ_ENCODING_LOG, camera_float(HIZ_AT_ENCODING_START),
+                                         camera_float(HIZ_AT_ENCODING_SPAN), tolerance);
+    float along = camera_float(HIZ_AT_DEPTH_SIGN) > 0.0 ? depth : 1.0 - depth;
+    float least = HIZ_NEAREST_W / hiz_w_at(encoding, along, 1.0);
+    // What lies before the encoding's range is clamped to its near end.
+    float most = along > 0.0 ? HIZ_NEAREST_W / hiz_w_at(encoding, along, -1.0) : HIZ_HUGE;
+    nearness = 0.5 * (least + most);
+    tolerance = 0.5 * (most - least) + most * HIZ_ROUNDING;
+    return depth != job_float(SOURCE_FAR);
+}
+
+hiz_box place_receiver(ivec2 pixel, float nearness, float tolerance)
 {
     vec4 point = vec4(vec2(pixel) + 0.5 - 0.5 * vec2(job_ivec2(SOURCE_SIZE)), nearness, 1.0);
     vec4 drift = job_mat4(RECEIVERS_CAMERA_ERROR) * abs(point);
     float spread = 0.5 + camera_float(HIZ_AT_SAMPLE_REACH);
-    vec3 extent = vec3(spread, spread, camera_float(HIZ_AT_MARGIN)) + drift.xyz +
-                  abs(point.xyz) * drift.w;
+    vec3 extent = vec3(spread, spread, tolerance) + drift.xyz + abs(point.xyz) * drift.w;
     vec4 error = job_mat4(RECEIVERS_LIGHT_ERROR) * (abs(point) + vec4(extent, 0.0));
 
     // Depth clamp draws on the near plane whatever lies before it.
@@ -88,10 +108,10 @@ void deposit(splat receivers)
 void add_sample(ivec2 pixel, int sample_index, inout splat pending)
 {
     float depth = uintBitsToFloat(read_sample(pixel, 0, sample_index));
-    float nearness = camera_float(HIZ_AT_FAR_FARNESS) - camera_float(HIZ_AT_DEPTH_SIGN) * depth;
-    if (nearness <= 0.0)
+    float nearness, tolerance;
+    if (!read_nearness(depth, nearness, tolerance))
         return;
-    hiz_box box = place_receiver(pixel, nearness);
+    hiz_box box = place_receiver(pixel, nearness, tolerance);
     if (box.trusted && hiz_is_outside(box))
         return;
     splat next = splat_of(box);

@@ -18,6 +18,9 @@
 /* The coarsest vertex snapping that GL allows, and a little for arithmetic in pixels. */
 #define HIZ_PIXEL_SLACK (5.0 / 64.0)
 
+/* Under an encoding, nearness is this over w. What lies nearer still is always visible. */
+#define HIZ_NEAREST_W (1.0 / 1048576.0)
+
 #define HIZ_AT_GENERATION 0  /* twice the rebuild's number, plus the summit that it filled */
 #define HIZ_AT_BUILT_VIEWS 1 /* 0 while invalid or half built */
 #define HIZ_AT_SIZE 2        /* x, y: pixels */
@@ -44,12 +47,21 @@
 #define HIZ_AT_IS_LITMAP 29
 #define HIZ_AT_CASTER_PADDING 30 /* float */
 #define HIZ_AT_ZERO 31
-#define HIZ_AT_PIXEL_SIZE 32   /* float x, y: as a fraction of the image */
-#define HIZ_AT_ALMOST_SIZE 34  /* float x, y: the greatest below the size */
-#define HIZ_AT_EDGE 36         /* float x, y: half of the size, and the slack */
-#define HIZ_AT_FINEST_SCALE 38 /* float: cells per pixel in the first level */
-#define HIZ_AT_ORIGIN 40       /* float x, y, z; the matrices take up what that rounding leaves */
-#define HIZ_AT_VIEWS 44
+#define HIZ_AT_PIXEL_SIZE 32     /* float x, y: as a fraction of the image */
+#define HIZ_AT_ALMOST_SIZE 34    /* float x, y: the greatest below the size */
+#define HIZ_AT_EDGE 36           /* float x, y: half of the size, and the slack */
+#define HIZ_AT_FINEST_SCALE 38   /* float: cells per pixel in the first level */
+#define HIZ_AT_ORIGIN 40         /* HIZ_ORIGIN_WORDS */
+#define HIZ_AT_ENCODING 48       /* HIZ_ENCODING_LOG or _LINEAR; 0 for projected depth */
+#define HIZ_AT_ENCODING_START 49 /* float: the w at which the encoding's argument is 0 */
+#define HIZ_AT_ENCODING_SPAN 50  /* float: the encoding's divisor */
+#define HIZ_AT_ENCODING_END 51   /* float: the w at the far end of the encoding's range */
+#define HIZ_AT_CEILING 52        /* float: the greatest depth that the source can hold */
+#define HIZ_AT_VIEWS 56
+
+/* An origin is two float vectors. The first is the origin, rounded. The second is the size of
+ * that rounding, then the error of a world position over its power of two. */
+#define HIZ_ORIGIN_WORDS 8
 
 /* A view: the four columns of its window matrix; what bounds errors in nearness in place of their
  * third row; and what bounds errors in place of the last column. */

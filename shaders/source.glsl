@@ -23,14 +23,13 @@ layout(binding = SOURCE_UNIT) uniform highp sampler2DArray source;
 layout(binding = SOURCE_UNIT) uniform highp sampler2D source;
 #endif
 
-#define BITS_OF_ONE 0x3f800000u
 #define SOURCE_TEXEL_SIZE vec2(job_float(SOURCE_TEXEL), job_float(SOURCE_TEXEL + 1))
 
-// Into 0 to 1, where bits order as the floats do. NaN becomes far.
+// Into 0 to the ceiling, where bits order as the floats do. NaN becomes far.
 uint canonical(uint bits)
 {
     bool is_nan = (bits & 0x7fffffffu) > 0x7f800000u;
-    return is_nan ? job_word(SOURCE_FAR) : uint(clamp(int(bits), 0, int(BITS_OF_ONE)));
+    return is_nan ? job_word(SOURCE_FAR) : uint(clamp(int(bits), 0, job_int(SOURCE_CEILING)));
 }
 
 #if IS_CUBE

@@ -26,8 +26,12 @@ layout(std140, binding = HIZ_UNIFORM_BINDING) uniform hiz_record_block {
 #define HIZ_IS_NBUFFER hiz_flag(HIZ_AT_IS_NBUFFER)
 #endif
 
-// The key of 2.0, which is past every depth: what a level that was not built reads as.
-#define HIZ_KEY_UNKNOWN 0xc0000000u
+#ifndef HIZ_IS_ENCODED
+#define HIZ_IS_ENCODED hiz_flag(HIZ_AT_ENCODING)
+#endif
+
+// What a level that was not built reads as: the key of infinity or of 2.0, which no depth exceeds.
+#define HIZ_KEY_UNKNOWN (HIZ_IS_ENCODED ? 0xff800000u : 0xc0000000u)
 
 uint hiz_encode(float value)
 {

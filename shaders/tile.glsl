@@ -6,7 +6,7 @@
 #define TILE_INDEX (job_word(JOB_START) / TILE_SIZE + gl_WorkGroupID.x)
 
 layout(local_size_x = GROUP_SIZE) in;
-layout(std430, binding = TILE_VERDICTS) readonly buffer verdicts_block { uvec4 verdicts[]; };
+layout(std430, binding = TILE_VERDICTS) buffer verdicts_block { uvec4 verdicts[]; };
 
 shared uint visible_bits[TILE_WORDS];
 

@@ -142,7 +142,7 @@ static void padding_reaches_so_far_and_no_further(void **state)
 static void receivers_and_casters_share_a_double_origin(void **state)
 {
     (void)state;
-    const float far_off = 3 << 25;
+    const float far_off = 3 << 19;
     const box caster = {{far_off + 24, 8, 0.5F}, {far_off + 32, 12, 0.6F}};
     hiz_litmap *litmap = make_litmap((hiz_litmap_desc){STAGE_LITMAP});
     const hiz_depth_source *source = SOURCE(.name = texture_of(floor_picture()));

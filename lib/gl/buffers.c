@@ -69,11 +69,11 @@ bool hiz_gl_buffer_replace(hiz_gl *gl, GLuint buffer, uint64_t size, const void 
     return gl->fn.UnmapBuffer(GL_SHADER_STORAGE_BUFFER);
 }
 
-bool hiz_gl_buffer_read(hiz_gl *gl, GLuint buffer, uint64_t size, void *data)
+bool hiz_gl_buffer_read(hiz_gl *gl, GLuint buffer, uint64_t offset, uint64_t size, void *data)
 {
     hiz_gl_bind_buffer(gl, GL_SHADER_STORAGE_BUFFER, buffer);
-    const void *mapped =
-        gl->fn.MapBufferRange(GL_SHADER_STORAGE_BUFFER, 0, (GLsizeiptr)size, GL_MAP_READ_BIT);
+    const void *mapped = gl->fn.MapBufferRange(GL_SHADER_STORAGE_BUFFER, (GLintptr)offset,
+                                               (GLsizeiptr)size, GL_MAP_READ_BIT);
     if (!mapped)
         return false;
     memcpy(data, mapped, size);
@@ -94,10 +94,12 @@ GLsync hiz_gl_fence_create(hiz_gl *gl)
     return gl->fn.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
 }
 
-bool hiz_gl_fence_wait(hiz_gl *gl, GLsync fence, uint64_t timeout_ns)
+hiz_gl_fence_state hiz_gl_fence_wait(hiz_gl *gl, GLsync fence, uint64_t timeout_ns)
 {
-    return gl->fn.ClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, timeout_ns) !=
-           GL_TIMEOUT_EXPIRED;
+    GLenum answer = gl->fn.ClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, timeout_ns);
+    if (answer == GL_ALREADY_SIGNALED || answer == GL_CONDITION_SATISFIED)
+        return HIZ_GL_FENCE_PASSED;
+    return answer == GL_TIMEOUT_EXPIRED ? HIZ_GL_FENCE_PENDING : HIZ_GL_FENCE_FAILED;
 }
 
 void hiz_gl_fence_destroy(hiz_gl *gl, GLsync *fence)

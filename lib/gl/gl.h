@@ -15,8 +15,10 @@ typedef struct {
     bool is_es, is_compatibility;
     bool has_subgroups, has_image_atomics, has_cube_arrays, has_multisample_arrays;
     bool has_stencil_mode, has_bind_by_unit, has_labels;
-    bool needs_glsl_extensions; /* GLSL 4.30 is missing, but its parts are there */
-    bool inlines_uniforms;      /* and may go on using their old values: zink */
+    bool needs_glsl_extensions;   /* GLSL 4.30 is missing, but its parts are there */
+    bool inlines_uniforms;        /* and may go on using their old values: zink */
+    bool forgets_unbound_buffers; /* see ordering.c */
+    uint32_t spare_bindings;
     uint32_t texture_size, texture_layers, texture_units;
     uint32_t group_size, images, storage_blocks, uniform_bindings;
     uint32_t storage_alignment;
@@ -35,10 +37,28 @@ typedef struct {
 enum { HIZ_GL_MAX_CHANGES = 64 };
 
 typedef struct {
+    GLuint name;
+    uint64_t size;
+} hiz_gl_buffer;
+
+/* The upper half of NVIDIA's 96 storage bindings, and more buffers than a call can name. */
+enum { HIZ_GL_FIRST_SPARE = 48, HIZ_GL_MAX_SPARES = 48, HIZ_GL_MAX_HOST_BUFFERS = 16 };
+
+typedef struct {
+    bool has_dispatched; /* in this call */
+    uint32_t host_buffer_count;
+    GLuint host_buffers[HIZ_GL_MAX_HOST_BUFFERS]; /* that this call names */
+    GLuint spares[HIZ_GL_MAX_SPARES];             /* what was left on each spare binding */
+    uint32_t next_spare;                          /* to give up */
+    hiz_gl_buffer sink;
+} hiz_gl_ordering;
+
+typedef struct {
     GladGLContext fn;
     hiz_gl_limits limits;
     GLuint sampler;
     bool keeps_bindings; /* the host does not need the published bindings back */
+    hiz_gl_ordering ordering;
     uint32_t change_count;
     hiz_gl_change changes[HIZ_GL_MAX_CHANGES];
 } hiz_gl;
@@ -82,9 +102,20 @@ void hiz_gl_set_pixel_store(hiz_gl *gl, GLenum parameter, GLint value);
 /* Of a texture that is bound on the active unit. */
 void hiz_gl_set_texture_parameter(hiz_gl *gl, GLenum target, GLuint texture, GLenum parameter,
                                   GLint value);
-/* The one change that is meant to last. */
+/* These two changes are meant to last. */
+void hiz_gl_leave_bound(hiz_gl *gl, GLuint storage_binding, GLuint buffer, uint64_t size);
 void hiz_gl_bind_for_host(hiz_gl *gl, GLuint unit, GLuint array_texture, GLuint uniform_binding,
                           GLuint buffer);
+
+/* ---- ordering.c ---- */
+
+bool hiz_gl_ordering_open(hiz_gl *gl);
+void hiz_gl_ordering_close(hiz_gl *gl);
+void hiz_gl_note_host_buffer(hiz_gl *gl, GLuint buffer);
+/* Orders a dispatch's writes after the host's earlier reads. */
+void hiz_gl_order_dispatch(hiz_gl *gl);
+/* Orders the host's later updates after the call's dispatches, and puts its state back. */
+void hiz_gl_end_call(hiz_gl *gl);
 
 /* ---- programs.c ---- */
 
@@ -108,11 +139,6 @@ void hiz_gl_barrier(hiz_gl *gl, GLbitfield readers);
 
 /* ---- buffers.c ---- */
 
-typedef struct {
-    GLuint name;
-    uint64_t size;
-} hiz_gl_buffer;
-
 typedef enum { HIZ_GL_BUFFER_OK, HIZ_GL_BUFFER_UNKNOWN, HIZ_GL_BUFFER_MAPPED } hiz_gl_buffer_state;
 
 hiz_gl_buffer_state hiz_gl_inspect_buffer(hiz_gl *gl, GLuint name, uint64_t *size);
@@ -127,12 +153,14 @@ void hiz_gl_buffer_write(hiz_gl *gl, GLuint buffer, uint64_t offset, uint64_t si
  */
 bool hiz_gl_buffer_replace(hiz_gl *gl, GLuint buffer, uint64_t size, const void *data);
 /* Waits for the GPU if it is still writing. */
-bool hiz_gl_buffer_read(hiz_gl *gl, GLuint buffer, uint64_t size, void *data);
+bool hiz_gl_buffer_read(hiz_gl *gl, GLuint buffer, uint64_t offset, uint64_t size, void *data);
 void hiz_gl_buffer_copy(hiz_gl *gl, GLuint from, uint64_t from_offset, GLuint to,
                         uint64_t to_offset, uint64_t size);
 
 GLsync hiz_gl_fence_create(hiz_gl *gl);
-bool hiz_gl_fence_wait(hiz_gl *gl, GLsync fence, uint64_t timeout_ns);
+typedef enum { HIZ_GL_FENCE_PASSED, HIZ_GL_FENCE_PENDING, HIZ_GL_FENCE_FAILED } hiz_gl_fence_state;
+
+hiz_gl_fence_state hiz_gl_fence_wait(hiz_gl *gl, GLsync fence, uint64_t timeout_ns);
 void hiz_gl_fence_destroy(hiz_gl *gl, GLsync *fence);
 
 /* ---- textures.c ---- */

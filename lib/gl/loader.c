@@ -68,6 +68,12 @@ static void find_features(hiz_gl *gl)
         limits->group_size == 256 && !limits->needs_glsl_extensions && has_subgroup_shuffles(gl);
     const char *renderer = (const char *)fn->GetString(GL_RENDERER);
     limits->inlines_uniforms = renderer && strstr(renderer, "zink");
+
+    /* Mesa's drivers may give NVIDIA as their vendor, but not in their version. */
+    GLint bindings = hiz_gl_integer(gl, GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS);
+    limits->forgets_unbound_buffers = strstr((const char *)fn->GetString(GL_VERSION), "NVIDIA");
+    if (bindings > HIZ_GL_FIRST_SPARE)
+        limits->spare_bindings = at_most(bindings - HIZ_GL_FIRST_SPARE, HIZ_GL_MAX_SPARES);
 }
 
 static void find_limits(hiz_gl *gl)
@@ -134,6 +140,8 @@ hiz_gl_opening hiz_gl_open(hiz_gl *gl, GLADloadfunc load)
         return HIZ_GL_NO_COMPUTE;
     find_limits(gl);
     find_features(gl);
+    if (!hiz_gl_ordering_open(gl))
+        return HIZ_GL_NO_MEMORY;
     create_sampler(gl);
     wake_compiler_threads(gl);
     return HIZ_GL_OPEN;
@@ -141,6 +149,7 @@ hiz_gl_opening hiz_gl_open(hiz_gl *gl, GLADloadfunc load)
 
 void hiz_gl_close(hiz_gl *gl)
 {
+    hiz_gl_ordering_close(gl);
     gl->fn.DeleteSamplers(1, &gl->sampler);
 }
 

@@ -92,6 +92,7 @@ void hiz_gl_set_job(hiz_gl *gl, const hiz_gl_program *program, const uint32_t *w
 
 void hiz_gl_dispatch(hiz_gl *gl, const uint32_t groups[3])
 {
+    hiz_gl_order_dispatch(gl);
     gl->fn.DispatchCompute(groups[0], groups[1], groups[2]);
 }
 

@@ -278,6 +278,12 @@ void hiz_gl_set_texture_parameter(hiz_gl *gl, GLenum target, GLuint texture, GLe
     gl->fn.TexParameteri(target, parameter, value);
 }
 
+void hiz_gl_leave_bound(hiz_gl *gl, GLuint storage_binding, GLuint buffer, uint64_t size)
+{
+    note_buffer(gl, GL_SHADER_STORAGE_BUFFER);
+    bind_range(gl, GL_SHADER_STORAGE_BUFFER, storage_binding, buffer, 0, (GLint64)size);
+}
+
 void hiz_gl_bind_for_host(hiz_gl *gl, GLuint unit, GLuint array_texture, GLuint uniform_binding,
                           GLuint buffer)
 {
