@@ -20,10 +20,11 @@ int hiz_z_direction(hiz_matrix matrix)
     hiz_matrix in_clip = hiz_matrix_multiply(matrix, to_world);
     hiz_matrix sizes = hiz_matrix_multiply(hiz_matrix_abs(matrix), hiz_matrix_abs(to_world));
 
-    /* Along a line of sight, z / w is a constant plus z_at_eye / w. */
+    /* Along a line of sight, z / w is a constant plus z_at_eye / w. A host may have made z
+     * from w, to reverse it, so the rounding of w counts once more. */
     const double *z = in_clip.at[Z], z_at_eye = z[Z];
     double error = sizes.at[Z][Z] + fabs(z[X]) * sizes.at[X][Z] + fabs(z[Y]) * sizes.at[Y][Z] +
-                   fabs(z[W]) * sizes.at[W][Z];
+                   (fabs(z[W]) + 1) * sizes.at[W][Z];
     /* Rounding gives an orthographic matrix an eye too, but w then hardly varies with z. */
     bool has_eye = fabs(z[W]) < 100;
     return has_eye && fabs(z_at_eye) > HIZ_ROUNDING * error ? (z_at_eye < 0 ? 1 : -1) : 0;
@@ -49,7 +50,9 @@ static bool is_orthographic(const hiz_matrix *m)
 
 static bool has_oblique_planes(const hiz_matrix *m)
 {
-    double scale = dot(m->at[Z], m->at[Z]) + dot(m->at[W], m->at[W]);
+    /* A transpose's w row holds the translation, which says nothing about the rounding of z. */
+    double sides = dot(m->at[X], m->at[X]) + dot(m->at[Y], m->at[Y]);
+    double scale = dot(m->at[Z], m->at[Z]) + fmin(dot(m->at[W], m->at[W]), sides);
     return !is_orthographic(m) && dot_across(m, Z, Z) > NOISE * NOISE * scale;
 }
 
@@ -71,23 +74,16 @@ static bool is_ordinary(const hiz_matrix *m)
     if (dot(w, w) == 0)
         return w[W] == 1 && !is_skewed(m);
     return !is_orthographic(m) && !has_oblique_planes(m) && !is_skewed(m) &&
-           dot(z, z) <= 9 * dot(w, w);
+           hiz_z_direction(*m) != 0 && dot(z, z) <= 9 * dot(w, w);
 }
 
-static bool looks_along_z(const hiz_matrix *m)
-{
-    double across = fabs(m->at[W][X]) + fabs(m->at[W][Y]) + fabs(m->at[X][Z]) + fabs(m->at[Y][Z]);
-    return across < 0.01 * fabs(m->at[W][Z]);
-}
-
-/* Any matrix is some projection. So this asks for an ordinary one when transposed and, as given,
- * one that no camera would have. An oblique projection along the z axis is a camera's, although its
- * transpose is ordinary too. */
+/* Any matrix is some projection, and an oblique one can have an ordinary transpose. So the matrix
+ * must also be unlike a camera's: skewed, or without the square pixels that its transpose has. */
 static bool is_transposed(const hiz_matrix *given, const uint32_t size[2])
 {
     const hiz_matrix other = hiz_matrix_transpose(*given);
     return is_ordinary(&other) && has_oblique_planes(given) && !has_square_pixels(given, size) &&
-           (has_square_pixels(&other, size) || !looks_along_z(given));
+           (is_skewed(given) || has_square_pixels(&other, size));
 }
 
 hiz_status hiz_check_frustums(hiz_context *context, const char *name,

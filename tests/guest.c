@@ -137,18 +137,6 @@ static void binding_a_pyramid_changes_one_unit_and_one_binding(void **state)
     assert_int_equal(integer(GL_SAMPLER_BINDING), 0);
 }
 
-static void stop_watching(void *unused)
-{
-    (void)unused;
-    recorder_watch_barriers(false);
-}
-
-static void watch_barriers(void)
-{
-    recorder_watch_barriers(true);
-    release_later(stop_watching, NULL);
-}
-
 static void assert_barriers(const char *name, GLbitfield issued, GLbitfield needed)
 {
     if (needed & ~issued)
@@ -182,6 +170,7 @@ static void dependent_work_is_behind_barriers(void **state)
     tour *t = make_tour();
     watch_barriers();
     for (const tour_step *step = tour_steps; step->name; step++) {
+        recorder_note_draw();
         assert_step_status(step, step->call(t), HIZ_OK);
         if (strcmp(step->name, "query_ranges") == 0)
             ASSERT_READY(t->range, READERS);
@@ -303,72 +292,6 @@ static void a_current_program_flagged_for_deletion_survives(void **state)
     assert_reasons(pyramid, "VO", .objects = &all->objects);
 }
 
-/* Large enough for the rebuild to take several groups. */
-enum { LARGE = 256 };
-
-/* Has the driver drop the rebuild where it can be made to, and else the recorder. */
-static void drop_rebuild(hiz_pyramid *pyramid, image picture, const matrix *view, bool by_driver)
-{
-    if (!by_driver || (fixture.options.es && !epoxy_has_gl_extension("GL_NV_conditional_render"))) {
-        set_quirks((recorder_quirks){.drops_dispatches = true});
-        rebuild_from_image(pyramid, picture, view);
-        set_quirks((recorder_quirks){0});
-        return;
-    }
-    GLuint nothing_passed = 0;
-    glGenQueries(1, &nothing_passed);
-    glBeginQuery(GL_ANY_SAMPLES_PASSED, nothing_passed);
-    glEndQuery(GL_ANY_SAMPLES_PASSED);
-    const GLuint texture = make_depth_texture(GL_R32F, LARGE, LARGE, picture.depths);
-    glBeginConditionalRender(nothing_passed, GL_QUERY_WAIT);
-    rebuild_from_source(pyramid, HIZ_DESC(hiz_depth_source, .name = texture), view);
-    glEndConditionalRender();
-    glDeleteQueries(1, &nothing_passed);
-}
-
-static float top_of(hiz_pyramid *pyramid)
-{
-    float top = -1;
-    assert_ok(hiz_pyramid_read_level(
-        pyramid, HIZ_DESC(hiz_level_desc, .level = 8, .depths = &top, .capacity = 1)));
-    return top;
-}
-
-static void a_dropped_rebuild_never_pairs_old_depth_with_a_new_matrix(void **state)
-{
-    (void)state;
-    /* The same world in a mirror: either picture with the other's matrix swaps the answers. */
-    matrix mirror = *stage_matrix();
-    mirror.m[0] *= -1;
-    mirror.m[12] *= -1;
-    const crowd *all = make_crowd("VO");
-    hiz_pyramid *pyramid = make_pyramid((hiz_pyramid_desc){.width = LARGE, .height = LARGE});
-    for (int drops = 0; drops < 4; drops++) {
-        rebuild_from_image(pyramid, wall_picture(LARGE, 0, 32), stage_matrix());
-        for (int i = 0; i <= drops / 2; i++) {
-            drop_rebuild(pyramid, wall_picture(LARGE, 32, 64), &mirror, drops % 2);
-            assert_reasons(pyramid, "VO", .objects = &all->objects);
-        }
-        rebuild_from_image(pyramid, wall_picture(LARGE, 0, 64), stage_matrix());
-        assert_true(top_of(pyramid) == WALL_DEPTH);
-        assert_reasons(pyramid, "OO", .objects = &all->objects);
-    }
-}
-
-static void a_dropped_rebuild_does_not_make_a_pyramid_valid(void **state)
-{
-    (void)state;
-    const crowd *all = make_crowd("VO");
-    hiz_pyramid *pyramid = make_pyramid((hiz_pyramid_desc){.width = LARGE, .height = LARGE});
-    for (int round = 0; round < 2; round++) {
-        drop_rebuild(pyramid, wall_picture(LARGE, 0, 64), stage_matrix(), false);
-        assert_reasons(pyramid, "VV", .objects = &all->objects);
-        rebuild_from_image(pyramid, wall_picture(LARGE, 0, 32), stage_matrix());
-        assert_reasons(pyramid, "VO", .objects = &all->objects);
-        assert_ok(hiz_pyramid_invalidate(pyramid));
-    }
-}
-
 static unsigned dispatches_of_a_rebuild(uint32_t width, uint32_t height, uint32_t mipmap)
 {
     const size_t mark = release_mark();
@@ -425,8 +348,6 @@ int main(void)
         TEST(a_rebuild_is_behind_the_barriers_of_the_hosts_shaders),
         TEST(transform_feedback_carries_on),
         TEST(a_current_program_flagged_for_deletion_survives),
-        TEST(a_dropped_rebuild_never_pairs_old_depth_with_a_new_matrix),
-        TEST(a_dropped_rebuild_does_not_make_a_pyramid_valid),
         TEST(a_rebuild_is_one_dispatch_and_its_mipmap_two_more),
         TEST(storage_that_is_still_bound_can_be_replaced),
     };

@@ -42,6 +42,58 @@ static void every_output_keeps_the_objects_order(void **state)
     }
 }
 
+static uint32_t tests_of(hiz_pyramid *pyramid, const box *boxes, uint32_t count)
+{
+    const hiz_objects *objects =
+        HIZ_DESC(hiz_objects, .count = count, .bounds = HIZ_DESC(hiz_array, .memory = boxes));
+    const hiz_query_desc desc = {.precision = HIZ_PRECISION_FAST,
+                                 .hierarchy = make_hierarchy(objects)};
+    uint32_t tests = 0;
+    assert_same_reasons(query_tree(pyramid, desc, SHEET(count, .with = WITH_RESULTS), &tests),
+                        query_boxes(pyramid, (hiz_query_desc){.precision = HIZ_PRECISION_FAST},
+                                    boxes, count, HIZ_RESULT_REASON),
+                        count);
+    return tests;
+}
+
+static void far_outliers_do_not_spoil_the_tree(void **state)
+{
+    (void)state;
+    enum { COUNT = 200000, OUTLIERS = 4 };
+    const float parked[OUTLIERS] = {-1e9F, 3e14F, -1e20F, 1e23F};
+    hiz_pyramid *pyramid = make_stage();
+    box *boxes = scratch(COUNT + OUTLIERS, sizeof *boxes);
+    rng r = {4};
+    for (uint32_t i = 0; i < COUNT; i++) {
+        const float x = (float)random_between(&r, -1000, 1000),
+                    y = (float)random_between(&r, -1000, 1000);
+        boxes[i] = (box){{x, y, 0.5F}, {x + 2, y + 2, 0.6F}};
+    }
+    const uint32_t usual = tests_of(pyramid, boxes, COUNT);
+    assert_in_range(usual, 200, COUNT / 50);
+    for (uint32_t i = 0; i < OUTLIERS; i++) {
+        boxes[COUNT + i] = (box){{0, parked[i], 0.5F}, {1, parked[i], 0.6F}};
+        if (i == 0 || i == OUTLIERS - 1)
+            assert_in_range(tests_of(pyramid, boxes, COUNT + i + 1), 1, usual * 3 / 2);
+    }
+}
+
+/* Its counter of listed runs is zeroed only now and then. */
+static void a_tree_serves_thousands_of_queries(void **state)
+{
+    (void)state;
+    hiz_pyramid *pyramid = make_stage();
+    const crowd *all = make_random_crowd(200, 9);
+    hiz_hierarchy *hierarchy = make_hierarchy(&all->objects);
+    for (int i = 0; i < 2100; i++) {
+        const size_t mark = release_mark();
+        const hiz_query_desc desc = {.precision = HIZ_PRECISION_FAST, .hierarchy = hierarchy};
+        assert_same_reasons(query_words(pyramid, desc, all->count, HIZ_RESULT_REASON), all->reasons,
+                            all->count);
+        release_since(mark);
+    }
+}
+
 static void each_output_works_alone(void **state)
 {
     (void)state;
@@ -277,6 +329,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_output_keeps_the_objects_order),
+        TEST(far_outliers_do_not_spoil_the_tree),
+        TEST(a_tree_serves_thousands_of_queries),
         TEST(each_output_works_alone),
         TEST(it_is_as_tight_as_the_flat_query_and_hides_nothing_visible),
         TEST(a_large_tree_starts_every_query_afresh),

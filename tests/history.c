@@ -81,6 +81,51 @@ static void objects_revived_after_the_replay_are_not_missed(void **state)
     assert_reasons(pyramid, "DVVO", .objects = &all->objects, .history = history);
 }
 
+static void the_second_phase_hands_out_what_did_not_fit_the_first(void **state)
+{
+    (void)state;
+    hiz_pyramid *pyramid = make_stage();
+    hiz_history *history = make_history();
+    const crowd *all = make_crowd("VVVVVOVVVVV");
+    assert_frame(pyramid, history, "VVVVVOVVVVV", "-----------", "VVVVVOVVVVV");
+    const sheet *out = SHEET(all->count, .with = WITH_INDICES, .capacity = 6, .ordered = true);
+    assert_ok(hiz_history_replay(
+        history, HIZ_DESC(hiz_query_desc, .objects = &all->objects, .outputs = &out->outputs)));
+    assert_sheet(out, all->reasons);
+    assert_reasons(pyramid, "DDDDDODVVVV", .objects = &all->objects, .history = history);
+}
+
+static void all_outputs_of_a_replay_that_overflows_hold_the_same_objects(void **state)
+{
+    (void)state;
+    enum { COUNT = 9000, CAPACITY = 1500 };
+    hiz_pyramid *pyramid = make_stage();
+    const crowd *all = make_random_crowd(COUNT, 2);
+    const hiz_query_desc desc = {.objects = &all->objects, .history = make_history()};
+    query_words(pyramid, desc, COUNT, HIZ_RESULT_REASON);
+    for (int round = 0; round < 4; round++) {
+        sheet *out = SHEET(COUNT, .capacity = CAPACITY, .ordered = round & 1);
+        const bool draws_decide = round & 2 && out->draw_list.count;
+        const guarded *count = draws_decide ? &out->draw_count : &out->index_count;
+        *(draws_decide ? &out->draw_list.capacity : &out->index_list.capacity) -= 100;
+        assert_ok(hiz_history_replay(desc.history, HIZ_DESC(hiz_query_desc, .objects = desc.objects,
+                                                            .outputs = &out->outputs)));
+
+        /* The shorter list reports the overflow. Apart from that, the sheet is that of its objects.
+         */
+        const uint32_t *early = sheet_reasons(out), *counts = read_guarded(count);
+        assert_int_equal(counts[0], CAPACITY - 100);
+        assert_true(counts[1] > 2 * CAPACITY - 200);
+        write_buffer(count->array.buffer, count->array.offset + 4, counts, 4);
+        assert_sheet(out, early);
+
+        const uint32_t *late = query_words(pyramid, desc, COUNT, HIZ_RESULT_REASON);
+        for (uint32_t i = 0; i < COUNT; i++)
+            assert_int_equal((early[i] == HIZ_REASON_VISIBLE) + (late[i] == HIZ_REASON_VISIBLE),
+                             all->reasons[i] == HIZ_REASON_VISIBLE);
+    }
+}
+
 static void histories_are_apart(void **state)
 {
     (void)state;
@@ -198,6 +243,8 @@ int main(void)
         TEST(an_object_drawn_already_is_no_flag),
         TEST(objects_added_after_the_replay_are_not_missed),
         TEST(objects_revived_after_the_replay_are_not_missed),
+        TEST(the_second_phase_hands_out_what_did_not_fit_the_first),
+        TEST(all_outputs_of_a_replay_that_overflows_hold_the_same_objects),
         TEST(histories_are_apart),
         TEST(cuts_resizes_and_changing_counts_need_no_reset),
         TEST(a_hierarchy_takes_a_history_too),

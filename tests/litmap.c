@@ -482,20 +482,14 @@ static void the_hosts_state_survives(void **state)
     assert_sheet(f.out, f.casters->reasons);
 }
 
-static void stop_watching(void *unused)
-{
-    (void)unused;
-    recorder_watch_barriers(false);
-}
-
 static void passes_and_outputs_are_behind_barriers(void **state)
 {
     (void)state;
     const GLbitfield readers = GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT |
                                GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT;
     const frame f = make_frame();
-    recorder_watch_barriers(true);
-    release_later(stop_watching, NULL);
+    watch_barriers();
+    recorder_note_draw();
     assert_ok(run_frame(&f));
     const guarded alone = make_guarded(8);
     assert_ok(
@@ -515,6 +509,32 @@ static void a_dropped_rebuild_leaves_the_old_litmap(void **state)
                                            .camera_matrix = other.m, .light_matrix = other.m)));
     recorder.quirks.drops_dispatches = false;
     assert_casters(litmap, &make_crowd("VOX")->objects, "VOX");
+}
+
+static void a_failure_in_a_later_view_leaves_the_earlier_views_unwritten(void **state)
+{
+    (void)state;
+    const matrix views[] = {*stage_matrix(), *stage_matrix(), *stage_matrix()};
+    unsigned failures = 0;
+    for (bool has_failed = true; has_failed; release_since(0)) {
+        use_new_context(0);
+        hiz_pyramid *light_depth = make_three_views();
+        hiz_litmap *litmap = make_litmap((hiz_litmap_desc){STAGE_LITMAP, .view_count = 3});
+        assert_ok(hiz_litmap_rebuild(
+            litmap, REBUILD(.camera_matrix = views->m, .light_matrix = views->m,
+                            .source = SOURCE(.name = texture_of(floor_picture())))));
+        const guarded intervals = make_guarded(2 * 3 * 2);
+        recorder.failed_call = NULL;
+        set_quirks((recorder_quirks){.fail_at = failures + 1});
+        const hiz_status status = hiz_query_casters(
+            litmap, CASTERS(.objects = BOXES_IN_MEMORY(make_crowd("VO")->boxes, 2),
+                            .intervals = &intervals.array, .light_depth = light_depth));
+        has_failed = recorder.failed_call;
+        failures += has_failed;
+        assert_int_equal(status != HIZ_OK, has_failed);
+        assert_int_equal(read_guarded(&intervals)[0] == GUARD_WORD, has_failed);
+    }
+    assert_true(failures > 8);
 }
 
 static void a_failing_driver_leaks_nothing_and_writes_no_output(void **state)
@@ -558,6 +578,7 @@ int main(void)
         TEST(the_hosts_state_survives),
         TEST(passes_and_outputs_are_behind_barriers),
         TEST(a_dropped_rebuild_leaves_the_old_litmap),
+        TEST(a_failure_in_a_later_view_leaves_the_earlier_views_unwritten),
         TEST(a_failing_driver_leaks_nothing_and_writes_no_output)};
     return RUN_RECORDED_TESTS(tests);
 }

@@ -62,7 +62,8 @@ static unsigned fail_each_call_of(const tour_step *step, tour *t)
         const footprint before = measure();
         arm(fail_at);
         const hiz_status status = step->call(t);
-        if (!disarm()) {
+        /* A fence that a query could not make is made when its ticket is collected. */
+        if (!disarm() || (status == HIZ_OK && strcmp(recorder.failed_call, "glFenceSync") == 0)) {
             assert_step_status(step, status, HIZ_OK);
             return attempt;
         }

@@ -702,6 +702,62 @@ static void a_shorter_descriptor_reads_as_zero_past_its_end(void **state)
     assert_int_equal(broken_rules, 0);
 }
 
+#define CUT(type, field, desc) ((type *)shortened(desc, offsetof(type, field) + 4))
+
+static void a_size_that_ends_inside_a_field_is_refused(void **state)
+{
+    (void)state;
+    prepare();
+    const char *words = "inside a field";
+    RULE(create_pyramid, INVALID, words,
+         a.shape.conventions = CUT(hiz_conventions, depth_range, &a.conventions));
+    RULE(rebuild, INVALID, words, a.rebuild.source = CUT(hiz_depth_source, viewport, &a.source));
+    RULE(query, INVALID, words, a.objects.bounds = CUT(hiz_array, offset, &a.bounds));
+    RULE(query, INVALID, words, a.query.outputs = CUT(hiz_outputs, tag, &a.out.outputs));
+    REFUSAL(hiz_query_aabbs(a.pyramid, CUT(hiz_query_desc, polygon_offset, &a.query)), INVALID,
+            words);
+    REFUSAL(hiz_pyramid_get_info(a.pyramid, CUT(hiz_pyramid_info, memory_bytes,
+                                                HIZ_DESC(hiz_pyramid_info, .kind = 0))),
+            INVALID, words);
+    if (sizeof(void *) > 4) {
+        RULE(create_pyramid, INVALID, words, a.shape.struct_size = 12);
+        RULE(rebuild, INVALID, words, a.rebuild.struct_size = 20);
+        RULE(query, INVALID, words, a.query.objects = CUT(hiz_objects, bounds, &a.objects));
+        RULE(query, INVALID, words,
+             a.out.outputs.draws = CUT(hiz_draw_list, count, &a.out.draw_list));
+        /* Half of a pointer is never called, even to report the refusal. */
+        a.context.log = (hiz_log)abort;
+        assert_int_equal(
+            hiz_context_create(CUT(hiz_context_desc, log, &a.context), &(hiz_context *){NULL}),
+            INVALID);
+    }
+    conclude(query);
+}
+
+static void encoding_and_allowance_rules(void **state)
+{
+    (void)state;
+    prepare();
+    hiz_conventions *c = &a.conventions;
+    RULE(create_pyramid, INVALID, "encoding", c->encoding = 4);
+    RULE(create_pyramid, INVALID, "encoding_range", c->encoding_range[1] = 100);
+    RULE(create_pyramid, INVALID, "encoding_range", c->encoding = HIZ_ENCODING_LOG);
+    valid.conventions.encoding = c->encoding = HIZ_ENCODING_LINEAR;
+    valid.conventions.encoding_range[1] = c->encoding_range[1] = 100;
+    RULE(create_pyramid, INVALID, "nearer first", c->encoding_range[0] = 200);
+    RULE(create_pyramid, INVALID, "farther", c->depth = HIZ_DEPTH_REVERSED);
+    RULE(create_pyramid, INVALID, "finite", c->encoding_range[1] = INFINITY);
+    RULE(create_pyramid, INVALID, "finite", c->encoding_range[0] = NAN);
+    RULE(create_pyramid, INVALID, "depth_range", c->depth_range[1] = 0.5F);
+    RULE(create_pyramid, INVALID, "KEEPS_FARTHEST", c->flags = HIZ_VIEW_KEEPS_FARTHEST);
+    RULE(rebuild, INVALID, "orthographic", a.pyramid = make_pyramid(a.shape));
+    RULE(query, INVALID, "margin", a.query.margin = -1);
+    RULE(query, INVALID, "margin", a.query.margin = NAN);
+    RULE(query, INVALID, "polygon_offset", a.query.polygon_offset[1] = INFINITY);
+    RULE(query, INVALID, "reserved", a.query.reserved = 1);
+    conclude(create_pyramid);
+}
+
 static hiz_status get_capabilities(void *out)
 {
     return hiz_context_get_capabilities(fixture.context, out);
@@ -768,6 +824,8 @@ int main(void)
         TEST(four_storage_blocks_rule_out_what_the_capabilities_say),
         TEST(a_longer_descriptor_is_refused_unless_its_tail_is_zero),
         TEST(a_shorter_descriptor_reads_as_zero_past_its_end),
+        TEST(a_size_that_ends_inside_a_field_is_refused),
+        TEST(encoding_and_allowance_rules),
         TEST(output_structs_are_filled_to_the_hosts_length),
     };
     return RUN_RECORDED_TESTS(tests);

@@ -213,3 +213,15 @@ void set_quirks(recorder_quirks quirks)
     recorder.quirks = quirks;
     release_later(forget_quirks, NULL);
 }
+
+static void stop_watching(void *unused)
+{
+    (void)unused;
+    recorder_watch_barriers(false);
+}
+
+void watch_barriers(void)
+{
+    recorder_watch_barriers(true);
+    release_later(stop_watching, NULL);
+}

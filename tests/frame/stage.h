@@ -66,5 +66,6 @@ int use_recorder(void **state);
     (fixture_open() ? fixture_close(cmocka_run_group_tests(tests, use_recorder, NULL)) : 1)
 /* Until the test ends. */
 void set_quirks(recorder_quirks quirks);
+void watch_barriers(void);
 
 #endif

@@ -315,7 +315,8 @@ static void check_casters(tour *t)
 }
 
 /* clang-format off */
-#define STEP(call, check) {#call, call, check}
+#define STEP(call, check) {#call, call, check, false}
+#define WAITING_STEP(call, check) {#call, call, check, true}
 /* clang-format on */
 
 const tour_step tour_steps[] = {
@@ -330,10 +331,10 @@ const tour_step tour_steps[] = {
     STEP(get_info, NULL),
     STEP(warm_up, check_warm_up),
     STEP(rebuild_memory, NULL),
-    STEP(read_finest_level, check_level),
+    WAITING_STEP(read_finest_level, check_level),
     STEP(invalidate, NULL),
     STEP(rebuild_renderbuffer, NULL),
-    STEP(read_finest_level, check_level),
+    WAITING_STEP(read_finest_level, check_level),
     STEP(rebuild_framebuffer, NULL),
     STEP(query_memory, check_memory_query),
     STEP(rebuild_texture, NULL),
@@ -347,6 +348,6 @@ const tour_step tour_steps[] = {
     STEP(query_hierarchy, check_hierarchy_query),
     STEP(rebuild_litmap, NULL),
     STEP(query_casters, check_casters),
-    STEP(self_test, NULL),
+    WAITING_STEP(self_test, NULL),
     {0},
 };

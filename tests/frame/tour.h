@@ -27,6 +27,7 @@ typedef struct {
     hiz_status (*call)(tour *t);
     /* May be NULL. Leaves the bindings alone. */
     void (*check)(tour *t);
+    bool waits; /* for its own dispatches */
 } tour_step;
 
 /* Ends with a null name. */

@@ -12,13 +12,22 @@ typedef struct {
 
 static written_object written[MAX_WRITTEN];
 static unsigned written_count;
+static GLuint queued[MAX_WRITTEN]; /* buffers that a dispatch has used, and no copy since */
+static unsigned queued_count;
+static GLbitfield barriers_after_draw;
 static bool watching;
 static bool fence_passed; /* and no work was queued since */
 
 void recorder_watch_barriers(bool on)
 {
     watching = on;
-    written_count = 0;
+    written_count = queued_count = 0;
+    barriers_after_draw = GL_ALL_BARRIER_BITS;
+}
+
+void recorder_note_draw(void)
+{
+    barriers_after_draw = 0;
 }
 
 static written_object *find(GLenum type, GLuint name)
@@ -44,6 +53,29 @@ static void note_use(GLenum type, GLuint name, GLbitfield barrier)
                  type == GL_BUFFER ? "buffer" : "texture", name, barrier);
 }
 
+static void note_store(GLenum type, GLuint name, GLbitfield barrier)
+{
+    if (!(barriers_after_draw & barrier))
+        fail_msg("%s %u is written without barrier 0x%x after a draw may have read it",
+                 type == GL_BUFFER ? "buffer" : "texture", name, barrier);
+    note_write(type, name, 0);
+}
+
+static GLuint *find_queued(GLuint buffer)
+{
+    for (unsigned i = 0; i < queued_count; i++)
+        if (queued[i] == buffer)
+            return &queued[i];
+    return NULL;
+}
+
+static void note_queued(GLuint buffer)
+{
+    assert_in_range(queued_count, 0, MAX_WRITTEN - 1);
+    if (!find_queued(buffer))
+        queued[queued_count++] = buffer;
+}
+
 static GLbitfield barriers_after(GLenum type, GLuint name)
 {
     const written_object *object = find(type, name);
@@ -67,6 +99,14 @@ static GLint indexed(GLenum name, GLint index)
     GLint value = 0;
     glGetIntegeri_v(name, index, &value);
     return value;
+}
+
+bool recorder_may_be_overtaken(GLuint buffer)
+{
+    for (GLint i = 0; i < recorder_integer(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS); i++)
+        if ((GLuint)indexed(GL_SHADER_STORAGE_BUFFER_BINDING, i) == buffer)
+            return false;
+    return find_queued(buffer);
 }
 
 static GLint resource_count(GLuint program, GLenum interface)
@@ -168,14 +208,15 @@ static void watched_dispatch(GLuint x, GLuint y, GLuint z)
         block_buffers(program, GL_SHADER_STORAGE_BLOCK, GL_SHADER_STORAGE_BUFFER_BINDING, buffers);
     for (unsigned i = 0; i < count; i++) {
         note_use(GL_BUFFER, buffers[i], GL_SHADER_STORAGE_BARRIER_BIT);
+        note_queued(buffers[i]);
         before[i] = checksum(buffers[i]);
     }
     glDispatchCompute(x, y, z);
     for (unsigned i = 0; i < count; i++)
         if (checksum(buffers[i]) != before[i])
-            note_write(GL_BUFFER, buffers[i], 0);
+            note_store(GL_BUFFER, buffers[i], GL_SHADER_STORAGE_BARRIER_BIT);
     for (unsigned i = 0; i < writable.count; i++)
-        note_write(GL_TEXTURE, writable.names[i], 0);
+        note_store(GL_TEXTURE, writable.names[i], GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
 }
 
 static void recorded_DispatchCompute(GLuint x, GLuint y, GLuint z)
@@ -183,7 +224,9 @@ static void recorded_DispatchCompute(GLuint x, GLuint y, GLuint z)
     recorder.counts.calls++;
     recorder.counts.dispatches++;
     fence_passed = false;
-    if (recorder.quirks.drops_dispatches)
+    if (recorder.quirks.dispatches_before_drop)
+        recorder.quirks.dispatches_before_drop--;
+    else if (recorder.quirks.drops_dispatches)
         return;
     if (watching)
         watched_dispatch(x, y, z);
@@ -196,6 +239,7 @@ static void recorded_MemoryBarrier(GLbitfield barriers)
     recorder.counts.calls++;
     for (unsigned i = 0; i < written_count; i++)
         written[i].barriers |= barriers;
+    barriers_after_draw |= barriers;
     glMemoryBarrier(barriers);
 }
 
@@ -219,6 +263,10 @@ static void recorded_CopyBufferSubData(GLenum from, GLenum to, GLintptr from_off
     fence_passed = false;
     update_buffer(from);
     update_buffer(to);
+    recorder.counts.copies++;
+    GLuint *waited_for = find_queued(recorder_bound_buffer(from));
+    if (waited_for)
+        *waited_for = queued[--queued_count];
     /* GL orders a copy by itself. */
     if (watching && !find(GL_BUFFER, recorder_bound_buffer(to)))
         note_write(GL_BUFFER, recorder_bound_buffer(to), GL_ALL_BARRIER_BITS);
@@ -255,6 +303,8 @@ static GLenum recorded_ClientWaitSync(GLsync fence, GLbitfield flags, GLuint64 t
 {
     recorder.counts.calls++;
     recorder.counts.waits += timeout != 0;
+    if (recorder.quirks.fails_waits)
+        return GL_WAIT_FAILED;
     if (recorder.quirks.busy_polls) {
         recorder.quirks.busy_polls--;
         return GL_TIMEOUT_EXPIRED;

@@ -9,7 +9,7 @@
 
 typedef struct {
     unsigned calls; /* of any kind */
-    unsigned dispatches;
+    unsigned dispatches, copies;
     unsigned compiles;    /* and links */
     unsigned allocations; /* of objects or their storage; fences aside */
     unsigned waits;       /* calls that may block until the GPU has caught up */
@@ -19,7 +19,9 @@ typedef struct {
 typedef struct {
     unsigned fail_at;    /* the nth allocation, compile, link, map or fence from now fails */
     unsigned busy_polls; /* so many questions about a fence are answered "not yet" */
+    bool fails_waits;
     bool drops_dispatches;
+    unsigned dispatches_before_drop; /* as when a query's result arrives in the middle of a call */
     bool clears_depth_to_zero;
     const char *version;          /* GL_VERSION, whose first two digits are the version too */
     const char *hidden_extension; /* left out of the list */
@@ -49,6 +51,13 @@ recorder_holdings recorder_held(void);
 /* While this is on, touching what a dispatch wrote without the right barrier fails the test. It
  * reads every bound storage buffer around each dispatch, so keep them small. */
 void recorder_watch_barriers(bool on);
+
+/* As if the host had just drawn from everything. A watched dispatch then needs a barrier before it
+ * writes anything. */
+void recorder_note_draw(void);
+
+/* Whether NVIDIA's driver would let glBufferSubData overtake a watched dispatch that used it. */
+bool recorder_may_be_overtaken(GLuint buffer);
 
 /* The barrier bits issued since a watched dispatch last wrote it. Fails if none wrote it. */
 GLbitfield recorder_barriers_after_buffer(GLuint buffer);
