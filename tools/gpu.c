@@ -66,6 +66,11 @@ GLuint gpu_buffer(size_t bytes, const void *data)
     glGenBuffers(1, &buffer);
     glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
     glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)bytes, data, GL_STATIC_DRAW);
+    /* The size tells of a failure without clearing an error that the caller will ask for. */
+    GLint64 size = 0;
+    glGetBufferParameteri64v(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &size);
+    if ((size_t)size != bytes)
+        stop("out of memory", "the driver has no room for a buffer");
     return buffer;
 }
 
@@ -103,7 +108,9 @@ bool gpu_is_software(void)
 bool gpu_raised_no_error(void)
 {
     const GLenum error = glGetError();
-    if (error)
+    if (error == GL_OUT_OF_MEMORY)
+        fputs("OpenGL ran out of memory\n", stderr);
+    else if (error)
         fprintf(stderr, "OpenGL raised error 0x%04x\n", error);
     return !error;
 }

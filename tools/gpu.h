@@ -15,7 +15,7 @@ GLuint gpu_compute_program(const char *source);
 GLuint gpu_shader(GLenum stage, const char *const *pieces, int count);
 GLuint gpu_link(const GLuint *shaders, int count);
 
-/* `data` may be NULL. Both use the copy-write binding. */
+/* `data` may be NULL. Both use the copy-write binding. A lack of memory ends the program. */
 GLuint gpu_buffer(size_t bytes, const void *data);
 void gpu_read_buffer(GLuint buffer, size_t bytes, void *data);
 

@@ -1,4 +1,5 @@
-/* Allocation for programs that have nothing better to do without memory than to stop. */
+/* Allocation for programs that have nothing better to do without memory than to stop.
+ * Arrays of stb_ds.h stop in the same way. */
 #ifndef TOOLS_MEMORY_H
 #define TOOLS_MEMORY_H
 

@@ -9,7 +9,7 @@
 extern const char tools_ids_frag[], tools_shaded_frag[], tools_box_test_frag[];
 
 /* The locations in scene.vert. */
-enum { POSITION, COLOR, OBJECT, BOX_MIN, BOX_MAX };
+enum { POSITION, COLOR, OBJECT, BOX_MIN, BOX_MAX, TINT, TO_WORLD };
 enum { WORLD_TO_CLIP, AS_BOXES };
 enum { CUBE_INDICES = 36 };
 
@@ -72,6 +72,22 @@ static void describe_vertices(renderer *painter)
     }
 }
 
+static void add_instances(renderer *painter)
+{
+    const scene *world = painter->world;
+    painter->instances = gpu_buffer(world->object_count * sizeof(scene_instance), world->instances);
+    glBindBuffer(GL_ARRAY_BUFFER, painter->instances);
+    glVertexAttribIPointer(TINT, 1, GL_UNSIGNED_INT, sizeof(scene_instance),
+                           (void *)offsetof(scene_instance, tint));
+    for (GLuint row = 0; row < 3; row++)
+        glVertexAttribPointer(TO_WORLD + row, 4, GL_FLOAT, GL_FALSE, sizeof(scene_instance),
+                              (void *)(offsetof(scene_instance, to_world) + row * sizeof(vec4s)));
+    for (GLuint attribute = TINT; attribute < TO_WORLD + 3; attribute++) {
+        glEnableVertexAttribArray(attribute);
+        glVertexAttribDivisor(attribute, 1);
+    }
+}
+
 renderer renderer_create(const scene *world)
 {
     renderer painter = {.world = world};
@@ -79,6 +95,8 @@ renderer renderer_create(const scene *world)
     painter.objects = counting_buffer(world->object_count);
     upload_meshes(&painter);
     describe_vertices(&painter);
+    if (world->instances)
+        add_instances(&painter);
     painter.programs[PASS_DEPTH] = gpu_program(tools_scene_vert, NULL);
     painter.programs[PASS_IDS] = gpu_program(tools_scene_vert, tools_ids_frag);
     painter.programs[PASS_SHADED] = gpu_program(tools_scene_vert, tools_shaded_frag);
@@ -92,8 +110,8 @@ void renderer_destroy(renderer *painter)
         glDeleteProgram(painter->programs[pass]);
     glDeleteProgram(painter->box_test);
     glDeleteVertexArrays(1, &painter->vertex_array);
-    glDeleteBuffers(5, (GLuint[]){painter->bounds, painter->templates, painter->vertices,
-                                  painter->indices, painter->objects});
+    glDeleteBuffers(6, (GLuint[]){painter->bounds, painter->templates, painter->vertices,
+                                  painter->indices, painter->objects, painter->instances});
     *painter = (renderer){0};
 }
 
@@ -103,10 +121,11 @@ GLuint renderer_templates(renderer *painter)
         return painter->templates;
     const scene *world = painter->world;
     draw_command *commands = allocate(world->object_count, sizeof *commands);
-    for (uint32_t i = 0; i < world->object_count; i++)
-        commands[i] = world->commands
-                          ? world->commands[i]
-                          : (draw_command){CUBE_INDICES, 1, painter->cube_first_index, 0, i};
+    const scene_mesh cube = {.first_index = painter->cube_first_index, .index_count = CUBE_INDICES};
+    for (uint32_t i = 0; i < world->object_count; i++) {
+        const scene_mesh *mesh = world->instances ? &world->meshes[world->instances[i].mesh] : &cube;
+        commands[i] = (draw_command){mesh->index_count, 1, mesh->first_index, 0, i};
+    }
     painter->templates = gpu_buffer(world->object_count * sizeof *commands, commands);
     free(commands);
     return painter->templates;
@@ -132,7 +151,7 @@ void renderer_use(const renderer *painter, GLuint program, mat4s world_to_clip)
 
 void renderer_draw_all(renderer *painter)
 {
-    if (painter->world->commands)
+    if (painter->world->instances)
         renderer_draw_commands(painter, renderer_templates(painter), 0);
     else
         renderer_draw_boxes(painter, 0, painter->world->object_count);
@@ -146,7 +165,7 @@ bool renderer_has_draw_count(void)
 void renderer_draw_commands(const renderer *painter, GLuint commands, GLuint count)
 {
     const GLsizei slots = (GLsizei)painter->world->object_count;
-    glUniform1i(AS_BOXES, !painter->world->commands);
+    glUniform1i(AS_BOXES, !painter->world->instances);
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, commands);
     if (count) {
         glBindBuffer(GL_PARAMETER_BUFFER_ARB, count);

@@ -15,7 +15,7 @@ typedef enum {
 typedef struct {
     const scene *world;
     GLuint bounds; /* a buffer of the scene's boxes, fit for hiz_objects.bounds */
-    GLuint templates, vertices, indices, objects, vertex_array;
+    GLuint templates, vertices, indices, objects, instances, vertex_array;
     GLuint programs[PASS_COUNT], box_test;
     uint32_t cube_first_index; /* the unit cube follows the meshes */
 } renderer;

@@ -2,9 +2,9 @@
 
 #include <stb_ds.h>
 
-static const aabb empty = {{{INFINITY, INFINITY, INFINITY}}, {{-INFINITY, -INFINITY, -INFINITY}}};
+const aabb aabb_empty = {{{INFINITY, INFINITY, INFINITY}}, {{-INFINITY, -INFINITY, -INFINITY}}};
 
-static aabb including(aabb box, vec3s point)
+aabb aabb_including(aabb box, vec3s point)
 {
     return (aabb){glms_vec3_minv(box.min, point), glms_vec3_maxv(box.max, point)};
 }
@@ -19,16 +19,17 @@ void scene_free(scene *world)
 
 void scene_keep_only_boxes(scene *world)
 {
-    arrfree(world->commands);
+    arrfree(world->instances);
+    arrfree(world->meshes);
     arrfree(world->vertices);
     arrfree(world->indices);
 }
 
 aabb scene_extent(const scene *world)
 {
-    aabb extent = empty;
+    aabb extent = aabb_empty;
     for (uint32_t i = 0; i < world->object_count; i++)
-        extent = including(including(extent, world->bounds[i].min), world->bounds[i].max);
+        extent = aabb_including(aabb_including(extent, world->bounds[i].min), world->bounds[i].max);
     return extent;
 }
 
@@ -41,20 +42,54 @@ void scene_add_view(scene *world, aabb extent, vec3s eye, vec3s target)
     world->view_count++;
 }
 
+bool scene_end_mesh(scene *world)
+{
+    scene_mesh mesh = {.bounds = aabb_empty};
+    if (world->meshes)
+        mesh.first_index = arrlast(world->meshes).first_index + arrlast(world->meshes).index_count;
+    mesh.index_count = arrlenu(world->indices) - mesh.first_index;
+    if (!mesh.index_count)
+        return false;
+
+    for (size_t i = mesh.first_index; i < arrlenu(world->indices); i++)
+        mesh.bounds = aabb_including(mesh.bounds, world->vertices[world->indices[i]].position);
+    arrput(world->meshes, mesh);
+    return true;
+}
+
+/* It adds in the same order as scene.vert, so that bounds and drawn vertices round alike. */
+static float transformed(vec4s row, vec3s point)
+{
+    return row.x * point.x + row.y * point.y + row.z * point.z + row.w;
+}
+
+void scene_add_instance(scene *world, scene_instance instance)
+{
+    const scene_mesh mesh = world->meshes[instance.mesh];
+    const uint32_t *indices = world->indices + mesh.first_index;
+    aabb bounds = aabb_empty;
+    for (int axis = 0; axis < 3; axis++) {
+        float least = INFINITY, most = -INFINITY;
+        for (uint32_t i = 0; i < mesh.index_count; i++) {
+            const float at =
+                transformed(instance.to_world[axis], world->vertices[indices[i]].position);
+            least = glm_min(least, at);
+            most = glm_max(most, at);
+        }
+        bounds.min.raw[axis] = least;
+        bounds.max.raw[axis] = most;
+    }
+    arrput(world->bounds, bounds);
+    arrput(world->instances, instance);
+    world->object_count++;
+}
+
 void scene_end_object(scene *world)
 {
-    draw_command command = {.instance_count = 1, .base_instance = world->object_count};
-    if (world->commands)
-        command.first_index =
-            arrlast(world->commands).first_index + arrlast(world->commands).index_count;
-    command.index_count = arrlenu(world->indices) - command.first_index;
-    if (!command.index_count)
+    if (!scene_end_mesh(world))
         return;
-
-    aabb bounds = empty;
-    for (size_t i = command.first_index; i < arrlenu(world->indices); i++)
-        bounds = including(bounds, world->vertices[world->indices[i]].position);
-    arrput(world->bounds, bounds);
-    arrput(world->commands, command);
-    world->object_count++;
+    scene_add_instance(world,
+                       (scene_instance){.to_world = {{{1, 0, 0, 0}}, {{0, 1, 0, 0}}, {{0, 0, 1, 0}}},
+                                        .mesh = arrlenu(world->meshes) - 1,
+                                        .tint = 0xffffff});
 }

@@ -1,4 +1,4 @@
-/* Static objects in world space (metres, +Y up), and cameras to see them from. */
+/* Static objects (metres, +Y up), each an instance of a mesh, and cameras to see them from. */
 #ifndef TOOLS_SCENE_H
 #define TOOLS_SCENE_H
 
@@ -22,16 +22,36 @@ typedef struct {
     uint32_t color; /* 0xRRGGBB */
 } scene_vertex;
 
+/* A range of the scene's indices. */
+typedef struct {
+    uint32_t first_index, index_count;
+    aabb bounds; /* in the mesh's own coordinates */
+} scene_mesh;
+
+typedef struct {
+    vec4s to_world[3]; /* the rows of an affine transform */
+    uint32_t mesh;
+    uint32_t tint; /* 0xRRGGBB, which multiplies the vertices' colours */
+} scene_instance;
+
 /* The arrays are stb_ds arrays, owned by the scene. */
 typedef struct {
     uint32_t object_count, view_count;
-    aabb *bounds;
+    /* Where the world's origin lies in the coordinates of the scene's file. It is zero unless the
+     * scene is far from the file's origin, where floats would be too coarse to draw with. */
+    double origin[3];
+    aabb *bounds; /* of each object, in the world */
     /* One for each object. NULL in a scene of boxes, whose objects are drawn as their bounds. */
-    draw_command *commands;
+    scene_instance *instances;
+    scene_mesh *meshes;
     scene_vertex *vertices;
     uint32_t *indices; /* of triangles */
     camera *views;
 } scene;
+
+/* Including any point in it gives the bounds of that point. */
+extern const aabb aabb_empty;
+aabb aabb_including(aabb box, vec3s point);
 
 /* Text files may start with this. */
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -41,7 +61,8 @@ typedef struct {
 bool scene_load(scene *world, const char *path);
 
 /* Replaces the views with those of a text file, which has a line `eye.xyz target.xyz` for each.
- * Returns false, and says why on stderr, if it cannot. */
+ * They are in the coordinates of the scene's file. Returns false, and says why on stderr, if it
+ * cannot. */
 bool scene_load_views(scene *world, const char *path);
 
 void scene_free(scene *world);
@@ -56,7 +77,13 @@ aabb scene_extent(const scene *world);
  * for anything from a building to a town. */
 void scene_add_view(scene *world, aabb extent, vec3s eye, vec3s target);
 
-/* Makes an object of the indices that were added since the last one, if there are any. */
+/* Makes a mesh of the indices that were added since the last one. Returns false if none were. */
+bool scene_end_mesh(scene *world);
+
+/* Adds an object, whose bounds are those of its transformed triangles. */
+void scene_add_instance(scene *world, scene_instance instance);
+
+/* Ends a mesh whose vertices are in the world, and makes an object of it unless it is empty. */
 void scene_end_object(scene *world);
 
 #endif

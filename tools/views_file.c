@@ -8,7 +8,7 @@
 
 enum { MAX_LINE = 4096, NUMBERS = 6 };
 
-static const char blanks[] = " \t\r\n";
+static const char blanks[] = " \t";
 
 typedef struct {
     const char *path;
@@ -27,17 +27,25 @@ __attribute__((format(printf, 2, 3))) static bool complain(place at, const char 
     return false;
 }
 
+static vec3s in_world(const scene *world, const double point[3])
+{
+    vec3s moved;
+    for (int axis = 0; axis < 3; axis++)
+        moved.raw[axis] = (float)(point[axis] - world->origin[axis]);
+    return moved;
+}
+
 static bool add_line(scene *world, aabb extent, char *line, place at)
 {
     if (!strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
         line += strlen(BYTE_ORDER_MARK);
     line[strcspn(line, "#")] = '\0';
 
-    float v[NUMBERS];
+    double v[NUMBERS];
     int count = 0;
     for (char *word = strtok(line, blanks); word; word = strtok(NULL, blanks)) {
         char *end = NULL;
-        const float number = strtof(word, &end);
+        const double number = strtod(word, &end);
         if (*end || !isfinite(number))
             return complain(at,
                             "\"%.40s\" is not a finite number: write such as -1.5, with spaces "
@@ -53,7 +61,7 @@ static bool add_line(scene *world, aabb extent, char *line, place at)
         return complain(at, "expected six numbers (the eye's x y z, then the target's), not %d",
                         count);
 
-    const vec3s eye = {{v[0], v[1], v[2]}}, target = {{v[3], v[4], v[5]}};
+    const vec3s eye = in_world(world, v), target = in_world(world, v + 3);
     if (!isnormal(glms_vec3_distance2(eye, target)))
         return complain(
             at, "the eye and the target are too close or too far apart to give a direction");
@@ -61,11 +69,27 @@ static bool add_line(scene *world, aabb extent, char *line, place at)
     return true;
 }
 
+/* A line ends with LF, CR LF, CR or the file. Returns false if it is too long or is not text. */
+static bool read_line(FILE *file, char line[MAX_LINE])
+{
+    size_t length = 0;
+    int byte = 0;
+    while ((byte = getc(file)) != EOF && byte != '\n' && byte != '\r') {
+        if (!byte || length + 2 == MAX_LINE)
+            return false;
+        line[length++] = (char)byte;
+    }
+    line[length] = '\0';
+    if (byte == '\r' && (byte = getc(file)) != '\n')
+        ungetc(byte, file);
+    return true;
+}
+
 static bool add_lines(scene *world, aabb extent, FILE *file, const char *path)
 {
     char line[MAX_LINE];
-    for (place at = {path, 1}; fgets(line, sizeof line, file); at.line++) {
-        if (!strchr(line, '\n') && !feof(file))
+    for (place at = {path, 1}; !feof(file) && !ferror(file); at.line++) {
+        if (!read_line(file, line))
             return complain(at, "expected UTF-8 text, in lines of under %d bytes", MAX_LINE - 1);
         if (!add_line(world, extent, line, at))
             return false;
@@ -86,6 +110,7 @@ bool scene_load_views(scene *world, const char *path)
         return false;
     }
     scene loaded = {0};
+    memcpy(loaded.origin, world->origin, sizeof loaded.origin);
     const bool read = add_lines(&loaded, scene_extent(world), file, path);
     fclose(file);
     if (!read) {

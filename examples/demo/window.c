@@ -138,12 +138,13 @@ static void update_title(const flight *fly)
     const verdict_counts counts = verdicts_count(reasons, count);
     free(reasons);
 
+    const double *origin = fly->world->origin;
     char title[256];
     snprintf(title, sizeof title,
              "hiz-demo: %" PRIu64 " kept, %" PRIu64 " hidden, %" PRIu64
-             " outside%s; eye %.5g %.5g %.5g",
+             " outside%s; eye %.7g %.7g %.7g",
              counts.of[VERDICT_KEPT], counts.of[VERDICT_HIDDEN], counts.of[VERDICT_OUTSIDE],
-             fly->frozen ? " (frozen)" : "", fly->view.eye.x, fly->view.eye.y, fly->view.eye.z);
+             fly->frozen ? " (frozen)" : "", origin[0] + fly->view.eye.x, origin[1] + fly->view.eye.y, origin[2] + fly->view.eye.z);
     glfwSetWindowTitle(fly->window, title);
 }
 

@@ -77,7 +77,7 @@ uint32_t *extrude(const scene *world, const uint32_t *neighbours, vec4s light,
 {
     uint32_t *indices = NULL;
     for (uint32_t object = 0; object < world->object_count; object++) {
-        const draw_command mesh = world->commands[object];
+        const scene_mesh mesh = world->meshes[world->instances[object].mesh];
         const uint32_t start = arrlenu(indices), last = RINGS - 1;
         for (uint32_t i = mesh.first_index; i < mesh.first_index + mesh.index_count; i++) {
             if (!faces_away(world, i / 3, light))

@@ -1,4 +1,4 @@
-/* The triangles of shadow volumes, found on the CPU. */
+/* The triangles of shadow volumes, found on the CPU, for scenes whose vertices are in the world. */
 #ifndef SHADOWS_EXTRUDE_H
 #define SHADOWS_EXTRUDE_H
 
