@@ -113,6 +113,7 @@ static bool run(const options *chosen, const named_scene *scenes)
 
 int main(int argc, char **argv)
 {
+    explain_crashes_for_memory();
     setvbuf(stdout, NULL, _IOLBF, 0);
     const options chosen = options_parse(argc, argv);
     named_scene *scenes = allocate(chosen.scene_count + 1, sizeof *scenes);

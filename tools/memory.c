@@ -1,6 +1,12 @@
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier): for sigaction */
 #include "tools/memory.h"
 
+#include <errno.h>
+#include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
+
+static struct sigaction earlier_fault_action, earlier_abort_action;
 
 static void *checked(void *memory, size_t bytes)
 {
@@ -14,6 +20,22 @@ static void *checked(void *memory, size_t bytes)
 void *allocate(size_t count, size_t size)
 {
     return checked(calloc(count ? count : 1, size), count * size);
+}
+
+/* Returning repeats the fault or the abort, which the earlier action then gets. */
+static void on_crash(int number)
+{
+    static const char message[] = "out of memory: a library failed to allocate, and cannot go on\n";
+    if (errno == ENOMEM && write(STDERR_FILENO, message, sizeof message - 1) > 0)
+        _exit(EXIT_FAILURE);
+    sigaction(number, number == SIGSEGV ? &earlier_fault_action : &earlier_abort_action, NULL);
+}
+
+void explain_crashes_for_memory(void)
+{
+    const struct sigaction action = {.sa_handler = on_crash};
+    sigaction(SIGSEGV, &action, &earlier_fault_action);
+    sigaction(SIGABRT, &action, &earlier_abort_action);
 }
 
 /* The stb library's own arrays would write through a null pointer when they cannot grow. */

@@ -8,4 +8,8 @@
 /* Zeroed elements, to be passed to free(). Never NULL: it says so on stderr and exits. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* Drivers and importers do not check every allocation. After this call, a crash that follows a
+ * failed allocation says so on stderr and exits. Other crashes stay as they are. */
+void explain_crashes_for_memory(void);
+
 #endif

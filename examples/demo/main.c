@@ -2,6 +2,7 @@
 #include "tools/city.h"
 #include "tools/gpu.h"
 #include "tools/headless.h"
+#include "tools/memory.h"
 #include "tools/require.h"
 
 #include <stdio.h>
@@ -55,6 +56,7 @@ static int run(const scene *world, const demo_options *options)
 
 int main(int argc, char **argv)
 {
+    explain_crashes_for_memory();
     const demo_options options = options_parse(argc, argv);
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
     scene world = {0};

@@ -2,6 +2,7 @@
 #include "examples/particles/snow.h"
 #include "tools/city.h"
 #include "tools/headless.h"
+#include "tools/memory.h"
 #include "tools/png.h"
 #include "tools/renderer.h"
 #include "tools/require.h"
@@ -103,6 +104,7 @@ static uint32_t parse_count(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    explain_crashes_for_memory();
     const uint32_t count = parse_count(argc, argv);
     headless gl;
     if (!headless_open(&gl, (headless_options){.version = 43}))

@@ -5,6 +5,7 @@
 #include "tools/city.h"
 #include "tools/gpu.h"
 #include "tools/headless.h"
+#include "tools/memory.h"
 #include "tools/png.h"
 #include "tools/require.h"
 
@@ -166,6 +167,7 @@ static bool run(const scene *world, options *given)
 
 int main(int argc, char **argv)
 {
+    explain_crashes_for_memory();
     options given = parse_options(argc, argv);
     scene world = given.scene ? (scene){0} : city_generate(CITY_DEFAULT_BLOCKS, 1);
     const bool right = (!given.scene || scene_load(&world, given.scene)) &&

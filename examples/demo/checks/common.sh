@@ -44,3 +44,21 @@ printf '0 0 20 0 0 0\n0 0 -20 0 0 0\n' >wall.cameras
 wall() {
     "$demo" wall.obj --size 160x90 "$@"
 }
+
+# collada POSITIONS INDICES <MATRICES: a scene of one mesh, with an instance for each line of input.
+# A line has the three rows of an affine transform.
+collada() {
+    numbers=$(echo "$1" | wc -w)
+    cat <<END
+<COLLADA version="1.4.1"><library_geometries><geometry id="mesh"><mesh>
+<source id="points"><float_array id="floats" count="$numbers">$1</float_array><technique_common>
+<accessor source="#floats" count="$((numbers / 3))" stride="3"><param name="X" type="float"/>
+<param name="Y" type="float"/><param name="Z" type="float"/></accessor></technique_common></source>
+<vertices id="vertices"><input semantic="POSITION" source="#points"/></vertices>
+<triangles count="$(($(echo "$2" | wc -w) / 3))">
+<input semantic="VERTEX" source="#vertices" offset="0"/><p>$2</p></triangles>
+</mesh></geometry></library_geometries><library_visual_scenes><visual_scene id="all">
+$(sed 's|.*|<node><matrix>& 0 0 0 1</matrix><instance_geometry url="#mesh"/></node>|')
+</visual_scene></library_visual_scenes><scene><instance_visual_scene url="#all"/></scene></COLLADA>
+END
+}

@@ -9,6 +9,21 @@ printf '\357\273\277# eye, target\r\n\r\n 0\t0 2e1  0 0 0 # front\r\n\r\n0 0 -20
     sed '1d; s/$/\r/' wall.obj # a vertex follows the mark
 } >saved.obj
 expect 0 '^total +5 +3 +2 +0 ' "$demo" saved.obj --cameras saved.cameras --size 160x90
+tr '\n' '\r' <wall.obj >cr.obj
+{ echo '# eye, target' && cat wall.cameras; } | tr '\n' '\r' >cr.cameras
+expect 0 '^total +5 +3 +2 +0 ' "$demo" cr.obj --cameras cr.cameras --size 160x90
+
+# solid NAME Z SIZE: an STL solid of one triangle that faces along z.
+solid() {
+    printf 'solid %s\nfacet normal 0 0 1\nouter loop\n' "$1"
+    printf 'vertex %s %s %s\n' "-$3" "-$3" "$2" "$3" "-$3" "$2" 0 "$3" "$2"
+    printf 'endloop\nendfacet\nendsolid %s\n' "$1"
+}
+{ solid wall 0 8 && printf 'solid empty\nendsolid empty\n' && solid behind -5 1; } >gap.stl
+{ printf '\357\273\277' && cat gap.stl; } >marked.stl
+for scene in gap.stl marked.stl; do
+    expect 0 '^total +3 +1 +0 +0 ' "$demo" $scene --cameras wall.cameras --size 160x90
+done
 rm hiz-demo.png
 
 refuses_cameras() {
@@ -17,6 +32,8 @@ refuses_cameras() {
 }
 refuses_cameras '\n' ': the file has no cameras'
 refuses_cameras '0 0 9 0 0 0\n1 2 3 4 5\n' ':2: expected six numbers'
+refuses_cameras '0 0 9 0 0 0\r\r\n\n1 2 3 4 5\r' ':4: expected six numbers'
+refuses_cameras '1e300 0 0 0 0 0\n' ':1: .* to give a direction'
 refuses_cameras '1 2 3 4 5 6 7\n' ':1: expected six numbers'
 refuses_cameras '0 1,5 9 0 0 0\n' ':1: "1,5" is not a finite number'
 refuses_cameras '0 nan 9 0 0 0\n' ':1: "nan" is not a finite number'
@@ -33,6 +50,11 @@ refuses_scene() {
 refuses_scene 'o line\nv 0 0 0\nv 1 1 1\nl 1 2\n' 'no triangles'
 refuses_scene 'o spike\nv 0 0 0\nv 1 0 0\nv 0 inf 0\nf 1 2 3\n' '"spike" has a vertex that is not'
 refuses_scene 'o torn\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n' 'out of range'
+printf '%s\n' ply 'format ascii 1.0' 'element vertex 1' 'property float x' 'element face 1' \
+    'property list uchar int vertex_indices' end_header 0 '3 0 0 9' >torn.ply
+expect 1 '^torn.ply: .*out of range' "$demo" torn.ply
+printf 'solid empty\nendsolid empty\n' >empty.stl
+expect 1 '^empty.stl: the scene has no triangles' "$demo" empty.stl
 expect 1 '^missing.obj: Unable to open' "$demo" missing.obj
 
 expect 0 '^Usage: hiz-demo' "$demo" --help

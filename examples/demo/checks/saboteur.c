@@ -1,5 +1,6 @@
 /* Linked into a copy of the demo with --wrap, to show that its checks can fail. The variable
  * SABOTAGE chooses the fault. */
+#include <errno.h>
 #include <hiz.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -21,6 +22,12 @@ hiz_status faulty_query(hiz_pyramid *pyramid, const hiz_query_desc *desc)
     hiz_query_desc faulty = *desc;
     if (is_chosen("drop-small"))
         faulty.min_size = 20;
+    if (is_chosen("exhaust"))
+        *(volatile char *)malloc(PTRDIFF_MAX) = 0; /* NOLINT(clang-analyzer-unix.Malloc) */
+    if (is_chosen("abort")) {
+        errno = 0;
+        abort();
+    }
     if (is_chosen("repeat") && real_query(pyramid, desc) == HIZ_OK)
         faulty.history = NULL;
     return real_query(pyramid, &faulty);
