@@ -31,7 +31,8 @@ bool bench_succeeded(bench *b, const hiz_context *context, hiz_status status)
 hiz_pyramid *bench_pyramid(bench *b, hiz_context *context, screen size, hiz_pyramid_desc desc)
 {
     desc.struct_size = sizeof desc;
-    desc.conventions = &camera_conventions;
+    if (!desc.conventions)
+        desc.conventions = &camera_conventions;
     desc.width = size.width;
     desc.height = size.height;
     hiz_pyramid *pyramid = NULL;

@@ -64,7 +64,7 @@ hiz_context *bench_join(bench *b, hiz_context_desc desc);
 /* Reports a call to libhiz that failed. */
 bool bench_succeeded(bench *b, const hiz_context *context, hiz_status status);
 
-/* A pyramid under the tools' conventions. `desc` may lack struct_size. Failure is reported, and
+/* The conventions default to the tools'. `desc` may lack struct_size. Failure is reported, and
  * gives NULL, which libhiz's calls refuse. */
 hiz_pyramid *bench_pyramid(bench *b, hiz_context *context, screen size, hiz_pyramid_desc desc);
 hiz_pyramid_info bench_pyramid_info(hiz_pyramid *pyramid);

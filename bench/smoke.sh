@@ -13,14 +13,22 @@ for section in $others; do
     grep -q ",\"$section\"," "$work/results.csv" || { echo "no figures from $section"; exit 1; }
 done
 
+# kept METHOD [SECTION]
 kept() {
-    sed -n "s/.*,\"tightness\",\"city\",\"$1\",\"kept\",\([0-9]*\),.*/\1/p" "$work/results.csv"
+    sed -n "s/.*,\"${2:-tightness}\",\"city\",\"$1\",\"kept\",\([0-9]*\),.*/\1/p" "$work/results.csv"
 }
 looser=$(kept 'frustum only')
 for method in 'Hi-Z COARSE' 'Hi-Z FAST' 'Hi-Z TIGHT' 'objects that own a pixel'; do
     [ "$(kept "$method")" -lt "$looser" ] || { echo "$method is no tighter than $looser"; exit 1; }
     looser=$(kept "$method")
 done
+
+keeps_as_few() {
+    [ "$(kept "$@")" -lt "$(kept 'Hi-Z FAST')" ] || { echo "$1 is no tighter than FAST"; exit 1; }
+}
+keeps_as_few 'logarithmic depth' encodings
+keeps_as_few 'linear depth' encodings
+keeps_as_few '100 km out' origin
 
 refuses() {
     reason=$1

@@ -123,7 +123,8 @@ GLuint renderer_templates(renderer *painter)
     draw_command *commands = allocate(world->object_count, sizeof *commands);
     const scene_mesh cube = {.first_index = painter->cube_first_index, .index_count = CUBE_INDICES};
     for (uint32_t i = 0; i < world->object_count; i++) {
-        const scene_mesh *mesh = world->instances ? &world->meshes[world->instances[i].mesh] : &cube;
+        const scene_mesh *mesh =
+            world->instances ? &world->meshes[world->instances[i].mesh] : &cube;
         commands[i] = (draw_command){mesh->index_count, 1, mesh->first_index, 0, i};
     }
     painter->templates = gpu_buffer(world->object_count * sizeof *commands, commands);

@@ -88,8 +88,8 @@ void scene_end_object(scene *world)
 {
     if (!scene_end_mesh(world))
         return;
-    scene_add_instance(world,
-                       (scene_instance){.to_world = {{{1, 0, 0, 0}}, {{0, 1, 0, 0}}, {{0, 0, 1, 0}}},
-                                        .mesh = arrlenu(world->meshes) - 1,
-                                        .tint = 0xffffff});
+    scene_add_instance(
+        world, (scene_instance){.to_world = {{{1, 0, 0, 0}}, {{0, 1, 0, 0}}, {{0, 0, 1, 0}}},
+                                .mesh = arrlenu(world->meshes) - 1,
+                                .tint = 0xffffff});
 }

@@ -145,9 +145,9 @@ static bool place_mesh(loader *load, const shared_mesh *mesh, affine node_to_fil
 
     const aabb box = load->world->meshes[mesh->index].bounds;
     for (int i = 0; i < 8; i++) {
-        const vec3s corner = apply(placed.to_file, (vec3s){{i & 1 ? box.max.x : box.min.x,
-                                                            i & 2 ? box.max.y : box.min.y,
-                                                            i & 4 ? box.max.z : box.min.z}});
+        const vec3s corner = apply(
+            placed.to_file, (vec3s){{i & 1 ? box.max.x : box.min.x, i & 2 ? box.max.y : box.min.y,
+                                     i & 4 ? box.max.z : box.min.z}});
         if (!is_finite(corner))
             return false;
         load->extent = aabb_including(load->extent, corner);

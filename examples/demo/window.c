@@ -144,7 +144,8 @@ static void update_title(const flight *fly)
              "hiz-demo: %" PRIu64 " kept, %" PRIu64 " hidden, %" PRIu64
              " outside%s; eye %.7g %.7g %.7g",
              counts.of[VERDICT_KEPT], counts.of[VERDICT_HIDDEN], counts.of[VERDICT_OUTSIDE],
-             fly->frozen ? " (frozen)" : "", origin[0] + fly->view.eye.x, origin[1] + fly->view.eye.y, origin[2] + fly->view.eye.z);
+             fly->frozen ? " (frozen)" : "", origin[0] + fly->view.eye.x,
+             origin[1] + fly->view.eye.y, origin[2] + fly->view.eye.z);
     glfwSetWindowTitle(fly->window, title);
 }
 

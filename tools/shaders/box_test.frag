@@ -1,15 +1,7 @@
 #version 430 core
-
-layout(binding = 0) uniform sampler2D depth;
-layout(std430, binding = 0) writeonly buffer Flags { uint flags[]; };
-
-flat in uint object;
-
-// Lets a face pass that lies in the very surface that it bounds.
-const float tolerance = 2e-7;
+#include "box_test.glsl"
 
 void main()
 {
-    if (gl_FragCoord.z - tolerance <= texelFetch(depth, ivec2(gl_FragCoord.xy), 0).r)
-        flags[object] = 1u;
+    flag_if_visible(gl_FragCoord.z);
 }
