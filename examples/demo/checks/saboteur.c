@@ -22,8 +22,11 @@ hiz_status faulty_query(hiz_pyramid *pyramid, const hiz_query_desc *desc)
     hiz_query_desc faulty = *desc;
     if (is_chosen("drop-small"))
         faulty.min_size = 20;
-    if (is_chosen("exhaust"))
-        *(volatile char *)malloc(PTRDIFF_MAX) = 0; /* NOLINT(clang-analyzer-unix.Malloc) */
+    if (is_chosen("exhaust")) {
+        static volatile char *volatile unchecked;
+        unchecked = malloc(PTRDIFF_MAX);
+        *unchecked = 0;
+    }
     if (is_chosen("abort")) {
         errno = 0;
         abort();
