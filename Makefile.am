@@ -5,7 +5,7 @@ AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-protot
 
 include_HEADERS = include/hiz.h include/hiz_loader.h
 pkgconfig_DATA = hiz.pc
-EXTRA_DIST = LICENSE bootstrap .ci .clang-format .clang-tidy \
+EXTRA_DIST = CHANGELOG.md LICENSE bootstrap .ci .clang-format .clang-tidy \
 	build-aux/install-packages.sh build-aux/run-tests.sh docs
 bin_PROGRAMS =
 noinst_PROGRAMS =
