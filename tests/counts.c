@@ -86,11 +86,8 @@ static void assert_two_phases(const crowd *all, sheet_options options)
 
     out = make_sheet(all->count, options);
     desc->outputs = &out->outputs;
-    uint32_t *replayed = scratch(all->count, sizeof *replayed);
-    for (uint32_t i = 0; i < all->count; i++)
-        replayed[i] = all->reasons[i] == HIZ_REASON_VISIBLE;
     assert_ok(hiz_history_replay(desc->history, desc));
-    assert_sheet(out, replayed);
+    assert_replayed_sheet(out, all->reasons);
 }
 
 enum { SMALL_BLOCK = 1 << 17, MANY = 40003 };

@@ -106,19 +106,12 @@ static void all_outputs_of_a_replay_that_overflows_hold_the_same_objects(void **
     for (int round = 0; round < 4; round++) {
         sheet *out = SHEET(COUNT, .capacity = CAPACITY, .ordered = round & 1);
         const bool draws_decide = round & 2 && out->draw_list.count;
-        const guarded *count = draws_decide ? &out->draw_count : &out->index_count;
         *(draws_decide ? &out->draw_list.capacity : &out->index_list.capacity) -= 100;
         assert_ok(hiz_history_replay(desc.history, HIZ_DESC(hiz_query_desc, .objects = desc.objects,
                                                             .outputs = &out->outputs)));
+        assert_replayed_sheet(out, all->reasons);
 
-        /* The shorter list reports the overflow. Apart from that, the sheet is that of its objects.
-         */
-        const uint32_t *early = sheet_reasons(out), *counts = read_guarded(count);
-        assert_int_equal(counts[0], CAPACITY - 100);
-        assert_true(counts[1] > 2 * CAPACITY - 200);
-        write_buffer(count->array.buffer, count->array.offset + 4, counts, 4);
-        assert_sheet(out, early);
-
+        const uint32_t *early = sheet_reasons(out);
         const uint32_t *late = query_words(pyramid, desc, COUNT, HIZ_RESULT_REASON);
         for (uint32_t i = 0; i < COUNT; i++)
             assert_int_equal((early[i] == HIZ_REASON_VISIBLE) + (late[i] == HIZ_REASON_VISIBLE),

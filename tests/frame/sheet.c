@@ -188,6 +188,26 @@ void assert_sheet(const sheet *out, const uint32_t *reasons)
     release_since(mark);
 }
 
+void assert_replayed_sheet(const sheet *out, const uint32_t *reasons)
+{
+    const uint32_t *results = read_guarded(&out->results);
+    uint32_t *replayed = scratch(out->count, sizeof *replayed), visible = 0, listed = 0;
+    for (uint32_t i = 0; i < out->count; i++) {
+        replayed[i] = results[(size_t)i * (1 + out->options.gap)];
+        assert_in_range(replayed[i], HIZ_REASON_NONE, reasons[i] == HIZ_REASON_VISIBLE);
+        visible += reasons[i] == HIZ_REASON_VISIBLE;
+        listed += replayed[i];
+    }
+    const bool by_draws =
+        out->draw_list.count && out->draw_list.capacity <= out->index_list.capacity;
+    const guarded *count = by_draws ? &out->draw_count : &out->index_count;
+    const uint32_t capacity = by_draws ? out->draw_list.capacity : out->index_list.capacity;
+    assert_int_equal(listed, capacity && capacity < visible ? capacity : visible);
+    assert_int_equal(read_guarded(count)[1], visible);
+    write_buffer(count->array.buffer, count->array.offset + sizeof listed, &listed, sizeof listed);
+    assert_sheet(out, replayed);
+}
+
 void assert_sheet_blank(const sheet *out)
 {
     const guarded *all[] = {&out->results,     &out->mask,     &out->totals,    &out->indices,

@@ -41,6 +41,9 @@ sheet *make_sheet(uint32_t count, sheet_options options);
 const uint32_t *sheet_reasons(const sheet *out);
 /* Also checks that nothing else was written. */
 void assert_sheet(const sheet *out, const uint32_t *reasons);
+/* For a replay of objects that had these reasons: every output holds the same ones, as many as fit
+ * the shorter list, and that list reports the overflow. Needs the results. */
+void assert_replayed_sheet(const sheet *out, const uint32_t *reasons);
 void assert_sheet_blank(const sheet *out);
 
 hiz_status query_into(hiz_pyramid *pyramid, const hiz_objects *objects, const sheet *out);
