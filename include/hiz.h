@@ -220,7 +220,7 @@ typedef struct hiz_depth_source {
     uint32_t layer;     /* view v reads layer + v */
     uint32_t row_bytes; /* from one row of `memory` to the next; default 4 * the viewport's width */
     /* 16, 24 or 32 (float): the precision that depth was tested at, if it was copied into floats
-     * since. The default follows the source's format. */
+     * since; 11 if it was rounded to half floats on the way. The default follows the source. */
     uint32_t depth_bits;
     /* x, y, width, height, as given to glViewport. All zero means the whole source. Either way a
      * pyramid must have that size. Where GL cannot tell the source's size (memory, framebuffers),

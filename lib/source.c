@@ -32,8 +32,8 @@ static hiz_status read_desc(hiz_context *context, const hiz_depth_source *given,
         hiz_check_choice(context, "source.kind", desc->kind, 0, HIZ_SOURCE_MEMORY, "HIZ_SOURCE_"));
     desc->kind = desc->kind ? desc->kind : HIZ_SOURCE_TEXTURE_2D;
     uint32_t bits = desc->depth_bits;
-    HIZ_REQUIRE(context, bits == 0 || bits == 16 || bits == 24 || bits == 32,
-                "source.depth_bits is %u; give 16, 24, 32, or 0 to follow the format", bits);
+    HIZ_REQUIRE(context, bits == 0 || bits == 11 || bits == 16 || bits == 24 || bits == 32,
+                "source.depth_bits is %u; give 11, 16, 24, 32, or 0 to follow the format", bits);
     bool is_memory = desc->kind == HIZ_SOURCE_MEMORY;
     HIZ_REQUIRE(context, desc->memory || !is_memory, "source.memory is NULL; point it at floats");
     HIZ_REQUIRE(context, !desc->memory || is_memory,
@@ -162,7 +162,7 @@ static hiz_status blit(hiz_context *context, const hiz_depth_source *desc,
 static double depth_step(const hiz_depth_source *desc, const hiz_gl_depth *depth)
 {
     double own = depth->is_float ? 0 : 1 / (ldexp(1, (int)depth->depth_bits) - 1);
-    bool states_fixed_point = desc->depth_bits == 16 || desc->depth_bits == 24;
+    bool states_fixed_point = desc->depth_bits > 0 && desc->depth_bits < 32;
     return fmax(own, states_fixed_point ? 1 / (ldexp(1, (int)desc->depth_bits) - 1) : 0);
 }
 

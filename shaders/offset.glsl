@@ -2,6 +2,8 @@
 // slope in depth, plus `units` steps of the depth format.
 #include "shape.glsl"
 
+#define FLOAT_STEP (1.0 / 8388608.0) // between floats, over their size
+
 // Nearness per pixel. It is exact for a flat box. For a solid one, it is the change in nearness
 // over all faces, spread over the largest on screen.
 float hiz_slope(hiz_box box)
@@ -21,10 +23,10 @@ float hiz_nearness_of_steps(float nearness, float steps)
     if (HIZ_IS_ENCODED) {
         hiz_encoding encoding = hiz_get_encoding();
         float depth = hiz_depth_at(encoding, HIZ_NEAREST_W / max(nearness, HIZ_TINY), -1.0);
-        depth -= steps * (encoding.margin + abs(depth) * HIZ_ROUNDING / 8.0);
+        depth -= steps * max(hiz_float(HIZ_AT_DEPTH_STEP), abs(depth) * FLOAT_STEP);
         return HIZ_NEAREST_W / hiz_w_at(encoding, depth, -1.0) - nearness;
     }
-    return steps * (hiz_float(HIZ_AT_MARGIN) + nearness * HIZ_ROUNDING / 8.0);
+    return steps * max(hiz_float(HIZ_AT_DEPTH_STEP), nearness * FLOAT_STEP);
 }
 
 hiz_box hiz_apply_offset(hiz_box box, float factor, float units)
@@ -37,7 +39,8 @@ hiz_box hiz_apply_offset(hiz_box box, float factor, float units)
     if (factor > 0.0)
         offset += factor * hiz_slope(box);
     // As an error, it leaves the box where it was for the near and far planes, which clip first.
-    box.error.z += (floatBitsToUint(abs(offset)) < floatBitsToUint(1.0) ? abs(offset) : 1.0) * most_w;
+    bool is_bounded = floatBitsToUint(abs(offset)) < floatBitsToUint(1.0);
+    box.error.z += (is_bounded ? abs(offset) : 1.0) * most_w;
     // A steeper surface inside the box takes the depth that it has `factor` pixels further on.
     box.padding += factor;
     return box;

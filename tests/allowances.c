@@ -175,6 +175,7 @@ static void only_an_offset_toward_the_eye_keeps_more(void **state)
                          box_for(HIZ_REASON_OCCLUDED)};
     const hiz_objects *objects = HIZ_DESC(hiz_objects, .count = 2, .bounds = ARRAY_OF(boxes));
     assert_reasons(pyramid, "OO", .objects = objects, .polygon_offset = {-1, -1});
+    assert_reasons(pyramid, "OO", .objects = objects, .polygon_offset = {0, -300});
     assert_reasons(pyramid, "VO", .objects = objects, .polygon_offset = {0, -2000});
     assert_reasons(pyramid, "OO", .objects = objects, .polygon_offset = {500, 2000});
 }
