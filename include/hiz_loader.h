@@ -55,7 +55,8 @@
     X(query_casters) \
     X(glsl) \
     X(pyramid_bind) \
-    X(litmap_bind)
+    X(litmap_bind) \
+    X(pyramid_check)
 /* clang-format on */
 
 typedef struct hiz_api {

@@ -1,5 +1,6 @@
-/* Checks, through the public calls, that this driver reads cleared depth as what it is. */
-#include "lib/context.h"
+/* Checks, through the public calls, that this driver reads cleared depth as what it is, and then
+ * that it finds pinholes. */
+#include "lib/diagnostics/pinholes.h"
 
 /* Wide enough to have levels above the tiles, and odd so that it has ragged edges. */
 enum { WIDTH = 131, HEIGHT = 67 };
@@ -83,6 +84,8 @@ static hiz_status self_test(hiz_context *context)
 {
     test_rig rig = {.context = context};
     hiz_status status = check_formats(&rig);
+    if (status == HIZ_OK)
+        status = hiz_test_pinholes(context, rig.readback);
     hiz_readback_destroy(rig.readback);
     hiz_pyramid_destroy(rig.pyramid);
     return status;

@@ -1,0 +1,119 @@
+#include "lib/diagnostics/boxes.h"
+
+#include "lib/numbers.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double AFFINE_TOLERANCE = 1e-5;
+
+static hiz_status download(hiz_context *context, hiz_span *array, void **copy)
+{
+    if (array->memory || array->count == 0)
+        return HIZ_OK;
+    *copy = malloc(hiz_span_bytes(array));
+    if (!*copy)
+        return HIZ_FAIL(context, HIZ_ERROR_MEMORY, "out of memory for a copy of the objects");
+    HIZ_TRY(hiz_span_download(context, array, *copy));
+    array->memory = *copy;
+    array->offset = 0;
+    return HIZ_OK;
+}
+
+static const char *element(const hiz_span *array, uint32_t index)
+{
+    return (const char *)array->memory + array->offset + (uint64_t)index * array->stride;
+}
+
+static uint32_t read_word(const hiz_span *array, uint32_t index)
+{
+    uint32_t word;
+    memcpy(&word, element(array, index), sizeof word);
+    return word;
+}
+
+static double read_float(const char *floats, int index)
+{
+    float value;
+    memcpy(&value, floats + index * sizeof value, sizeof value);
+    return value;
+}
+
+hiz_status hiz_boxes_open(hiz_context *context, const hiz_objects *objects, hiz_boxes *boxes)
+{
+    *boxes = (hiz_boxes){0};
+    hiz_object_set *set = &boxes->objects;
+    HIZ_TRY(hiz_objects_read(context, objects, set));
+    hiz_span *arrays[] = {&set->bounds, &set->transforms, &set->indices, &set->live_count};
+    for (int i = 0; i < 4; i++)
+        HIZ_TRY(download(context, arrays[i], &boxes->downloads[i]));
+    if (set->live_count.count)
+        set->count = hiz_min(set->count, read_word(&set->live_count, 0));
+    return HIZ_OK;
+}
+
+void hiz_boxes_close(hiz_boxes *boxes)
+{
+    for (int i = 0; i < 4; i++)
+        free(boxes->downloads[i]);
+}
+
+/* A sphere is read as the cube around it, and a sprite as a point with padding. */
+static void read_bounds(const hiz_object_set *set, uint32_t index, hiz_box *box)
+{
+    const char *first = element(&set->bounds, index) + set->first_part;
+    const char *second = element(&set->bounds, index) + set->second_part;
+    box->padding = 0;
+    if (set->shape == HIZ_SHAPE_SPRITE)
+        box->padding = (set->sprite_size > 0 ? set->sprite_size : read_float(second, 0)) / 2;
+    for (int axis = 0; axis < 3; axis++) {
+        double center = read_float(first, axis), extent = 0;
+        if (set->shape != HIZ_SHAPE_SPRITE)
+            extent = read_float(second, set->shape == HIZ_SHAPE_SPHERE ? 0 : axis);
+        if (set->shape == HIZ_SHAPE_MIN_MAX) {
+            extent = (extent - center) / 2;
+            center += extent;
+        }
+        box->center[axis] = center;
+        box->extent[axis] = extent;
+        for (int i = 0; i < 3; i++)
+            box->axes[axis][i] = i == axis;
+    }
+}
+
+static bool apply_transform(const hiz_object_set *set, uint32_t index, hiz_box *box)
+{
+    if (set->indices.count)
+        index = read_word(&set->indices, index);
+    if (index >= set->transforms.count)
+        return false;
+    const char *floats = element(&set->transforms, index);
+    int rows = (int)(set->transforms.element_bytes / sizeof(float[4]));
+    bool by_rows = set->transform_layout == HIZ_TRANSFORM_4X4_ROW_MAJOR ||
+                   set->transform_layout == HIZ_TRANSFORM_3X4_ROW_MAJOR;
+    int across = by_rows ? 1 : rows, down = by_rows ? 4 : 1;
+
+    const double center[3] = {box->center[0], box->center[1], box->center[2]};
+    for (int row = 0; row < 3; row++) {
+        box->center[row] = read_float(floats, row * down + 3 * across);
+        for (int column = 0; column < 3; column++) {
+            box->axes[column][row] = read_float(floats, row * down + column * across);
+            box->center[row] += box->axes[column][row] * center[column];
+        }
+    }
+    double from_affine = 0;
+    for (int column = 0; rows == 4 && column < 4; column++)
+        from_affine += fabs(read_float(floats, 3 * down + column * across) - (column == 3));
+    return from_affine <= AFFINE_TOLERANCE;
+}
+
+bool hiz_boxes_get(const hiz_boxes *boxes, uint32_t index, hiz_box *box)
+{
+    read_bounds(&boxes->objects, index, box);
+    if (boxes->objects.transform_layout && !apply_transform(&boxes->objects, index, box))
+        return false;
+    const double *center = box->center, *extent = box->extent;
+    return extent[0] >= 0 && extent[1] >= 0 && extent[2] >= 0 && box->padding >= 0 &&
+           isfinite(center[0] + center[1] + center[2] + extent[0] + extent[1] + extent[2] +
+                    box->padding);
+}

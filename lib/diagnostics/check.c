@@ -1,0 +1,90 @@
+/* Tests whether a pyramid's depth lies within the objects that it was drawn from. */
+#include "lib/descriptor.h"
+#include "lib/diagnostics/advice.h"
+
+#include <stdlib.h>
+
+/* Depth clamping puts real surfaces at the near end, and so does a headset's lens mask, which
+ * covers less than a third of the image. A colour target has neither. */
+static bool has_near_background(const hiz_checked_view *view)
+{
+    const hiz_conventions *conventions = &view->stated.conventions;
+    double tolerated = conventions->encoding == HIZ_ENCODING_LINEAR ? 0.01 : 0.33;
+    return !(conventions->flags & HIZ_VIEW_DEPTH_CLAMP) && view->samples.far_share == 0 &&
+           view->samples.near_share > tolerated;
+}
+
+static hiz_status judge_view(hiz_context *context, hiz_checked_view *view)
+{
+    const hiz_samples *samples = &view->samples;
+    if (samples->count == 0) {
+        bool is_all_near = samples->far_share == 0;
+        return is_all_near || view->stated_rays.boxes_in_full_view ? hiz_advise_blank(context, view)
+                                                                   : HIZ_OK;
+    }
+    view->stated.fit = hiz_fit_measure(samples, &view->stated_rays, &view->stated.conventions);
+    hiz_hypothesis found;
+    if (hiz_search_conventions(view, &found))
+        return hiz_advise_conventions(context, view, &found);
+    if (has_near_background(view))
+        return hiz_advise_near_background(context, view);
+    if (hiz_is_plausible(&view->stated.fit))
+        return HIZ_OK;
+    bool is_uniform = samples->near_share + samples->far_share == 0 &&
+                      samples->at[0].depth == samples->at[samples->count - 1].depth;
+    return is_uniform ? hiz_advise_blank(context, view) : hiz_advise_no_fit(context, view);
+}
+
+static hiz_status check_view(hiz_pyramid *pyramid, hiz_checked_view *view)
+{
+    const double *origin = pyramid->last_rebuild.origin;
+    view->origin = origin[0] != 0 || origin[1] != 0 || origin[2] != 0 ? origin : NULL;
+    view->matrix = pyramid->last_rebuild.world_to_clip[view->index];
+    view->stated = (hiz_hypothesis){.conventions = pyramid->conventions};
+    HIZ_TRY(hiz_samples_take(pyramid, view->index, &view->samples));
+    hiz_camera camera;
+    if (!hiz_camera_make(view->matrix, view->origin, &pyramid->conventions, &camera))
+        return HIZ_FAIL(pyramid->context, HIZ_ERROR_MISMATCH,
+                        "view %u: world_to_clip is singular, so no depth leads back to a point; "
+                        "pass the matrix that the depth was drawn with",
+                        view->index);
+    hiz_rays_cast(&camera, &view->samples, view->boxes, &view->stated_rays);
+    return judge_view(pyramid->context, view);
+}
+
+static hiz_status check_views(hiz_pyramid *pyramid, const hiz_boxes *boxes, uint32_t view_mask)
+{
+    hiz_checked_view *view = malloc(sizeof *view);
+    if (!view)
+        return HIZ_FAIL(pyramid->context, HIZ_ERROR_MEMORY, "out of memory for the check's rays");
+    view->boxes = boxes;
+    hiz_status status = HIZ_OK;
+    for (view->index = 0; view->index < pyramid->layout.view_count && status == HIZ_OK;
+         view->index++)
+        if (view_mask == 0 || view_mask >> view->index & 1)
+            status = check_view(pyramid, view);
+    free(view);
+    return status;
+}
+
+static hiz_status check(hiz_pyramid *pyramid, const hiz_check_desc *given)
+{
+    hiz_context *context = pyramid->context;
+    hiz_check_desc desc;
+    HIZ_TRY(HIZ_READ(context, "desc", given, &desc));
+    HIZ_REQUIRE(context, (uint64_t)desc.view_mask >> pyramid->layout.view_count == 0,
+                "desc.view_mask is 0x%x, but the pyramid's view_count is %u", desc.view_mask,
+                pyramid->layout.view_count);
+    HIZ_REQUIRE(context, pyramid->is_built, "the pyramid is not built; call hiz_pyramid_rebuild");
+    hiz_boxes boxes;
+    hiz_status status = hiz_boxes_open(context, desc.objects, &boxes);
+    if (status == HIZ_OK)
+        status = check_views(pyramid, &boxes, desc.view_mask);
+    hiz_boxes_close(&boxes);
+    return status;
+}
+
+hiz_status hiz_pyramid_check(hiz_pyramid *pyramid, const hiz_check_desc *desc)
+{
+    return HIZ_CALL(pyramid, pyramid->context, check(pyramid, desc));
+}
