@@ -46,35 +46,6 @@ static void add_encoding_fixes(fix_list *fixes, const hiz_conventions *stated,
                 range[0], range[1]);
 }
 
-hiz_status hiz_advise_conventions(hiz_context *context, const hiz_checked_view *view,
-                                  const hiz_hypothesis *found)
-{
-    const hiz_conventions *stated = &view->stated.conventions, *fitting = &found->conventions;
-    fix_list fixes = {""};
-    if (fitting->depth != stated->depth)
-        add_fix(&fixes, "set conventions.depth to %s", depth_names[fitting->depth]);
-    if (fitting->clip != stated->clip)
-        add_fix(&fixes, "set conventions.clip to %s", clip_names[fitting->clip]);
-    if (fitting->matrix_layout != stated->matrix_layout)
-        add_fix(&fixes, "set conventions.matrix_layout to %s",
-                layout_names[fitting->matrix_layout]);
-    if (fitting->flags & ~stated->flags & HIZ_VIEW_FLIP_Y)
-        add_fix(&fixes, "add HIZ_VIEW_FLIP_Y to conventions.flags");
-    if (stated->flags & ~fitting->flags & HIZ_VIEW_FLIP_Y)
-        add_fix(&fixes, "remove HIZ_VIEW_FLIP_Y from conventions.flags");
-    if (stated->flags & ~fitting->flags & HIZ_VIEW_KEEPS_FARTHEST)
-        add_fix(&fixes, "remove HIZ_VIEW_KEEPS_FARTHEST from conventions.flags");
-    add_encoding_fixes(&fixes, stated, found);
-    if (found->drops_origin)
-        add_fix(&fixes, "leave the rebuild's origin NULL, since the matrix takes world positions");
-    return HIZ_FAIL(context, HIZ_ERROR_MISMATCH,
-                    "view %u: other conventions fit the depth better: %s. Then %u of %u samples "
-                    "lie within the objects' bounds, where now %u do%s",
-                    view->index, fixes.text, found->fit.within, view->samples.count,
-                    view->stated.fit.within,
-                    found->fit.within <= view->stated.fit.within ? ", but less closely" : "");
-}
-
 /* A projection by itself neither turns nor moves the eye. It may be off centre or oblique. */
 static bool is_bare_projection(const hiz_camera *camera)
 {
@@ -106,6 +77,37 @@ static const char *likely_cause(const hiz_checked_view *view)
         return " No object is in view: if you draw relative to some point, pass exactly that as "
                "the rebuild's origin; if the objects are out of sight, aim the camera at them.";
     return "";
+}
+
+hiz_status hiz_advise_conventions(hiz_context *context, const hiz_checked_view *view,
+                                  const hiz_hypothesis *found)
+{
+    const hiz_conventions *stated = &view->stated.conventions, *fitting = &found->conventions;
+    fix_list fixes = {""};
+    if (fitting->depth != stated->depth)
+        add_fix(&fixes, "set conventions.depth to %s", depth_names[fitting->depth]);
+    if (fitting->clip != stated->clip)
+        add_fix(&fixes, "set conventions.clip to %s", clip_names[fitting->clip]);
+    if (fitting->matrix_layout != stated->matrix_layout)
+        add_fix(&fixes, "set conventions.matrix_layout to %s",
+                layout_names[fitting->matrix_layout]);
+    if (fitting->flags & ~stated->flags & HIZ_VIEW_FLIP_Y)
+        add_fix(&fixes, "add HIZ_VIEW_FLIP_Y to conventions.flags");
+    if (stated->flags & ~fitting->flags & HIZ_VIEW_FLIP_Y)
+        add_fix(&fixes, "remove HIZ_VIEW_FLIP_Y from conventions.flags");
+    if (stated->flags & ~fitting->flags & HIZ_VIEW_KEEPS_FARTHEST)
+        add_fix(&fixes, "remove HIZ_VIEW_KEEPS_FARTHEST from conventions.flags");
+    add_encoding_fixes(&fixes, stated, found);
+    if (found->drops_origin)
+        add_fix(&fixes, "leave the rebuild's origin NULL, since the matrix takes world positions");
+    /* Level ground can fit by chance under a matrix that has lost the eye's position. */
+    const char *cause = hiz_fit_is_complete(&found->fit) ? "" : likely_cause(view);
+    return HIZ_FAIL(context, HIZ_ERROR_MISMATCH,
+                    "view %u:%s %s conventions fit the depth better: %s. Then %u of %u samples "
+                    "lie within the objects' bounds, where now %u do%s",
+                    view->index, cause, *cause ? "If that is not the cause, other" : "other",
+                    fixes.text, found->fit.within, view->samples.count, view->stated.fit.within,
+                    found->fit.within <= view->stated.fit.within ? ", but less closely" : "");
 }
 
 hiz_status hiz_advise_no_fit(hiz_context *context, const hiz_checked_view *view)

@@ -33,6 +33,18 @@ double hiz_camera_w(const hiz_camera *camera, const double xy[2], double z)
     return reciprocal > 0 ? 1 / reciprocal : INFINITY;
 }
 
+bool hiz_camera_is_ordinary(const hiz_camera *camera)
+{
+    const double *z = camera->to_clip.at[2], *w = camera->to_clip.at[3];
+    double product = 0, z_squared = 0, w_squared = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        product += z[axis] * w[axis];
+        z_squared += z[axis] * z[axis];
+        w_squared += w[axis] * w[axis];
+    }
+    return product * product >= (1 - 1e-9) * z_squared * w_squared;
+}
+
 bool hiz_cameras_are_equal(const hiz_camera *a, const hiz_camera *b)
 {
     bool are_equal = a->z_sign == b->z_sign;

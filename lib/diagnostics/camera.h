@@ -16,6 +16,10 @@ typedef struct {
 bool hiz_camera_make(const float matrix[16], const double *origin,
                      const hiz_conventions *conventions, hiz_camera *camera);
 
+/* Whether depth is measured along the line of sight, as with any projection but an oblique one.
+ * A transposed matrix hardly ever has that form. */
+bool hiz_camera_is_ordinary(const hiz_camera *camera);
+
 bool hiz_cameras_are_equal(const hiz_camera *a, const hiz_camera *b);
 
 /* Clip w at a point in normalised device coordinates; infinite past the horizon. */

@@ -4,12 +4,14 @@
 
 #include <stdlib.h>
 
-/* Depth clamping puts real surfaces at the near end, and so does a headset's lens mask, which
- * covers less than a third of the image. A colour target has neither. */
+/* Depth clamping puts real surfaces at the near end. So does a headset's lens mask, which covers
+ * less than a third of a perspective depth buffer. */
 static bool has_near_background(const hiz_checked_view *view)
 {
     const hiz_conventions *conventions = &view->stated.conventions;
-    double tolerated = conventions->encoding == HIZ_ENCODING_LINEAR ? 0.01 : 0.33;
+    bool may_have_mask =
+        view->stated_rays.camera.is_perspective && conventions->encoding != HIZ_ENCODING_LINEAR;
+    double tolerated = may_have_mask ? 0.33 : 0.01;
     return !(conventions->flags & HIZ_VIEW_DEPTH_CLAMP) && view->samples.far_share == 0 &&
            view->samples.near_share > tolerated;
 }

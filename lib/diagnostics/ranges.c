@@ -34,6 +34,12 @@ typedef struct {
     double depth, w;
 } match;
 
+/* No host starts a range behind the eye, but an estimate may seem to by a little. */
+static bool set_estimate(hiz_conventions *conventions, double start, double end, match far)
+{
+    return start >= -0.02 * far.w && hiz_range_set(conventions, start, end);
+}
+
 static bool solve_range(hiz_conventions *conventions, match near, match far)
 {
     if (!(near.depth < far.depth && near.w < far.w && isfinite(far.w)))
@@ -41,7 +47,7 @@ static bool solve_range(hiz_conventions *conventions, match near, match far)
     if (conventions->encoding == HIZ_ENCODING_LINEAR) {
         double length = (far.w - near.w) / (far.depth - near.depth);
         double start = near.w - near.depth * length;
-        return hiz_range_set(conventions, start, start + length);
+        return set_estimate(conventions, start, start + length, far);
     }
     /* With s = log2(1 + b - a), w is a - 1 + 2^(s * depth), so the gap in w rises with s. */
     double low = 0, high = 64;
@@ -53,7 +59,7 @@ static bool solve_range(hiz_conventions *conventions, match near, match far)
             high = s;
     }
     double start = near.w + 1 - exp2(low * near.depth);
-    return hiz_range_set(conventions, start, start + exp2(low) - 1);
+    return set_estimate(conventions, start, start + exp2(low) - 1, far);
 }
 
 /* Supposes that a random sample lies at the front or in the middle of one of its first boxes. */

@@ -16,8 +16,7 @@ typedef struct {
 
 bool hiz_is_plausible(const hiz_fit *fit)
 {
-    bool is_nearly_all_within = fit->within > 0 && fit->within >= 0.9 * fit->with_box;
-    return is_nearly_all_within || fit->evidence >= fmax(10, 0.05 * fit->with_box);
+    return hiz_fit_is_complete(fit) || fit->evidence >= fmax(10, 0.05 * fit->with_box);
 }
 
 /* The simplest explanation wins, so each further mistake that one supposes lowers its score. */
@@ -45,6 +44,10 @@ static bool is_clearly_better(const hiz_hypothesis *hypothesis, const hiz_fit *s
         return false;
     /* Some estimated range fits almost anything a little, so it has more to prove. */
     double factor = hypothesis->is_range_estimated ? 1.5 : 1.15;
+    /* The depth direction moves no sample, and only changes which box on a ray comes first. */
+    if (memcmp(fit->is_within, stated->is_within, sizeof fit->is_within) == 0 &&
+        hypothesis->conventions.encoding <= HIZ_ENCODING_PROJECTED)
+        factor = 1.02;
     double lead = hypothesis->is_range_estimated ? fmax(40, 0.3 * fit->with_box) : 10;
     double gain = hiz_is_plausible(stated) || hypothesis->is_range_estimated
                       ? fit->evidence - factor * stated->evidence
@@ -135,6 +138,9 @@ static void try_camera(search *state, int mistakes)
         conventions->matrix_layout = other_choice(conventions->matrix_layout);
     hiz_camera camera;
     if (!hiz_camera_make(state->view->matrix, NULL, conventions, &camera))
+        return;
+    if (!hiz_camera_is_ordinary(&camera) &&
+        hiz_camera_is_ordinary(&state->view->stated_rays.camera))
         return;
     try_projected(state, hypothesis, &camera);
     if (!camera.is_perspective || conventions->depth_range[0] != 0 ||
