@@ -101,7 +101,9 @@ hiz_status hiz_advise_conventions(hiz_context *context, const hiz_checked_view *
     if (found->drops_origin)
         add_fix(&fixes, "leave the rebuild's origin NULL, since the matrix takes world positions");
     /* Level ground can fit by chance under a matrix that has lost the eye's position. */
-    const char *cause = hiz_fit_is_complete(&found->fit) ? "" : likely_cause(view);
+    bool is_certain = found->fit.within >= 0.9 * view->samples.count || found->drops_origin ||
+                      fitting->matrix_layout != stated->matrix_layout;
+    const char *cause = is_certain ? "" : likely_cause(view);
     return HIZ_FAIL(context, HIZ_ERROR_MISMATCH,
                     "view %u:%s %s conventions fit the depth better: %s. Then %u of %u samples "
                     "lie within the objects' bounds, where now %u do%s",

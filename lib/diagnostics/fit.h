@@ -16,12 +16,6 @@ typedef struct {
 hiz_fit hiz_fit_measure(const hiz_samples *samples, const hiz_rays *rays,
                         const hiz_conventions *conventions);
 
-/* Whether nearly every ray that meets a box ends in one. */
-static inline bool hiz_fit_is_complete(const hiz_fit *fit)
-{
-    return fit->within > 0 && fit->within >= 0.9 * fit->with_box;
-}
-
 /* For ranking. Where all depth is alike there is no evidence, so lying within counts a little. */
 static inline double hiz_fit_score(const hiz_fit *fit)
 {

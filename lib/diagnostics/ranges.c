@@ -5,7 +5,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { TRIALS = 96, REFINEMENTS = 96, BISECTIONS = 40 };
+enum { TRIALS = 192, REFINEMENTS = 96, BISECTIONS = 40 };
 
 bool hiz_range_set(hiz_conventions *conventions, double near, double far)
 {

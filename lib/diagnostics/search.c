@@ -16,7 +16,8 @@ typedef struct {
 
 bool hiz_is_plausible(const hiz_fit *fit)
 {
-    return hiz_fit_is_complete(fit) || fit->evidence >= fmax(10, 0.05 * fit->with_box);
+    bool is_nearly_all_within = fit->within > 0 && fit->within >= 0.9 * fit->with_box;
+    return is_nearly_all_within || fit->evidence >= fmax(10, 0.05 * fit->with_box);
 }
 
 /* The simplest explanation wins, so each further mistake that one supposes lowers its score. */
