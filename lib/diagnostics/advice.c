@@ -1,6 +1,5 @@
 #include "lib/diagnostics/advice.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -46,31 +45,14 @@ static void add_encoding_fixes(fix_list *fixes, const hiz_conventions *stated,
                 range[0], range[1]);
 }
 
-/* A projection by itself neither turns nor moves the eye. It may be off centre or oblique. */
-static bool is_bare_projection(const hiz_camera *camera)
-{
-    const double(*m)[4] = camera->to_clip.at;
-    bool is_unturned = m[0][1] == 0 && m[1][0] == 0 && m[0][0] > 0;
-    if (!camera->is_perspective)
-        return is_unturned && m[0][2] == 0 && m[1][2] == 0;
-    return is_unturned && m[3][0] == 0 && m[3][1] == 0 && m[0][3] == 0 && m[1][3] == 0 &&
-           m[3][3] == 0;
-}
-
-static bool has_eye_at_zero(const hiz_camera *camera)
-{
-    const double(*m)[4] = camera->to_clip.at;
-    return camera->is_perspective && fabs(m[0][3]) + fabs(m[1][3]) + fabs(m[3][3]) < 1e-4;
-}
-
 /* No search can find a view matrix or an origin, but the matrix shows when one seems left out. */
 static const char *likely_cause(const hiz_checked_view *view)
 {
     const hiz_camera *camera = &view->stated_rays.camera;
-    if (is_bare_projection(camera))
+    if (hiz_camera_is_bare_projection(camera))
         return " world_to_clip looks like a projection without its view matrix: pass projection * "
                "view, and the origin if you draw relative to one.";
-    if (has_eye_at_zero(camera) && !view->origin)
+    if (hiz_camera_has_eye_at_zero(camera) && !view->origin)
         return " world_to_clip has the eye at (0, 0, 0): if you draw relative to the eye, pass its "
                "position as the rebuild's origin.";
     if (view->stated_rays.boxes_in_view == 0)

@@ -54,3 +54,20 @@ bool hiz_cameras_are_equal(const hiz_camera *a, const hiz_camera *b)
         are_equal &= a->origin[axis] == b->origin[axis];
     return are_equal;
 }
+
+/* A projection by itself neither turns nor moves the eye. It may be off centre or oblique. */
+bool hiz_camera_is_bare_projection(const hiz_camera *camera)
+{
+    const double(*m)[4] = camera->to_clip.at;
+    bool is_unturned = m[0][1] == 0 && m[1][0] == 0 && m[0][0] > 0;
+    if (!camera->is_perspective)
+        return is_unturned && m[0][2] == 0 && m[1][2] == 0;
+    return is_unturned && m[3][0] == 0 && m[3][1] == 0 && m[0][3] == 0 && m[1][3] == 0 &&
+           m[3][3] == 0;
+}
+
+bool hiz_camera_has_eye_at_zero(const hiz_camera *camera)
+{
+    const double(*m)[4] = camera->to_clip.at;
+    return camera->is_perspective && fabs(m[0][3]) + fabs(m[1][3]) + fabs(m[3][3]) < 1e-4;
+}

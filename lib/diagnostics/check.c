@@ -16,6 +16,15 @@ static bool has_near_background(const hiz_checked_view *view)
            view->samples.near_share > tolerated;
 }
 
+/* Where nothing fits better, a loose fit is put down to depth that has no box, unless the matrix
+ * seems to have lost the eye's position. */
+static bool is_tolerable(const hiz_checked_view *view)
+{
+    const hiz_fit *fit = &view->stated.fit;
+    bool is_suspect = !view->origin && hiz_camera_has_eye_at_zero(&view->stated_rays.camera);
+    return hiz_is_plausible(fit) || (!is_suspect && 2 * fit->within > fit->with_box);
+}
+
 static hiz_status judge_view(hiz_context *context, hiz_checked_view *view)
 {
     const hiz_samples *samples = &view->samples;
@@ -30,7 +39,7 @@ static hiz_status judge_view(hiz_context *context, hiz_checked_view *view)
         return hiz_advise_conventions(context, view, &found);
     if (has_near_background(view))
         return hiz_advise_near_background(context, view);
-    if (hiz_is_plausible(&view->stated.fit))
+    if (is_tolerable(view))
         return HIZ_OK;
     bool is_uniform = samples->near_share + samples->far_share == 0 &&
                       samples->at[0].depth == samples->at[samples->count - 1].depth;

@@ -50,9 +50,11 @@ static bool is_clearly_better(const hiz_hypothesis *hypothesis, const hiz_fit *s
         hypothesis->conventions.encoding <= HIZ_ENCODING_PROJECTED)
         factor = 1.02;
     double lead = hypothesis->is_range_estimated ? fmax(40, 0.3 * fit->with_box) : 10;
-    double gain = hiz_is_plausible(stated) || hypothesis->is_range_estimated
-                      ? fit->evidence - factor * stated->evidence
-                      : hiz_fit_score(fit) - factor * hiz_fit_score(stated);
+    /* Lying within proves nothing for a range, which can squeeze all depth into one box. */
+    double gain =
+        hiz_is_plausible(stated) || hypothesis->conventions.encoding > HIZ_ENCODING_PROJECTED
+            ? fit->evidence - factor * stated->evidence
+            : hiz_fit_score(fit) - factor * hiz_fit_score(stated);
     return hiz_is_plausible(fit) && gain >= lead;
 }
 
