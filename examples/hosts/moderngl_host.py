@@ -41,7 +41,7 @@ class Renderer:
         size = (town.WIDTH, town.HEIGHT)
         self.depth = gl.depth_texture(size)
         self.target = gl.framebuffer(gl.renderbuffer(size), self.depth)
-        self.program: Any = gl.program(VERTEX_SHADER, FRAGMENT_SHADER)
+        self.program: Any = gl.program(vertex_shader=VERTEX_SHADER, fragment_shader=FRAGMENT_SHADER)
         positions = gl.buffer(town.TRIANGLES)
         colours = gl.buffer(np.repeat(town.COLOURS / 255, 36, axis=0).astype(np.float32))
         content = [(positions, "3f", "position"), (colours, "3f", "colour")]
