@@ -9,11 +9,12 @@ with hiz.Context.headless() as context:
 """
 
 from ._context import Capabilities, Context
-from ._depth import Conventions
+from ._conventions import Conventions
 from ._enums import (
     TOTALS_WORDS,
     Clip,
     Depth,
+    Encoding,
     Extreme,
     Feature,
     Kind,
@@ -45,6 +46,7 @@ __all__ = [
     "Conventions",
     "Depth",
     "DrawList",
+    "Encoding",
     "Error",
     "Extreme",
     "Feature",

@@ -53,6 +53,8 @@ Conventions = descriptor(
     matrix_layout=enums.Matrix,
     flags=enums.View,
     depth_range=c_float * 2,
+    encoding=enums.Encoding,
+    encoding_range=c_float * 2,
 )
 DepthSource = descriptor(
     "hiz_depth_source",
@@ -169,7 +171,11 @@ QueryDesc = descriptor(
     min_size=c_float,
     view_mask=c_uint32,
     flags=c_uint32,
+    polygon_offset=c_float * 2,
+    margin=c_float,
+    reserved=c_uint32,
 )
+CheckDesc = descriptor("hiz_check_desc", view_mask=c_uint32, objects=Objects)
 RangeDesc = descriptor(
     "hiz_range_desc",
     count=c_uint32,
@@ -202,6 +208,8 @@ CasterDesc = descriptor(
     outputs=Outputs,
     intervals=Array,
     light_depth=c_void_p,
+    margin=c_float,
+    flags=c_uint32,
 )
 
 _status, _handle, _new_handle = c_int32, c_void_p, POINTER(c_void_p)
@@ -224,6 +232,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "hiz_pyramid_rebuild": (_status, _handle, RebuildDesc),
     "hiz_pyramid_read_level": (_status, _handle, LevelDesc),
     "hiz_pyramid_warm_up": (_status, _handle, RebuildDesc, QueryDesc),
+    "hiz_pyramid_check": (_status, _handle, CheckDesc),
     "hiz_pyramid_bind": (_status, _handle, c_uint32, c_uint32),
     "hiz_query_aabbs": (_status, _handle, QueryDesc),
     "hiz_query_ranges": (_status, _handle, RangeDesc),

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from . import _abi
-from ._depth import Conventions, conventions_desc
-from ._enums import Clip, Depth, Extreme, Feature, Kind, Mipmap
+from ._conventions import Conventions, conventions_desc
+from ._enums import Clip, Depth, Encoding, Extreme, Feature, Kind, Mipmap
 from ._error import Error
 from ._gl import GLContext
 from ._handle import Closable, Connection
+from ._headless import HeadlessContext
 from ._litmap import Litmap
 from ._objects import Hierarchy, ObjectsLike
 from ._pyramid import Pyramid
@@ -54,7 +55,7 @@ class Context(Closable):
         cls, *, device: int | None = None, disabled_features: Feature | None = None
     ) -> Context:
         """libhiz in a GL context of its own, on an EGL device. Each call makes that one current."""
-        gl, context = GLContext.headless(device), cls.__new__(cls)
+        gl, context = HeadlessContext(device), cls.__new__(cls)
         try:
             context._connection = Connection(
                 gl, restore_state=True, disabled_features=disabled_features
@@ -67,10 +68,10 @@ class Context(Closable):
     @property
     def gl(self) -> moderngl.Context:
         """The moderngl context of `Context.headless()`, made current."""
-        self._connection.enter()
-        if self._connection.gl.owned is None:
-            raise Error("only a headless context has `gl`: this one joined the host's")
-        return self._connection.gl.owned
+        with self._connection.entered(needs_full_access="`gl`"):
+            if self._connection.gl.owned is None:
+                raise Error("only a headless context has `gl`: this one joined the host's")
+            return self._connection.gl.owned
 
     @property
     def capabilities(self) -> Capabilities:
@@ -104,7 +105,10 @@ class Context(Closable):
         kind: Kind = Kind.HIZ,
         flip_y: bool = False,
         depth_clamp: bool = False,
+        keeps_farthest: bool = False,
         depth_range: tuple[float, float] | None = None,
+        encoding: Encoding = Encoding.PROJECTED,
+        encoding_range: tuple[float, float] | None = None,
         block_size: int | None = None,
         extremes: Extreme = Extreme.FARTHEST,
         view_count: int = 1,
@@ -114,7 +118,14 @@ class Context(Closable):
     ) -> Pyramid:
         """The keywords are the fields of hiz_conventions and hiz_pyramid_desc."""
         conventions = Conventions(
-            depth, clip, flip_y=flip_y, depth_clamp=depth_clamp, depth_range=depth_range
+            depth,
+            clip,
+            flip_y=flip_y,
+            depth_clamp=depth_clamp,
+            keeps_farthest=keeps_farthest,
+            depth_range=depth_range,
+            encoding=encoding,
+            encoding_range=encoding_range,
         )
         desc = _abi.PyramidDesc(
             kind=kind,

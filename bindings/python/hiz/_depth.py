@@ -1,43 +1,17 @@
-"""How the host draws, and where its depth is."""
+"""Where the host's depth is."""
 
-from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeAlias, TypedDict
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from . import _abi, _memory
-from ._enums import Clip, Depth, Matrix, Source, View
+from . import _abi, _depth_values, _memory
+from ._enums import Depth, Source
 from ._error import Error, wrong_type
-from ._names import Name, gl_name, moderngl_class, on_gpu
+from ._names import Name, moderngl_class, on_gpu, set_gl_name
 from ._struct import Descriptor
 
 DepthLike: TypeAlias = "Name | ArrayLike"
-
-
-@dataclass(frozen=True)
-class Conventions:
-    """How a view is drawn: see hiz_conventions."""
-
-    depth: Depth
-    clip: Clip
-    _: KW_ONLY
-    flip_y: bool = False
-    depth_clamp: bool = False
-    depth_range: tuple[float, float] | None = None
-
-
-def conventions_desc(name: str, conventions: object) -> Descriptor:
-    if not isinstance(conventions, Conventions):
-        raise wrong_type(name, "a hiz.Conventions", conventions)
-    flags = View.FLIP_Y if conventions.flip_y else View(0)
-    return _abi.Conventions(
-        depth=conventions.depth,
-        clip=conventions.clip,
-        matrix_layout=Matrix.ROW_MAJOR,
-        flags=flags | View.DEPTH_CLAMP if conventions.depth_clamp else flags,
-        depth_range=conventions.depth_range,
-    )
 
 
 class SourceOptions(TypedDict, total=False):
@@ -62,6 +36,9 @@ def source_desc(
     depth: Any,
     direction: Depth,
     view_count: int,
+    linear_range: tuple[float, float] | None = None,
+    pyramid_size: tuple[int, int] | None = None,
+    /,
     *,
     source: Source | None = None,
     layer: int = 0,
@@ -73,9 +50,10 @@ def source_desc(
     if kind is not None and source not in (None, kind):
         raise Error(f"source is {Source(wanted.kind).name}, but depth is {kind.name}")
     if kind is Source.MEMORY:
-        return _memory_source(depth, direction, view_count, wanted)
+        images = _images(depth, view_count, pyramid_size, wanted)
+        return _memory_source(images, direction, linear_range, wanted.depth_bits)
     wanted.kind = kind or wanted.kind
-    wanted.name = gl_name("depth", depth)
+    set_gl_name(wanted, "name", "depth", depth)
     if kind is Source.FRAMEBUFFER and not any(wanted.viewport):
         wanted.viewport = (0, 0, *depth.size)
     return wanted
@@ -94,13 +72,17 @@ def _evident_kind(depth: Any) -> Source | None:
     return _MODERNGL_SOURCES[class_name]
 
 
-def _memory_source(depth: Any, direction: Depth, view_count: int, wanted: Descriptor) -> Descriptor:
+def _images(
+    depth: Any, view_count: int, pyramid_size: tuple[int, int] | None, wanted: Descriptor
+) -> NDArray[Any]:
     """Crops here, where the array's size is known, so that C cannot read past it."""
-    # Integer arrays are raw unorm depth, which would all clamp to 1. A list may well hold a 1.
-    kinds = "f" if isinstance(depth, np.ndarray) else "fiu"
-    shapes = ("height", "width"), ("layers", "height", "width")
+    # Integers in an array are raw depth of an unknown scale. A list may well hold a plain 1.
+    kinds = "fiu" if _is_list_of_numbers(depth) else "f"
+    image = ("height", "width")
+    shapes = image, (*image, 1), ("layers", *image), ("layers", *image, 1)
     given = _memory.numbers("depth", depth, *shapes, kinds=kinds)
-    layers = given if given.ndim == len(shapes[1]) else given[np.newaxis]
+    layers = given[..., 0] if _has_channel_axis(given.shape, pyramid_size, wanted) else given
+    layers = layers[np.newaxis] if layers.ndim == len(image) else layers
     x, y, width, height = wanted.viewport if any(wanted.viewport) else (0, 0, *layers.shape[:0:-1])
     images = layers[wanted.layer : wanted.layer + view_count, y : y + height, x : x + width]
     if images.shape != (view_count, height, width) or not images.size:
@@ -108,9 +90,42 @@ def _memory_source(depth: Any, direction: Depth, view_count: int, wanted: Descri
             f"depth of shape {given.shape} does not hold {view_count} view(s) "
             f"from layer {wanted.layer} in viewport {(x, y, width, height)}"
         )
+    return images
+
+
+def _is_list_of_numbers(value: Any) -> bool:
+    """Lists may be nested, but hold no arrays."""
+    if not isinstance(value, list | tuple):
+        return False
+    return not value or isinstance(value[0], int | float) or all(map(_is_list_of_numbers, value))
+
+
+def _has_channel_axis(
+    shape: tuple[int, ...], pyramid_size: tuple[int, int] | None, wanted: Descriptor
+) -> bool:
+    if len(shape) != 3 or shape[2] != 1:
+        return len(shape) == 4
+    # The shape could also be that of layers one pixel wide.
+    height = pyramid_size[1] if pyramid_size and any(wanted.viewport) else shape[1]
+    return pyramid_size != (1, height)
+
+
+def _memory_source(
+    images: NDArray[Any],
+    direction: Depth,
+    linear_range: tuple[float, float] | None,
+    depth_bits: int,
+) -> Descriptor:
+    low, high = _depth_values.valid_range(direction, linear_range)
+    # The library lets depth pass 1 only where no depth_bits are stated.
+    if high == np.inf:
+        high = 1 if depth_bits else high
+    elif not depth_bits:
+        depth_bits = 24 if direction is Depth.STANDARD else 32
+    _, height, width = images.shape
     return _abi.DepthSource(
         kind=Source.MEMORY,
-        memory=_memory.packed(images),
+        memory=_depth_values.conservative_floats(images, direction, low, high),
         viewport=(0, 0, width, height),
-        depth_bits=wanted.depth_bits or (24 if direction is Depth.STANDARD else 32),
+        depth_bits=depth_bits,
     )

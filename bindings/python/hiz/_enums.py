@@ -17,6 +17,7 @@ class Status(IntEnum):
     FULL = 8
     PENDING = 9
     EMPTY = 10
+    ERROR_MISMATCH = 11
 
 
 class Log(IntEnum):
@@ -51,6 +52,13 @@ class Matrix(IntEnum):
 class View(IntFlag):
     FLIP_Y = 1
     DEPTH_CLAMP = 2
+    KEEPS_FARTHEST = 4
+
+
+class Encoding(IntEnum):
+    PROJECTED = 1
+    LOG = 2
+    LINEAR = 3
 
 
 class Source(IntEnum):

@@ -1,72 +1,107 @@
-"""The GL context that libhiz works in: the host's, or one of its own."""
+"""The GL context that libhiz works in."""
 
 from __future__ import annotations
 
 import ctypes
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import Enum, auto
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from . import _abi
+from . import _abi, _egl
 from ._enums import Status
 from ._error import Error
 
 if TYPE_CHECKING:
     import moderngl
 
-_EGL = "libEGL.so.1"
-_WINDOW_SYSTEMS = (
-    (_EGL, "eglGetCurrentContext", "eglGetProcAddress"),
-    ("libGL.so.1", "glXGetCurrentContext", "glXGetProcAddressARB"),
-)
+_WINDOW_SYSTEMS = {
+    _egl.SONAME: ("eglGetCurrentContext", "eglGetProcAddress"),
+    "libGL.so.1": ("glXGetCurrentContext", "glXGetProcAddressARB"),
+}
+
+# The process in which each window system was first seen in use. A fork leaves the driver's threads
+# behind, so that a child would wait for them forever, even in a new context.
+_first_users: dict[str, int] = {}
+
+
+@cache
+def _get_current_context(soname: str) -> Any:
+    name, _ = _WINDOW_SYSTEMS[soname]
+    return ctypes.CFUNCTYPE(ctypes.c_void_p)((name, ctypes.CDLL(soname)))
+
+
+def _current_window_system() -> str | None:
+    for soname in _WINDOW_SYSTEMS:
+        try:
+            get_current = _get_current_context(soname)
+        except OSError:
+            continue
+        if get_current():
+            _first_users.setdefault(soname, os.getpid())
+            return soname
+    return None
+
+
+# The host may have used GL without libhiz, and the child can no longer tell.
+os.register_at_fork(before=_current_window_system)
+
+
+def _is_inherited(soname: str) -> bool:
+    return _first_users.get(soname, os.getpid()) != os.getpid()
+
+
+def refuse_after_fork(soname: str) -> None:
+    if _is_inherited(soname):
+        raise Error(
+            "this process was forked from one that uses OpenGL, which does not survive a fork: "
+            'start it with multiprocessing.get_context("spawn")',
+            Status.ERROR_LOST,
+        )
+
+
+class Access(Enum):
+    """What a thread can reach of a GL context."""
+
+    NONE = auto()
+    SHARED_OBJECTS = auto()  # buffers, textures and programs, but no framebuffers
+    FULL = auto()
 
 
 class GLContext:
-    """The context that is current now. `owned` is that context, if we made it."""
+    """The host's context, which is current now."""
 
-    def __init__(self, owned: moderngl.Context | None = None) -> None:
-        self.owned = owned
-        for soname, get_current, get_proc_address in _WINDOW_SYSTEMS:
-            try:
-                library = ctypes.CDLL(soname)
-            except OSError:
-                continue
-            self._get_current = ctypes.CFUNCTYPE(ctypes.c_void_p)((get_current, library))
-            self._address = self._get_current()
-            if self._address:
-                self.get_proc_address = _abi.GetProcAddress((get_proc_address, library))
-                return
-        raise Error(
-            "no EGL or GLX context is current on this thread: "
-            "open the host's window first, or use hiz.Context.headless()"
-        )
+    owned: moderngl.Context | None = None
 
-    @classmethod
-    def headless(cls, device: int | None) -> GLContext:
-        try:
-            import moderngl  # noqa: PLC0415 - an optional dependency
-        except ImportError as error:
-            message = "a headless context needs moderngl: install hiz[headless]"
-            raise Error(message, Status.ERROR_UNSUPPORTED) from error
-        # With EGL in libGL's place, every function comes from eglGetProcAddress: no X11 is needed.
-        settings: dict[str, Any] = {"backend": "egl", "libegl": _EGL, "libgl": _EGL}
-        settings["device_index"] = device
-        try:
-            owned = moderngl.create_context(standalone=True, **settings)
-        except Exception as error:  # moderngl raises nothing narrower
-            message = f"cannot open a headless EGL context: {error}"
-            raise Error(message, Status.ERROR_UNSUPPORTED) from error
-        return cls(owned)
+    def __init__(self) -> None:
+        soname = _current_window_system()
+        if soname is None:
+            for used in _first_users:  # A fork leaves the child with no current context.
+                refuse_after_fork(used)
+            raise Error(
+                "no EGL or GLX context is current on this thread: "
+                "open the host's window first, or use hiz.Context.headless()"
+            )
+        refuse_after_fork(soname)
+        self.window_system = soname
+        self._get_current = _get_current_context(soname)
+        self._address = self._get_current()
+        _, loader = _WINDOW_SYSTEMS[soname]
+        self.get_proc_address = _abi.GetProcAddress((loader, ctypes.CDLL(soname)))
 
-    def enter(self) -> bool:
-        """Whether GL may be called. Only a context of our own is made current for that."""
-        if self.owned is not None and not self._is_current():
-            self.owned.mglo.__enter__()
-        return self._is_current()
+    @property
+    def is_inherited(self) -> bool:
+        """Whether this process is a forked child, which must leave the driver alone."""
+        return _is_inherited(self.window_system)
+
+    @contextmanager
+    def entered(self) -> Iterator[Access]:
+        yield Access.FULL if not self.is_inherited and self._is_current() else Access.NONE
 
     def release(self) -> None:
-        if self.owned is not None:
-            if self._is_current():
-                self.owned.mglo.__exit__(None, None, None)
-            self.owned.release()
+        """The host's context stays the host's."""
 
     def _is_current(self) -> bool:
         return bool(self._get_current() == self._address)

@@ -5,13 +5,17 @@ from __future__ import annotations
 import ctypes
 import logging
 import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from . import _abi
-from ._enums import ContextFlag, Feature, Status
+from ._enums import ContextFlag, Feature, Source, Status
 from ._error import Error, wrong_type
-from ._gl import GLContext
+from ._gl import Access, GLContext, refuse_after_fork
 from ._library import function
+from ._sharing import ContextCheck
+from ._struct import Descriptor
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -69,6 +73,7 @@ class Connection:
         if status := function("hiz_context_create")(desc, context):
             raise Error(message.value.decode(errors="replace"), Status(status))
         self.gl = gl
+        self._check_context = ContextCheck(gl)
         self._allocations = _Allocations(context.value)
         self._finalizer = weakref.finalize(self, self._allocations.destroy_all, call_gl=False)
         self._finalizer.atexit = False
@@ -78,18 +83,34 @@ class Connection:
         """None once it is closed."""
         return self._allocations.context
 
-    def enter(self) -> None:
+    @contextmanager
+    def entered(self, *, needs_full_access: str | None = None) -> Iterator[None]:
+        """`needs_full_access` names what cannot be done in a context that only shares objects."""
+        refuse_after_fork(self.gl.window_system)
         if self.address is None:
             raise Error("the context is closed")
-        if not self.gl.enter():
-            raise Error("the GL context that libhiz joined is not current on this thread")
+        with self.gl.entered() as access:
+            if self.address is None:  # Another thread closed it while this one waited.
+                raise Error("the context is closed")
+            if access is Access.NONE:
+                raise Error("the GL context that libhiz joined is not current on this thread")
+            if access is Access.SHARED_OBJECTS and needs_full_access:
+                raise Error(
+                    f"{needs_full_access} needs the headless GL context itself, which is not "
+                    "current on this thread: call from the thread that holds it"
+                )
+            yield
 
     def call(self, name: str, *arguments: object) -> None:
-        self.enter()
-        self._allocations.destroy_unwanted()
-        if status := function(name)(*arguments):
-            message = function("hiz_context_message")(self.address)
-            raise Error(message.decode(errors="replace"), Status(status))
+        descs = [d for given in arguments if isinstance(given, Descriptor) for d in given.walk()]
+        with self.entered(needs_full_access=_use_of_framebuffers(name, descs)):
+            for desc in descs:
+                if desc.moderngl_argument:
+                    self._check_context(*desc.moderngl_argument)
+            self._allocations.destroy_unwanted()
+            if status := function(name)(*arguments):
+                message = function("hiz_context_message")(self.address)
+                raise Error(message.decode(errors="replace"), Status(status))
 
     def create(self, noun: str, *arguments: object) -> int:
         created = ctypes.c_void_p()
@@ -102,13 +123,29 @@ class Connection:
         self._allocations.unwanted.append(address)
 
     def destroy_unwanted(self) -> None:
-        if self.address is not None and self.gl.enter():
-            self._allocations.destroy_unwanted()
+        if self.address is not None:
+            with self.gl.entered() as access:
+                if access is not Access.NONE and self.address is not None:
+                    self._allocations.destroy_unwanted()
 
     def close(self, *, call_gl: bool) -> None:
-        if self._finalizer.detach():
-            self._allocations.destroy_all(call_gl=call_gl and self.gl.enter())
-            self.gl.release()
+        if not self._finalizer.detach():
+            return
+        if call_gl:
+            with self.gl.entered() as access:
+                self._allocations.destroy_all(call_gl=access is not Access.NONE)
+        else:
+            self._allocations.destroy_all(call_gl=False)
+        self.gl.release()
+
+
+def _use_of_framebuffers(call: str, descs: list[Descriptor]) -> str | None:
+    if call == "hiz_context_self_test":
+        return "self_test"
+    copied = Source.RENDERBUFFER, Source.FRAMEBUFFER
+    if any(isinstance(desc, _abi.DepthSource) and desc.kind in copied for desc in descs):
+        return "depth in a renderbuffer or a framebuffer"
+    return None
 
 
 class Closable:

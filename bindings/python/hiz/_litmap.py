@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _abi, _memory
+from ._conventions import linear_range_of
 from ._depth import DepthLike, SourceOptions, source_desc
 from ._enums import Depth
 from ._error import Error
@@ -32,6 +33,7 @@ class Litmap(Bindable):
     def __init__(self, connection: Connection, desc: Descriptor) -> None:
         super().__init__(connection, desc)
         self._direction = Depth(desc.camera.contents.depth)
+        self._linear_range = linear_range_of(desc.camera.contents)
         self._view_count: int = desc.view_count or 1
 
     def rebuild(
@@ -48,17 +50,17 @@ class Litmap(Bindable):
         try:
             desc = _abi.LitmapRebuildDesc(
                 padding=padding,
-                source=source_desc(depth, self._direction, 1, **options),
+                source=source_desc(depth, self._direction, 1, self._linear_range, **options),
                 camera_matrix=_memory.matrices("camera_matrix", camera_matrix, 1),
                 light_matrix=_memory.matrices("light_matrix", light_matrix, self._view_count),
                 origin=_memory.point("origin", origin),
             )
+            self._call("hiz_litmap_rebuild", desc)
         except Exception:
             # The library must see this rebuild fail too, to forget the last one.
             with suppress(Error):
                 self._call("hiz_litmap_rebuild", _abi.LitmapRebuildDesc())
             raise
-        self._call("hiz_litmap_rebuild", desc)
 
     def query(
         self,
@@ -67,6 +69,7 @@ class Litmap(Bindable):
         *,
         intervals: Buffer | None = None,
         light_depth: Pyramid | None = None,
+        margin: float = 0,
         view_mask: int | None = None,
     ) -> None:
         """Culls casters and bounds their shadows without waiting: see hiz_caster_desc."""
@@ -77,6 +80,7 @@ class Litmap(Bindable):
             outputs=None if outputs is None else outputs_desc(outputs, objects.count, connection),
             intervals=buffer_array("intervals", intervals),
             light_depth=Pyramid._argument("light_depth", light_depth, connection),
+            margin=margin,
         )
         self._call("hiz_query_casters", desc)
 
@@ -85,12 +89,15 @@ class Litmap(Bindable):
         casters: ObjectsLike,
         *,
         light_depth: Pyramid | None = None,
+        margin: float = 0,
         view_mask: int | None = None,
     ) -> NDArray[np.bool_]:
         """Waits for n booleans: whether each caster can shadow something that the camera sees."""
 
         def query(ring: Readback) -> None:
             outputs = Outputs(readback=ring)
-            self.query(casters, outputs, light_depth=light_depth, view_mask=view_mask)
+            self.query(
+                casters, outputs, light_depth=light_depth, margin=margin, view_mask=view_mask
+            )
 
         return fetch(self._connection, query).astype(np.bool_)

@@ -1,5 +1,6 @@
 """Turns arrays of any order, stride and type, and lists, into the packed memory that C reads."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,12 @@ ArrayShape = tuple[int | str, ...]
 
 
 def numbers(name: str, value: Any, *shapes: ArrayShape, kinds: str = "fiu") -> NDArray[Any]:
-    """`value` as an array with one of the shapes, and one of numpy's kinds of element."""
+    """`value` as an array with one of the shapes, and one of numpy's kinds of element.
+
+    Masked elements become NaN, which the library takes as doubt.
+    """
     try:
-        array = np.asarray(value)
+        array = _as_array(value)
     except (TypeError, ValueError) as error:
         raise Error(f"{name} must be an array of shape {_spell(shapes)}: {error}") from error
     if array.shape == (0,) and shapes[0][0] == "n":
@@ -27,7 +31,26 @@ def numbers(name: str, value: Any, *shapes: ArrayShape, kinds: str = "fiu") -> N
         raise Error(f"{name} must hold {wanted}, not {array.dtype}")
     if not any(_fits(array.shape, shape) for shape in shapes):
         raise Error(f"{name} must have shape {_spell(shapes)}, not {array.shape}")
+    if not np.ma.is_masked(array):
+        return np.asarray(array)
+    if "f" not in kinds:
+        raise Error(f"{name} must have no masked elements")
+    return np.where(np.ma.getmaskarray(array), np.float16(np.nan), np.asarray(array))
+
+
+def _as_array(value: Any) -> NDArray[Any]:
+    """Given a whole list, numpy drops its items' masks, and 1.24 cannot read PyGLM matrices."""
+    plain = list, tuple, int, float
+    if isinstance(value, list | tuple) and not all(isinstance(item, plain) for item in value):
+        return _stacked(value)
+    array: NDArray[Any] = np.asanyarray(value)
     return array
+
+
+def _stacked(value: Sequence[Any]) -> NDArray[Any]:
+    items = [np.asanyarray(item) for item in value]
+    has_masks = any(isinstance(item, np.ma.MaskedArray) for item in items)
+    return np.asanyarray(np.ma.stack(items) if has_masks else items)
 
 
 def _fits(actual: tuple[int, ...], shape: ArrayShape) -> bool:
@@ -69,7 +92,7 @@ def outward_boxes(boxes: NDArray[Any]) -> Floats:
     if np.can_cast(boxes.dtype, np.float32):
         return packed(boxes)
     rounded = np.stack([_rounded(boxes[:, 0], -np.inf), _rounded(boxes[:, 1], np.inf)], axis=1)
-    # Min above max means visible, and rounding must not mend it.
+    # Min above max means visible, and rounding must not undo that.
     rounded[(boxes[:, 0] > boxes[:, 1]).any(axis=1)] = np.nan
     return packed(rounded)
 

@@ -42,12 +42,21 @@ def on_gpu(value: object) -> bool:
     return plain or moderngl_class(value) is not None
 
 
-def gl_name(name: str, value: Any) -> int:
+def is_released(moderngl_object: Any) -> bool:
+    return type(moderngl_object.mglo).__name__ == "InvalidObject"
+
+
+def set_gl_name(desc: Descriptor, field: str, name: str, value: Any) -> Descriptor:
+    """Also notes a moderngl object, so that the call can check which context it belongs to."""
     if moderngl_class(value):
-        if type(value.mglo).__name__ == "InvalidObject":
+        if is_released(value):
             raise Error(f"{name} is a moderngl {moderngl_class(value)} that has been released")
-        return int(value.glo)
-    return integer(name, value.value if isinstance(value, ctypes.c_uint) else value, 0, 2**32 - 1)
+        desc.moderngl_argument = name, value
+        value = value.glo
+    elif isinstance(value, ctypes.c_uint):
+        value = value.value
+    setattr(desc, field, integer(name, value, 0, 2**32 - 1))
+    return desc
 
 
 def buffer_array(name: str, value: object) -> Descriptor | None:
@@ -59,7 +68,7 @@ def buffer_array(name: str, value: object) -> Descriptor | None:
     )
     if not on_gpu(buffer) or moderngl_class(buffer) not in (None, "Buffer"):
         raise wrong_type(name, "a GL buffer (its name, a moderngl Buffer or a hiz.Array)", buffer)
-    return _abi.Array(buffer=gl_name(name, buffer), offset=offset, stride=stride)
+    return set_gl_name(_abi.Array(offset=offset, stride=stride), "buffer", name, buffer)
 
 
 def element_count(count_name: str, buffer: Any, element_bytes: int) -> int:

@@ -2,9 +2,10 @@
 
 import ctypes
 import math
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, TypeAlias
 
+import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _abi, _memory
@@ -51,6 +52,19 @@ class Hierarchy(Handle):
         desc = objects_desc(objects)
         super().__init__(connection, desc)
         self.count: int = desc.count
+        # The library checks depth against plain objects only, so `Pyramid.check` needs these.
+        self._objects = _snapshot(objects)
+
+
+def _snapshot(given: ObjectsLike) -> Objects:
+    """The objects with a copy of their bounds, unless those are in a GL buffer."""
+    objects = given if isinstance(given, Objects) else Objects(given)
+    if on_gpu(objects.bounds):
+        return objects
+    bounds = _memory.numbers("bounds", objects.bounds, ("n", *_element_shape(objects)))
+    return replace(
+        objects, bounds=np.array(_as_floats(bounds, objects.shape)).reshape(bounds.shape)
+    )
 
 
 def objects_desc(given: ObjectsLike) -> Descriptor:

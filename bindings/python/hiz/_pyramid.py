@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from ctypes import c_uint32
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -10,11 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _abi, _memory
+from ._conventions import linear_range_of
 from ._depth import DepthLike, SourceOptions, source_desc
 from ._enums import Depth, Extreme, Kind, Result
+from ._error import Error
 from ._handle import Connection, Handle
 from ._names import Buffer, buffer_array, element_count, on_gpu
-from ._objects import Input, word_array
+from ._objects import Hierarchy, Input, objects_desc, word_array
 from ._outputs import Outputs
 from ._query import QueryOptions, Subject, query_desc
 from ._readback import Readback, fetch
@@ -60,7 +63,9 @@ class Pyramid(Bindable):
     def __init__(self, connection: Connection, desc: Descriptor) -> None:
         super().__init__(connection, desc)
         self._direction = Depth(desc.conventions.contents.depth)
+        self._linear_range = linear_range_of(desc.conventions.contents)
         self._view_count = self.info.view_count
+        self._size: tuple[int, int] = desc.width, desc.height
 
     @property
     def info(self) -> PyramidInfo:
@@ -72,6 +77,7 @@ class Pyramid(Bindable):
         """A new size invalidates the pyramid. The same size does nothing."""
         size = checked("width", c_uint32, width), checked("height", c_uint32, height)
         self._call("hiz_pyramid_resize", *size)
+        self._size = size
 
     def invalidate(self) -> None:
         """Everything is visible until the next rebuild."""
@@ -92,10 +98,11 @@ class Pyramid(Bindable):
         """
         try:
             desc = self._rebuild_desc(depth, world_to_clip, origin, options)
+            self._call("hiz_pyramid_rebuild", desc)
         except Exception:
-            self.invalidate()
+            with suppress(Error):
+                self.invalidate()
             raise
-        self._call("hiz_pyramid_rebuild", desc)
 
     def query(self, objects: Subject, outputs: Outputs, **options: Unpack[QueryOptions]) -> None:
         """Tests objects into `outputs`, without waiting for the GPU."""
@@ -114,6 +121,17 @@ class Pyramid(Bindable):
             self.query(objects, Outputs(readback=ring, result_format=result_format), **options)
 
         return fetch(self._connection, query)
+
+    def check(self, objects: Subject, *, view_mask: int | None = None) -> None:
+        """Waits, and raises `Status.ERROR_MISMATCH` if the depth does not fit these objects.
+
+        They are the ones that it was drawn from. The error names the likely mistake.
+        """
+        if isinstance(objects, Hierarchy):
+            Hierarchy._argument("the hierarchy", objects, self._connection)
+            objects = objects._objects
+        desc = _abi.CheckDesc(view_mask=view_mask, objects=objects_desc(objects))
+        self._call("hiz_pyramid_check", desc)
 
     def query_ranges(
         self, rectangles: Input, ranges: Buffer, *, count: int | None = None, view: int = 0
@@ -168,7 +186,9 @@ class Pyramid(Bindable):
         self, depth: DepthLike, world_to_clip: object, origin: object, options: SourceOptions
     ) -> Descriptor:
         return _abi.RebuildDesc(
-            source=source_desc(depth, self._direction, self._view_count, **options),
+            source=source_desc(
+                depth, self._direction, self._view_count, self._linear_range, self._size, **options
+            ),
             world_to_clip=_memory.matrices("world_to_clip", world_to_clip, self._view_count),
             origin=_memory.point("origin", origin),
         )

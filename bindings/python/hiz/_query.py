@@ -34,6 +34,8 @@ class QueryOptions(TypedDict, total=False):
     frustum_origin: ArrayLike | None
     test_count: "Buffer | None"
     padding: float
+    margin: float
+    polygon_offset: tuple[float, float] | None
     min_size: float
     view_mask: int | None
 
@@ -50,6 +52,8 @@ def query_desc(
     frustum_origin: ArrayLike | None = None,
     test_count: "Buffer | None" = None,
     padding: float = 0,
+    margin: float = 0,
+    polygon_offset: tuple[float, float] | None = None,
     min_size: float = 0,
     view_mask: int | None = None,
 ) -> Descriptor:
@@ -70,6 +74,8 @@ def query_desc(
         frustum_origin=_memory.point("frustum_origin", frustum_origin),
         test_count=buffer_array("test_count", test_count),
         padding=padding,
+        margin=margin,
+        polygon_offset=polygon_offset,
         min_size=min_size,
         view_mask=view_mask,
     )

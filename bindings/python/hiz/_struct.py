@@ -2,6 +2,7 @@
 
 import ctypes
 import numbers
+from collections.abc import Iterator
 from enum import EnumMeta
 from typing import Any, ClassVar
 
@@ -14,6 +15,8 @@ class Descriptor(ctypes.Structure):
     """A struct of hiz.h. None leaves a field zero; descriptors and arrays are pointed to."""
 
     field_types: ClassVar[dict[str, Any]]
+    # The argument's name and the moderngl object, if the descriptor holds the GL name of one.
+    moderngl_argument: tuple[str, Any] | None = None
 
     def __init__(self, **fields: object) -> None:
         super().__init__(struct_size=ctypes.sizeof(self))
@@ -22,6 +25,13 @@ class Descriptor(ctypes.Structure):
             field_type = self.field_types[name]
             if value is not None:
                 setattr(self, name, checked(name, field_type, value))
+
+    def walk(self) -> Iterator["Descriptor"]:
+        """This descriptor, and every one that it leads to."""
+        yield self
+        for value in self._kept_alive.values():
+            if isinstance(value, Descriptor):
+                yield from value.walk()
 
     def as_dict(self) -> dict[str, Any]:
         """The numbers that the library filled in, as enums where they are declared so."""

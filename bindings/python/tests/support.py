@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -31,6 +32,11 @@ VISIBLE = [True, False, False, True, False]
 
 def read(buffer, dtype=np.uint32):
     return np.frombuffer(buffer.read(), dtype).tolist()
+
+
+def on_another_thread(action):
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(action).result()
 
 
 def run_python(*arguments, **environment):

@@ -4,6 +4,7 @@ import ctypes
 
 import numpy as np
 import pytest
+from pyglm import glm
 
 import hiz
 from hiz import _depth, _memory
@@ -41,6 +42,21 @@ def test_arrays_of_any_form(blank, form):
 )
 def test_no_boxes(pyramid, boxes):
     assert pyramid.visible(boxes).shape == (0,)
+
+
+@pytest.mark.parametrize("matrix_type", [glm.mat4, glm.mat4x3])
+def test_lists_of_pyglm_matrices(blank, matrix_type):
+    blank.rebuild(DEPTH, [glm.mat4(*MATRIX.T.ravel())])
+    moves = [matrix_type(glm.translate(glm.vec3(*corner))) for corner in BOXES[:, 0]]
+    objects = hiz.Objects([box(0, 0, 0)] * len(BOXES), transforms=moves)
+    assert blank.visible(objects).tolist() == VISIBLE
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_masked_box_is_visible(pyramid, dtype):
+    boxes = np.ma.array(BOXES, dtype)
+    boxes[1, 0, 0] = np.ma.masked
+    assert pyramid.visible(boxes).tolist() == [True, True, False, True, False]
 
 
 @pytest.mark.parametrize("name_type", [int, np.uint32, ctypes.c_uint])
@@ -179,6 +195,9 @@ def test_a_refused_rebuild_names_the_cause_and_hides_nothing(pyramid, arguments,
         ({"frustum_matrix": np.eye(3)}, "frustum_matrix must have shape"),
         ({"padding": "1"}, "padding must be a number"),
         ({"padding": -1}, "padding"),
+        ({"margin": -1}, "margin"),
+        ({"polygon_offset": -1}, "polygon_offset must be 2 numbers"),
+        ({"boxes": hiz.Objects(BOXES, transform_indices=np.ma.masked_all(5, int))}, "masked"),
         ({"history": True}, "history must be a hiz.History"),
     ],
 )

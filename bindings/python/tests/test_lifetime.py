@@ -3,12 +3,11 @@
 import copy
 import ctypes
 import gc
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import hiz
-from support import BOXES, DEPTH, MATRIX, STANDARD, VISIBLE, run_python
+from support import BOXES, DEPTH, MATRIX, STANDARD, VISIBLE, on_another_thread, run_python
 
 is_texture = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_uint)(
     ("glIsTexture", ctypes.CDLL("libGL.so.1"))
@@ -19,11 +18,6 @@ def pyramid_and_texture(context):
     """A pyramid, and a GL name that shows whether it has been freed."""
     pyramid = context.create_pyramid(64, 64, mipmap=hiz.Mipmap.HALF_SIZE, **STANDARD)
     return pyramid, pyramid.info.mipmap_texture
-
-
-def on_another_thread(action):
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(action).result()
 
 
 def test_closing_frees_at_once_and_use_raises(context):

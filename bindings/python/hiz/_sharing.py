@@ -1,0 +1,74 @@
+"""Whether a moderngl object's name means that object in libhiz's GL context.
+
+Comparing moderngl contexts does not tell: several may wrap one GL context, or share its objects.
+"""
+
+from enum import Enum, auto
+from typing import Any
+
+from . import _egl
+from ._error import Error
+from ._gl import GLContext
+from ._names import is_released, moderngl_class
+
+
+class _Relation(Enum):
+    SAME = auto()
+    SHARED = auto()
+    SEPARATE = auto()
+    UNKNOWN = auto()
+
+
+class ContextCheck:
+    """Refuses the objects of other GL contexts. Ours is current for each check."""
+
+    def __init__(self, gl: GLContext) -> None:
+        self._gl = gl
+        self._relations: dict[Any, _Relation] = {}
+
+    def __call__(self, name: str, value: Any) -> None:
+        kind, theirs = moderngl_class(value), value.ctx
+        if theirs is self._gl.owned:
+            return
+        if is_released(theirs):
+            raise Error(f"{name} is a moderngl {kind} of a context that has been released")
+        if theirs not in self._relations:
+            self._relations[theirs] = self._relation(theirs)
+        relation = self._relations[theirs]
+        if relation is _Relation.SEPARATE:
+            raise Error(f"{name} is a moderngl {kind} of another GL context")
+        if relation is _Relation.SHARED and kind == "Framebuffer":
+            raise Error(
+                f"{name} is a moderngl Framebuffer of another GL context, and contexts share no "
+                "framebuffers: pass its depth attachment"
+            )
+
+    def _relation(self, theirs: Any) -> _Relation:
+        # This is the glcontext object that opened their context, or a mere function loader.
+        backend = theirs.mglo._context
+        if not hasattr(backend, "standalone"):
+            return _Relation.UNKNOWN
+        uses_egl = type(backend).__module__.endswith("egl")
+        if uses_egl != (self._gl.window_system == _egl.SONAME):
+            return _Relation.SEPARATE
+        if self._gl.owned is not None and backend.standalone:
+            return _Relation.SEPARATE
+        # A failed switch of GLX contexts would end the process, so only EGL is asked.
+        return _probe_egl(theirs) if uses_egl else _Relation.UNKNOWN
+
+
+def _probe_egl(theirs: Any) -> _Relation:
+    """Makes their context current for a moment, and looks for a fence of ours in it."""
+    ours, fence = _egl.current(), _egl.fence()
+    try:
+        _egl.Binding(ours.display).make_current()
+        theirs.mglo.__enter__()
+        context = _egl.current().context
+        if context is None:  # It is current on another thread.
+            return _Relation.UNKNOWN
+        if context == ours.context:
+            return _Relation.SAME
+        return _Relation.SHARED if _egl.function("glIsSync")(fence) else _Relation.SEPARATE
+    finally:
+        ours.make_current()
+        _egl.function("glDeleteSync")(fence)
