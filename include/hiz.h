@@ -164,8 +164,7 @@ enum {
     HIZ_VIEW_FLIP_Y = 1,      /* clip y = +1 lands in row 0, as with GL_UPPER_LEFT */
     HIZ_VIEW_DEPTH_CLAMP = 2, /* GL_DEPTH_CLAMP: the near and far planes do not clip */
     /* The depth test is meant to keep the surface that is farthest from the eye, as in a pass that
-     * measures thickness. Without this, a perspective matrix that runs against `depth` is refused.
-     */
+     * measures thickness. Otherwise a perspective matrix that runs against `depth` is refused. */
     HIZ_VIEW_KEEPS_FARTHEST = 4
 };
 /* How depth follows from clip z and w, where (a, b) is the encoding_range. The last two need a

@@ -127,9 +127,9 @@ hiz_footprint hiz_bound_clipped(hiz_box box)
     return footprint;
 }
 
-// No point of the box has a greater z - level * w. Where w is positive, that is how far its nearness
-// passes `level`, times w. An oblique near plane makes z and w vary together, so they are not
-// bounded apart. A `side` of -1 turns the comparison round.
+// No point of the box has a greater z - level * w. Where w is positive, that is how far the
+// point's nearness passes `level`, times w. An oblique near plane makes z and w vary together, so
+// they are not bounded apart. A `side` of -1 turns the comparison round.
 float hiz_nearness_past(hiz_box box, float level, float side)
 {
     vec3 slopes = vec3(box.axes[0].z, box.axes[1].z, box.axes[2].z) -
@@ -152,11 +152,11 @@ hiz_footprint hiz_bound(hiz_box box)
     if (least_w > 2.0 * box.error.w + HIZ_TINY || is_cut_off) {
         float scale = 1.0 / least_w, middle = box.center.z * (1.0 / box.center.w);
         float nearness = middle + max(hiz_nearness_past(box, middle, 1.0), 0.0) * scale;
+        float unclamped = most_z < 0.0 ? min(nearness, most_z / most_w) : nearness;
         vec2 error = box.error.xy + (hiz_vec2(HIZ_AT_EDGE) + box.padding) * box.error.w;
         vec4 sides = hiz_rectangle(box, error, scale, HIZ_SMALL * radius.y < least_w || is_cut_off);
         footprint = hiz_footprint(vec2(is_cut_off ? HIZ_HUGE : sides.x, sides.y), sides.zw,
-                                  clamp(nearness, 0.0, 1.0),
-                                  most_z < 0.0 ? min(nearness, most_z / most_w) : nearness, least_w);
+                                  clamp(nearness, 0.0, 1.0), unclamped, least_w);
     } else {
         footprint = hiz_bound_clipped(box);
     }

@@ -26,8 +26,9 @@ bool read_nearness(float depth, out float nearness, out float tolerance)
     if (kind == 0u)
         return nearness > 0.0;
 
-    hiz_encoding encoding = hiz_encoding(kind == HIZ_ENCODING_LOG, camera_float(HIZ_AT_ENCODING_START),
-                                         camera_float(HIZ_AT_ENCODING_SPAN), tolerance);
+    hiz_encoding encoding =
+        hiz_encoding(kind == HIZ_ENCODING_LOG, camera_float(HIZ_AT_ENCODING_START),
+                     camera_float(HIZ_AT_ENCODING_SPAN), tolerance);
     float along = camera_float(HIZ_AT_DEPTH_SIGN) > 0.0 ? depth : 1.0 - depth;
     float least = HIZ_NEAREST_W / hiz_w_at(encoding, along, 1.0);
     // What lies before the encoding's range is clamped to its near end.

@@ -62,8 +62,15 @@ static unsigned fail_each_call_of(const tour_step *step, tour *t)
         const footprint before = measure();
         arm(fail_at);
         const hiz_status status = step->call(t);
+        const bool has_failed = disarm();
         /* A fence that a query could not make is made when its ticket is collected. */
-        if (!disarm() || (status == HIZ_OK && strcmp(recorder.failed_call, "glFenceSync") == 0)) {
+        const bool is_put_off =
+            has_failed && status == HIZ_OK && strcmp(recorder.failed_call, "glFenceSync") == 0;
+        if (is_put_off && step->waits) {
+            fail_at++;
+            continue;
+        }
+        if (!has_failed || is_put_off) {
             assert_step_status(step, status, HIZ_OK);
             return attempt;
         }

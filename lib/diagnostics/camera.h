@@ -20,8 +20,7 @@ bool hiz_camera_make(const float matrix[16], const double *origin,
  * A transposed matrix hardly ever has that form. */
 bool hiz_camera_is_ordinary(const hiz_camera *camera);
 
-/* The forms of a matrix that lacks its view matrix, and of one for positions relative to the eye.
- */
+/* The forms of a matrix without its view matrix, and of one for positions relative to the eye. */
 bool hiz_camera_is_bare_projection(const hiz_camera *camera);
 bool hiz_camera_has_eye_at_zero(const hiz_camera *camera);
 

@@ -6,8 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Several levels are built from more than one workgroup's tile, and every level has ragged edges.
- */
+/* Several levels span more than one workgroup's tile, and every level has ragged edges. */
 enum { WIDTH = 259, HEIGHT = 131, TILE_LEVEL = 6, TILE_SIZE = 1 << TILE_LEVEL };
 enum { PINHOLES = 32, BOXES = 512, LARGEST_BOX = 40, ROUNDS = 4 };
 

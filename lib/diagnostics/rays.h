@@ -24,8 +24,8 @@ typedef struct {
 typedef struct {
     hiz_camera camera;
     uint32_t boxes_in_view; /* that reach into the frustum */
-    uint32_t
-        boxes_in_full_view; /* that are centred in it, ahead of the eye, and several texels wide */
+    /* Those that are centred in it, ahead of the eye, and several texels wide. */
+    uint32_t boxes_in_full_view;
     hiz_ray at[HIZ_MAX_SAMPLES];
 } hiz_rays;
 

@@ -42,6 +42,7 @@ tour *make_tour(void)
     t->framebuffer = make_framebuffer();
     draw_stage(t);
     t->rectangle = ARRAY_OF(WORDS(28, 8, 8, 8))->buffer;
+    t->wall = ARRAY_OF(FLOATS(0, 0, WALL_DEPTH, 0.5F * STAGE_SIZE, STAGE_SIZE, WALL_DEPTH))->buffer;
     t->plain = SHEET(BOXES, .ordered = true);
     t->uploaded = SHEET(BOXES, .slot_for_slot = true);
     t->listed = SHEET(BOXES, .with = WITH_DRAWS, .precision = HIZ_PRECISION_FAST);
@@ -175,6 +176,13 @@ static void check_level(tour *t)
     const size_t bytes = sizeof(float) * LEVEL_SIZE * LEVEL_SIZE;
     assert_memory_equal(t->level, reference_level(t->picture, true, 2, 2).depths, bytes);
     memset(t->level, 0, bytes);
+}
+
+static hiz_status check_conventions(tour *t)
+{
+    const hiz_objects *wall =
+        HIZ_DESC(hiz_objects, .count = 1, .bounds = HIZ_DESC(hiz_array, .buffer = t->wall));
+    return hiz_pyramid_check(t->pyramid, HIZ_DESC(hiz_check_desc, .objects = wall));
 }
 
 static hiz_status query(tour *t)
@@ -338,6 +346,7 @@ const tour_step tour_steps[] = {
     STEP(rebuild_framebuffer, NULL),
     STEP(query_memory, check_memory_query),
     STEP(rebuild_texture, NULL),
+    WAITING_STEP(check_conventions, NULL),
     STEP(query, check_query),
     STEP(wait_for_ticket, check_ticket),
     STEP(poll_empty_ring, NULL),

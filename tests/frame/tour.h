@@ -14,7 +14,7 @@ typedef struct {
     crowd *boxes;
     image picture;
     GLuint texture, renderbuffer, framebuffer; /* each holds the stage */
-    GLuint rectangle;
+    GLuint rectangle, wall;
     sheet *plain, *uploaded, *listed, *replayed, *remembered, *nested, *casters;
     guarded range, intervals;
     float *level;
@@ -27,7 +27,7 @@ typedef struct {
     hiz_status (*call)(tour *t);
     /* May be NULL. Leaves the bindings alone. */
     void (*check)(tour *t);
-    bool waits; /* for its own dispatches */
+    bool waits; /* for its own dispatches, and may be repeated */
 } tour_step;
 
 /* Ends with a null name. */

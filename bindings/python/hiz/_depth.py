@@ -1,5 +1,6 @@
 """Where the host's depth is."""
 
+from dataclasses import dataclass
 from typing import Any, TypeAlias, TypedDict
 
 import numpy as np
@@ -23,6 +24,7 @@ class SourceOptions(TypedDict, total=False):
     depth_bits: int | None
 
 
+_HALF_FLOAT_BITS = 11
 _MODERNGL_SOURCES = {
     "Texture": Source.TEXTURE_2D,
     "TextureArray": Source.TEXTURE_2D_ARRAY,
@@ -32,11 +34,19 @@ _MODERNGL_SOURCES = {
 }
 
 
+@dataclass(frozen=True)
+class Reader:
+    """What a pyramid or a litmap makes of depth."""
+
+    direction: Depth
+    linear_range: tuple[float, float] | None
+    view_count: int = 1
+    needs_nearest: bool = False  # so that depth must not be moved to the far side
+
+
 def source_desc(
     depth: Any,
-    direction: Depth,
-    view_count: int,
-    linear_range: tuple[float, float] | None = None,
+    reader: Reader,
     pyramid_size: tuple[int, int] | None = None,
     /,
     *,
@@ -50,8 +60,8 @@ def source_desc(
     if kind is not None and source not in (None, kind):
         raise Error(f"source is {Source(wanted.kind).name}, but depth is {kind.name}")
     if kind is Source.MEMORY:
-        images = _images(depth, view_count, pyramid_size, wanted)
-        return _memory_source(images, direction, linear_range, wanted.depth_bits)
+        images = _images(depth, reader.view_count, pyramid_size, wanted)
+        return _memory_source(images, reader, wanted.depth_bits)
     wanted.kind = kind or wanted.kind
     set_gl_name(wanted, "name", "depth", depth)
     if kind is Source.FRAMEBUFFER and not any(wanted.viewport):
@@ -110,13 +120,16 @@ def _has_channel_axis(
     return pyramid_size != (1, height)
 
 
-def _memory_source(
-    images: NDArray[Any],
-    direction: Depth,
-    linear_range: tuple[float, float] | None,
-    depth_bits: int,
-) -> Descriptor:
-    low, high = _depth_values.valid_range(direction, linear_range)
+def _memory_source(images: NDArray[Any], reader: Reader, depth_bits: int) -> Descriptor:
+    direction = reader.direction
+    low, high = _depth_values.valid_range(direction, reader.linear_range)
+    if images.dtype.type is np.float16 and reader.needs_nearest:
+        if high == np.inf and not depth_bits:
+            raise Error(
+                "float16 distances have no bound on their rounding, which a litmap or a nearest "
+                "extreme needs: give float32, or depth from 0 to 1 with depth_bits=11"
+            )
+        images, depth_bits = images.astype(np.float32), _HALF_FLOAT_BITS
     # The library lets depth pass 1 only where no depth_bits are stated.
     if high == np.inf:
         high = 1 if depth_bits else high

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _abi, _memory
 from ._conventions import linear_range_of
-from ._depth import DepthLike, SourceOptions, source_desc
+from ._depth import DepthLike, Reader, SourceOptions, source_desc
 from ._enums import Depth
 from ._error import Error
 from ._handle import Connection
@@ -32,8 +32,8 @@ class Litmap(Bindable):
 
     def __init__(self, connection: Connection, desc: Descriptor) -> None:
         super().__init__(connection, desc)
-        self._direction = Depth(desc.camera.contents.depth)
-        self._linear_range = linear_range_of(desc.camera.contents)
+        camera = desc.camera.contents
+        self._reader = Reader(Depth(camera.depth), linear_range_of(camera), needs_nearest=True)
         self._view_count: int = desc.view_count or 1
 
     def rebuild(
@@ -50,7 +50,7 @@ class Litmap(Bindable):
         try:
             desc = _abi.LitmapRebuildDesc(
                 padding=padding,
-                source=source_desc(depth, self._direction, 1, self._linear_range, **options),
+                source=source_desc(depth, self._reader, **options),
                 camera_matrix=_memory.matrices("camera_matrix", camera_matrix, 1),
                 light_matrix=_memory.matrices("light_matrix", light_matrix, self._view_count),
                 origin=_memory.point("origin", origin),

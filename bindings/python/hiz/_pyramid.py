@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _abi, _memory
 from ._conventions import linear_range_of
-from ._depth import DepthLike, SourceOptions, source_desc
+from ._depth import DepthLike, Reader, SourceOptions, source_desc
 from ._enums import Depth, Extreme, Kind, Result
 from ._error import Error
 from ._handle import Connection, Handle
@@ -62,9 +62,14 @@ class Pyramid(Bindable):
 
     def __init__(self, connection: Connection, desc: Descriptor) -> None:
         super().__init__(connection, desc)
-        self._direction = Depth(desc.conventions.contents.depth)
-        self._linear_range = linear_range_of(desc.conventions.contents)
-        self._view_count = self.info.view_count
+        conventions, info = desc.conventions.contents, self.info
+        self._view_count = info.view_count
+        self._reader = Reader(
+            Depth(conventions.depth),
+            linear_range_of(conventions),
+            info.view_count,
+            needs_nearest=info.extremes != Extreme.FARTHEST,
+        )
         self._size: tuple[int, int] = desc.width, desc.height
 
     @property
@@ -186,9 +191,7 @@ class Pyramid(Bindable):
         self, depth: DepthLike, world_to_clip: object, origin: object, options: SourceOptions
     ) -> Descriptor:
         return _abi.RebuildDesc(
-            source=source_desc(
-                depth, self._direction, self._view_count, self._linear_range, self._size, **options
-            ),
+            source=source_desc(depth, self._reader, self._size, **options),
             world_to_clip=_memory.matrices("world_to_clip", world_to_clip, self._view_count),
             origin=_memory.point("origin", origin),
         )

@@ -142,3 +142,21 @@ def test_a_litmap_reads_arrays_alike(context):
     with pytest.raises(hiz.Error, match="depth spans"):
         litmap.rebuild(DEPTH * 40, MATRIX, MATRIX)
     assert litmap.kept(casters).all()
+
+
+def test_float16_widens_a_litmaps_intervals_both_ways(context):
+    conventions = hiz.Conventions(**STANDARD)
+    litmap = context.create_litmap(64, 64, camera=conventions, light=conventions)
+    intervals = context.gl.buffer(reserve=8)
+    for wall in 0.7498, 0.7502:  # both round to 0.75
+        litmap.rebuild(np.full((64, 64), wall, np.float16), MATRIX, MATRIX)
+        litmap.query([box(4, 52, 0.25)], intervals=intervals)
+        nearer, farther = np.frombuffer(intervals.read(), np.float32)
+        assert 0.749 < nearer <= wall <= farther < 0.751
+
+
+def test_float16_distances_are_refused_where_the_nearest_counts(context):
+    distances = {"encoding": hiz.Encoding.LINEAR, "encoding_range": (0, 1)}
+    pyramid = context.create_pyramid(64, 64, extremes=hiz.Extreme.BOTH, **distances, **STANDARD)
+    with pytest.raises(hiz.Error, match="float16 distances"):
+        pyramid.rebuild(np.full((64, 64), 20, np.float16), MATRIX)
