@@ -10,7 +10,7 @@ static void assert_unsupported(recorder_quirks quirks, const char *words)
     assert_int_equal(hiz_context_create(&desc, &context), HIZ_ERROR_UNSUPPORTED);
     assert_null(context);
     assert_int_equal(recorder_held().objects, held);
-    if (!strstr(desc.message, words))
+    if (!*words || !strstr(desc.message, words))
         fail_msg("\"%s\" does not mention \"%s\"", desc.message, words);
 }
 
@@ -104,7 +104,7 @@ static void the_self_test_passes_here_and_catches_bad_drivers(void **state)
     set_quirks((recorder_quirks){.clears_depth_to_zero = true});
     assert_refused(hiz_context_self_test(fixture.context), HIZ_ERROR_DRIVER, "depth");
     set_quirks((recorder_quirks){.drops_dispatches = true});
-    assert_refused(hiz_context_self_test(fixture.context), HIZ_ERROR_DRIVER, "");
+    assert_refused(hiz_context_self_test(fixture.context), HIZ_ERROR_DRIVER, "without culling");
     assert_int_equal(recorder_held().objects, held);
 }
 

@@ -1,5 +1,7 @@
 #include "tests/support/fixture.h"
 
+#include "tests/support/limits.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -91,6 +93,10 @@ bool fixture_open(void)
                              .message = message, .message_size = sizeof message,
                              .disabled_features =
                                  (uint32_t)environment_number("HIZ_TEST_DISABLED_FEATURES", 0));
+    if (environment_number("HIZ_TEST_LOW_LIMITS", 0)) {
+        lower_limits();
+        fixture.desc.get_proc_address = get_proc_address_with_low_limits;
+    }
     fixture.capabilities.struct_size = sizeof fixture.capabilities;
     if (hiz_context_create(&fixture.desc, &fixture.context) != HIZ_OK ||
         hiz_context_get_capabilities(fixture.context, &fixture.capabilities) != HIZ_OK) {
@@ -124,6 +130,8 @@ void assert_status_at(hiz_status got, hiz_status wanted, const char *words, cons
                       int line)
 {
     const char *message = hiz_context_message(fixture.context);
+    if (words && !*words)
+        fail_msg("%s:%d: the expected words are empty, so any message would match", file, line);
     if (got != wanted)
         fail_msg("%s:%d: %s instead of %s; last message: %s", file, line, hiz_status_name(got),
                  hiz_status_name(wanted), message);

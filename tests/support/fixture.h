@@ -1,6 +1,7 @@
 /* One GL context and one hiz_context for a whole test program, chosen by the environment:
  *   HIZ_TEST_API                gl33, gl43, gl45, compat, es31 or es32; default: 4.3 core or later
  *   HIZ_TEST_DISABLED_FEATURES  a sum of HIZ_FEATURE_* values
+ *   HIZ_TEST_LOW_LIMITS         1 for the lowest limits that OpenGL ES 3.1 allows
  *   HIZ_TEST_FILTER             runs only the tests whose names match this wildcard */
 #ifndef TESTS_SUPPORT_FIXTURE_H
 #define TESTS_SUPPORT_FIXTURE_H
@@ -46,7 +47,7 @@ uint64_t environment_number(const char *name, uint64_t fallback);
 uint32_t size_step(void);
 
 #define assert_ok(call) assert_status_at(call, HIZ_OK, NULL, __FILE__, __LINE__)
-/* The call gives that status, and the context's message contains `words`. */
+/* The call gives that status, and the context's message contains `words`, which are not empty. */
 #define assert_refused(call, status, words)                                                        \
     assert_status_at(call, status, words, __FILE__, __LINE__)
 void assert_status_at(hiz_status got, hiz_status wanted, const char *words, const char *file,
