@@ -100,10 +100,9 @@ static hiz_status query_one_box(hiz_pyramid *pyramid)
                  .transforms = HIZ_DESC(hiz_array, .memory = &identity_matrix),
                  .transform_layout = HIZ_TRANSFORM_4X4_COLUMN_MAJOR,
                  .live_count = HIZ_DESC(hiz_array, .memory = &(uint32_t){1}));
-    return hiz_query_aabbs(pyramid,
-                           HIZ_DESC(hiz_query_desc, .precision = HIZ_PRECISION_FAST,
-                                    .objects = objects,
-                                    .outputs = HIZ_DESC(hiz_outputs, .results = &result.array)));
+    return hiz_query_aabbs(
+        pyramid, HIZ_DESC(hiz_query_desc, .precision = HIZ_PRECISION_FAST, .objects = objects,
+                          .outputs = HIZ_DESC(hiz_outputs, .results = &result.array)));
 }
 
 static void announce(const char *path, bool is_taken)
@@ -160,8 +159,8 @@ static void queries_shuffle_where_there_are_subgroups(void **state)
 static void rebuilds_shuffle_in_subgroups_of_sixteen_or_more(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = build_watched_pyramid(
-        "#define subgroupShuffleXor(value, mask) (value)\n", HIZ_MIPMAP_NONE);
+    hiz_pyramid *pyramid =
+        build_watched_pyramid("#define subgroupShuffleXor(value, mask) (value)\n", HIZ_MIPMAP_NONE);
     const image got = read_level(pyramid, 4, HIZ_EXTREME_FARTHEST, 0);
     const image right = reference_level(noise(), true, 16, 16);
     bool is_spoilt = false;

@@ -16,7 +16,7 @@ typedef struct {
     camera eye, light;
     image depth;
     GLenum format;
-    float padding;
+    float padding, margin;
     vector *receivers;
     uint32_t receiver_count;
 } world;
@@ -26,11 +26,20 @@ static double farness(const camera *view, double depth)
     return view->conventions.depth == HIZ_DEPTH_STANDARD ? depth : -depth;
 }
 
-static double unclamped_depth(const camera *view, double device_z)
+static double unclamped_depth(const camera *view, double device_z, double w)
 {
+    if (is_encoded(view))
+        return encoded_depth(view, w);
     const float *range = view->conventions.depth_range;
     const double low = lowest_clip_z(view);
     return range[0] + (device_z - low) / (1 - low) * ((double)range[1] - range[0]);
+}
+
+/* The device z of the point on that line of sight whose clip w is given. */
+static double device_z_at_w(const mapping *to_world, vector device, double w)
+{
+    device.at[2] = 0;
+    return (1 / w - apply(to_world, device).at[3]) / to_world->at[3][2];
 }
 
 /* Each is the point that a pixel's depth stands for, before the format rounded it. */
@@ -44,8 +53,9 @@ static void find_receivers(world *w)
     for (uint32_t y = 0; y < eye->height; y++) {
         for (uint32_t x = 0; x < eye->width; x++) {
             const float depth = w->depth.depths[y * eye->width + x];
-            const vector device =
-                device_point(eye, x + 0.5, y + 0.5, device_z_at_depth(eye, depth));
+            vector device = device_point(eye, x + 0.5, y + 0.5, device_z_at_depth(eye, depth));
+            if (is_encoded(eye))
+                device.at[2] = device_z_at_w(&to_world, device, decoded_w(eye, depth));
             if (farness(eye, stored_depth(w->format, depth)) < far_end &&
                 apply(&to_world, device).at[3] > 0)
                 w->receivers[w->receiver_count++] = project(&to_world, device);
@@ -54,11 +64,11 @@ static void find_receivers(world *w)
 }
 
 /* Aims at a receiver from any side. Others may then lie behind the light, or past its planes. */
-static void place_light(rng *r, world *w)
+static void place_light(rng *r, world *w, uint32_t traits)
 {
     const vector focus = w->receivers[random_below(r, w->receiver_count)];
     camera *light = &w->light;
-    *light = random_camera(r, 0);
+    *light = random_camera(r, traits);
     mapping turn = random_rotation(r);
     const double scale = light->wall / w->eye.wall * random_scale(r, 0.05, 20);
     for (int i = 0; i < 9; i++)
@@ -80,17 +90,20 @@ static bool trace(rng *r, const world *w, const mapping *to_world, vector receiv
     if (apply(&to_clip, receiver).at[3] <= 0 || fmax(fabs(device.at[0]), fabs(device.at[1])) > 1)
         return false;
 
-    traced->depth = unclamped_depth(light, device.at[2]);
     traced->start = project(to_world, device);
+    const double clip_w = apply(&to_clip, traced->start).at[3];
+    traced->depth = unclamped_depth(light, device.at[2], clip_w);
     const bool z_rises =
-        farness(light, unclamped_depth(light, device.at[2] + 1) - traced->depth) > 0;
+        is_encoded(light)
+            ? light->projection.at[2][3] < 0
+            : farness(light, unclamped_depth(light, device.at[2] + 1, clip_w) - traced->depth) > 0;
     device.at[2] += z_rises ? -1 : 1;
     const vector nearer = project(to_world, device);
     for (int axis = 0; axis < 3; axis++)
         traced->step.at[axis] = nearer.at[axis] - traced->start.at[axis];
     traced->step.at[3] = 0;
     const double w_lost = -apply(&to_clip, traced->step).at[3];
-    traced->steps = w_lost > 0 ? apply(&to_clip, traced->start).at[3] / w_lost : INFINITY;
+    traced->steps = w_lost > 0 ? clip_w / w_lost : INFINITY;
     return true;
 }
 
@@ -144,8 +157,9 @@ static caster_answers ask_library(const world *w, const box *casters)
                                             .source = HIZ_DESC(hiz_depth_source, .name = depth),
                                             .camera_matrix = eye.m, .light_matrix = light.m,
                                             .origin = w->eye.origin)));
-    return query_casters(litmap, 1,
-                         (hiz_caster_desc){.objects = BOXES_IN_MEMORY(casters, CASTERS)});
+    return query_casters(
+        litmap, 1,
+        (hiz_caster_desc){.objects = BOXES_IN_MEMORY(casters, CASTERS), .margin = w->margin});
 }
 
 typedef struct {
@@ -154,11 +168,14 @@ typedef struct {
 
 static void check_casters(rng *r, const world *w, uint64_t seed, tally *seen)
 {
-    box casters[CASTERS];
+    box casters[CASTERS], bounds[CASTERS];
     bool shadows[CASTERS] = {0};
-    for (int i = 0; i < CASTERS; i++)
-        casters[i] = random_caster(r, w);
-    const caster_answers got = ask_library(w, casters);
+    for (int i = 0; i < CASTERS; i++) {
+        bounds[i] = casters[i] = random_caster(r, w);
+        if (w->margin)
+            bounds[i] = displaced(r, &w->eye, (placed_box){.bounds = casters[i]}, w->margin).bounds;
+    }
+    const caster_answers got = ask_library(w, bounds);
     const mapping to_world = inverse(widened(&w->light.world_to_clip));
     for (uint32_t receiver = 0; receiver < w->receiver_count; receiver++) {
         ray traced;
@@ -169,8 +186,8 @@ static void check_casters(rng *r, const world *w, uint64_t seed, tally *seen)
             shadows[i] = true;
             const interval span = got.intervals[i];
             if (got.reasons[i] != HIZ_REASON_VISIBLE ||
-                !(farness(&w->light, span.nearer - traced.depth) <= 0 &&
-                  farness(&w->light, span.farther - traced.depth) >= 0))
+                !(farness(&w->light, span.nearer) <= farness(&w->light, traced.depth) &&
+                  farness(&w->light, span.farther) >= farness(&w->light, traced.depth)))
                 fail_msg("seed %llu: caster %d has reason %u and depths %.9g to %.9g, but shadows "
                          "a receiver at %.9g",
                          (unsigned long long)seed, i, got.reasons[i], span.nearer, span.farther,
@@ -184,7 +201,7 @@ static void check_casters(rng *r, const world *w, uint64_t seed, tally *seen)
     }
 }
 
-static void check_worlds(uint32_t traits)
+static void check_worlds(uint32_t traits, uint32_t light_traits)
 {
     static const GLenum formats[] = {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT24,
                                      GL_DEPTH_COMPONENT32F};
@@ -197,9 +214,10 @@ static void check_worlds(uint32_t traits)
         w.depth = random_backdrop(&r, &w.eye);
         w.format = formats[random_below(&r, COUNT_OF(formats))];
         w.padding = random_chance(&r, 0.5) ? 0 : (float)random_scale(&r, 0.1, 6);
+        w.margin = traits & DISPLACED ? random_margin(&r, &w.eye) : 0;
         find_receivers(&w);
         if (w.receiver_count) {
-            place_light(&r, &w);
+            place_light(&r, &w, light_traits);
             check_casters(&r, &w, seed, &seen);
         }
         release_since(mark);
@@ -207,24 +225,54 @@ static void check_worlds(uint32_t traits)
     print_message("%u casters shadow a receiver; of the other %u, %u are culled\n", seen.shadowing,
                   seen.idle, seen.culled);
     assert_true(seen.shadowing > seen.idle / 20);
-    assert_true(seen.culled > seen.idle / (traits ? 8 : 4));
+    assert_true(seen.culled > seen.idle / (traits & FAR_AWAY ? 8 : 4));
 }
 
 static void no_shadow_is_lost(void **state)
 {
     (void)state;
-    check_worlds(0);
+    check_worlds(0, 0);
 }
 
 static void no_shadow_is_lost_far_from_the_origin(void **state)
 {
     (void)state;
-    check_worlds(FAR_AWAY);
+    check_worlds(FAR_AWAY, 0);
+}
+
+static void no_shadow_is_lost_within_a_margin(void **state)
+{
+    (void)state;
+    check_worlds(DISPLACED, 0);
+}
+
+static void no_shadow_is_lost_when_the_camera_encodes_depth(void **state)
+{
+    (void)state;
+    check_worlds(ENCODED, 0);
+}
+
+static void no_shadow_is_lost_when_the_light_encodes_depth(void **state)
+{
+    (void)state;
+    check_worlds(0, ENCODED);
+}
+
+static void no_shadow_is_lost_with_all_of_these_at_once(void **state)
+{
+    (void)state;
+    check_worlds(FAR_AWAY | DISPLACED | ENCODED, ENCODED);
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEST(no_shadow_is_lost),
-                                       TEST(no_shadow_is_lost_far_from_the_origin)};
+    const struct CMUnitTest tests[] = {
+        TEST(no_shadow_is_lost),
+        TEST(no_shadow_is_lost_far_from_the_origin),
+        TEST(no_shadow_is_lost_within_a_margin),
+        TEST(no_shadow_is_lost_when_the_camera_encodes_depth),
+        TEST(no_shadow_is_lost_when_the_light_encodes_depth),
+        TEST(no_shadow_is_lost_with_all_of_these_at_once),
+    };
     return RUN_TESTS(tests);
 }

@@ -1,5 +1,10 @@
 #include "tests/random/world.h"
 
+bool has_origin(const camera *view)
+{
+    return view->origin[0] != 0;
+}
+
 double lowest_clip_z(const camera *view)
 {
     return view->conventions.clip == HIZ_CLIP_ZERO_TO_ONE ? 0 : -1;
@@ -11,8 +16,10 @@ vector device_point(const camera *view, double x, double y, double device_z)
     return (vector){{2 * x / view->width - 1, up * (2 * y / view->height - 1), device_z, 1}};
 }
 
-double window_depth(const camera *view, double device_z)
+double window_depth(const camera *view, double device_z, double w)
 {
+    if (is_encoded(view))
+        return fmin(fmax(encoded_depth(view, w), 0), 1);
     const float *range = view->conventions.depth_range;
     const double low = lowest_clip_z(view);
     const double along = fmin(fmax((device_z - low) / (1 - low), 0), 1);
@@ -21,6 +28,8 @@ double window_depth(const camera *view, double device_z)
 
 double device_z_at_depth(const camera *view, double depth)
 {
+    if (is_encoded(view))
+        return device_z_at_distance(view, decoded_w(view, depth));
     const float *range = view->conventions.depth_range;
     const double low = lowest_clip_z(view);
     return low + (1 - low) * (depth - range[0]) / ((double)range[1] - range[0]);
@@ -52,10 +61,14 @@ static hiz_conventions random_conventions(rng *r)
 static void choose_projection(rng *r, camera *view)
 {
     const float *range = view->conventions.depth_range;
-    const bool falling = (view->conventions.depth == HIZ_DEPTH_REVERSED) != (range[0] > range[1]);
+    const bool encoded = view->traits & ENCODED;
+    /* Under an encoding, clip z only clips, and may run either way. */
+    const bool falling =
+        encoded ? random_chance(r, 0.5)
+                : (view->conventions.depth == HIZ_DEPTH_REVERSED) != (range[0] > range[1]);
     const double near_z = falling ? 1 : lowest_clip_z(view);
     const double far_z = falling ? lowest_clip_z(view) : 1;
-    const bool orthographic = random_chance(r, 0.25);
+    const bool orthographic = random_chance(r, 0.25) && !encoded;
     const bool infinite = !orthographic && random_chance(r, 0.3);
     const double near = view->near = random_scale(r, 0.01, 2);
     view->far = near * random_scale(r, 20, infinite ? 1e8 : 1e5);
@@ -101,6 +114,9 @@ static mapping make_odd(rng *r, camera *view, mapping m)
     const double faint = random_chance(r, 0.5) ? 0 : random_scale(r, 1e-9, 1e-3);
     const uint32_t oddity = random_below(r, 8);
     view->singular = oddity < 4;
+    /* Only these run against the depth direction. Every other matrix must pass without the flag. */
+    if ((oddity == 5 || oddity == 7) && view->projection.at[3][2] != 0)
+        view->conventions.flags |= HIZ_VIEW_KEEPS_FARTHEST;
     if (oddity == 0) { /* all at one depth, as for a sky box */
         mix_rows(&m, 2, faint, 3, device_z_at_distance(view, view->wall * random_scale(r, 0.5, 4)));
     } else if (oddity == 1) { /* all on one line */
@@ -129,19 +145,24 @@ camera random_camera(rng *r, uint32_t traits)
     view.width = (uint32_t)random_between(r, large ? 130 : 9, large ? 300 : 80);
     view.height = (uint32_t)random_between(r, 9, large ? 200 : 80);
     choose_projection(r, &view);
+    if (traits & ENCODED)
+        choose_encoding(r, &view);
 
-    const bool has_origin = traits & FAR_AWAY && random_chance(r, 0.5);
+    const bool is_relative = traits & FAR_AWAY && random_chance(r, traits & ANY_ENGINE ? 0.7 : 0.5);
     const double away = view.wall * (traits & FAR_AWAY ? random_scale(r, 30, 1e5) : 1);
     double back[3];
     for (int axis = 0; axis < 3; axis++)
-        (has_origin ? view.origin : back)[axis] = random_between(r, -away, away);
-    if (has_origin || (!(traits & FAR_AWAY) && random_chance(r, 0.3)))
+        (is_relative ? view.origin : back)[axis] = random_between(r, -away, away);
+    if (is_relative || (!(traits & FAR_AWAY) && random_chance(r, 0.3)))
         memset(back, 0, sizeof back);
 
-    mapping m = product(view.projection, product(random_rotation(r), translation(back)));
+    view.world_to_eye = product(random_rotation(r), translation(back));
+    mapping m = product(view.projection, view.world_to_eye);
     view.clip_to_world = inverse(m);
     if (traits & ODD_MATRIX)
         m = make_odd(r, &view, m);
     view.world_to_clip = narrowed(&m);
+    if (traits & ANY_ENGINE)
+        choose_engine(r, &view);
     return view;
 }

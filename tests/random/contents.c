@@ -3,7 +3,7 @@
 
 static float depth_at(const camera *view, double distance)
 {
-    return (float)window_depth(view, device_z_at_distance(view, distance));
+    return (float)window_depth(view, device_z_at_distance(view, distance), distance);
 }
 
 /* A sloped or stepped wall with pinholes: a box behind it is seen by one pixel, or by none. */
@@ -119,6 +119,18 @@ static mapping random_orientation(rng *r)
     return product(random_rotation(r), distortion);
 }
 
+/* As an inverse in floats leaves it: w comes out a few steps from 1. */
+static void spoil_last_row(rng *r, placed_box *placed)
+{
+    float *m = placed->transform.m;
+    m[15] += random_chance(r, 0.5) ? -0x1p-24F * random_below(r, 4) : 0x1p-23F;
+    double reach = 0;
+    for (int axis = 0; axis < 3; axis++)
+        reach += fabsf(placed->bounds.min[axis]) + fabsf(placed->bounds.max[axis]);
+    for (int axis = 0; axis < 3 && random_chance(r, 0.3); axis++)
+        m[4 * axis + 3] = (float)(random_between(r, -1e-7, 1e-7) / (1 + reach));
+}
+
 placed_box random_box(rng *r, const camera *view, const depth_buffer *depth, family of)
 {
     anchor at = of == GRAZING ? grazing_anchor(r, view, depth) : random_anchor(r, view, of);
@@ -144,18 +156,39 @@ placed_box random_box(rng *r, const camera *view, const depth_buffer *depth, fam
         placed.bounds.min[axis] = (float)(at.point.at[axis] - below * size[axis]);
         placed.bounds.max[axis] = (float)(at.point.at[axis] + (1 - below) * size[axis]);
     }
+    if (view->traits & ORIENTED && view->traits & NEARLY_AFFINE)
+        spoil_last_row(r, &placed);
     return placed;
 }
 
-placed_box relative_to_origin(const camera *view, placed_box placed)
+/* Adds the offset to a coordinate. Rounding never makes the move longer. */
+static void move(float *coordinate, double offset)
 {
+    const float moved = (float)(*coordinate + offset);
+    const bool overshoots = fabs((double)moved - *coordinate) > fabs(offset);
+    *coordinate = overshoots ? nextafterf(moved, *coordinate) : moved;
+}
+
+placed_box displaced(rng *r, const camera *view, placed_box placed, double margin)
+{
+    const mapping turn = random_rotation(r);
+    const uint32_t direction = random_below(r, 3);
+    const double length = margin * (random_chance(r, 0.8) ? 1 : random_between(r, 0, 1));
+    const double sign = random_chance(r, 0.5) ? 1 : -1;
     for (int axis = 0; axis < 3; axis++) {
+        const double offset = sign * length * turn.at[axis][direction];
         if (view->traits & ORIENTED) {
-            placed.transform.m[12 + axis] -= view->origin[axis];
+            move(&placed.transform.m[12 + axis], offset);
         } else {
-            placed.bounds.min[axis] -= view->origin[axis];
-            placed.bounds.max[axis] -= view->origin[axis];
+            move(&placed.bounds.min[axis], offset);
+            move(&placed.bounds.max[axis], offset);
         }
     }
     return placed;
+}
+
+float random_margin(rng *r, const camera *view)
+{
+    const anchor at = anchor_at(view, 0, 0, device_z_at_distance(view, view->wall));
+    return (float)(at.pixel * random_scale(r, 0.01, 3));
 }

@@ -37,6 +37,13 @@ static interval inside_box(const camera *view, const mapping *clip_to_box, const
     return z;
 }
 
+/* The window depth of the box's point that has these device coordinates. */
+static double depth_of(const camera *view, const mapping *from_clip, double x, double y, double z)
+{
+    const double w = is_encoded(view) ? 1 / apply(from_clip, device_point(view, x, y, z)).at[3] : 0;
+    return window_depth(view, z, w);
+}
+
 double exact_lead(const camera *view, const depth_buffer *depth, const placed_box *placed)
 {
     const double back[] = {-view->origin[0], -view->origin[1], -view->origin[2]};
@@ -51,12 +58,13 @@ double exact_lead(const camera *view, const depth_buffer *depth, const placed_bo
         for (uint32_t y = 0; y < view->height; y++)
             for (uint32_t x = 0; x < view->width; x++, stored++) {
                 const float *within = depth->positions[sample];
-                const interval z =
-                    inside_box(view, &clip_to_box, &placed->bounds, x + within[0], y + within[1]);
+                const double at_x = x + within[0], at_y = y + within[1];
+                const interval z = inside_box(view, &clip_to_box, &placed->bounds, at_x, at_y);
                 if (z.low > z.high)
                     continue;
-                lead = fmax(lead, farther * (*stored - window_depth(view, z.low)));
-                lead = fmax(lead, farther * (*stored - window_depth(view, z.high)));
+                const double first = depth_of(view, &clip_to_box, at_x, at_y, z.low);
+                const double last = depth_of(view, &clip_to_box, at_x, at_y, z.high);
+                lead = fmax(lead, fmax(farther * (*stored - first), farther * (*stored - last)));
             }
     return lead;
 }

@@ -10,8 +10,8 @@
 enum { KINDS = 2, PRECISIONS = 3, MAX_OCCLUDERS = 24, MAX_REPORTS = 4 };
 /* Exact geometry costs a test for each sample, so each world gets about this many. */
 enum { EXACT_BUDGET = 400000 };
-/* Each nth world gives n controls: llvmpipe takes a second to compile their shader for a world. */
-enum { CONTROL_STEP = 12 };
+/* llvmpipe takes a second to compile the controls' shader for a world, so a world gives several. */
+enum { CONTROLS_PER_WORLD = 12, LEAST_CONTROLS = 60 };
 
 /* Who can see a box. The rasteriser's word is checked only when the library disputes it. */
 enum { NOBODY, RASTERISER, RASTERISER_CONFIRMED, EXACT_GEOMETRY };
@@ -24,7 +24,10 @@ typedef struct {
     GLenum format;
     depth_buffer depth;
     uint32_t count;
-    placed_box *boxes;
+    float margin;
+    placed_box *boxes; /* where they are, in world coordinates */
+    placed_box *given; /* to libhiz */
+    placed_box *drawn; /* by the host's shaders */
     family *families;
     uint32_t *seen; /* by whom */
 } world;
@@ -32,7 +35,6 @@ typedef struct {
 typedef struct {
     uint64_t boxes, seen, wrong;
     uint64_t strays; /* hidden, and shown only by fragments that are not on their triangle */
-    uint64_t controls, confirmed; /* undisputed boxes, asked about again all the same */
     /* Of the plain boxes that nothing sees, by the reason given. */
     uint64_t unseen[KINDS][PRECISIONS][HIZ_REASON_OUTSIDE + 1];
 } tally;
@@ -66,12 +68,9 @@ static void leave_conventions(const world *w)
 
 static uint32_t *rasterise(const world *w, uint32_t count, bool write_depth)
 {
-    placed_box *drawn = scratch(count, sizeof *drawn);
-    for (uint32_t i = 0; i < count; i++)
-        drawn[i] = relative_to_origin(&w->view, w->boxes[i]);
+    const box_program program = program_of(&w->view);
     enter_conventions(w);
-    uint32_t *seen =
-        draw_boxes(drawn, count, &w->view.world_to_clip, w->view.conventions.depth, write_depth);
+    uint32_t *seen = draw_boxes_with(&program, w->drawn, count, write_depth);
     leave_conventions(w);
     return seen;
 }
@@ -85,9 +84,9 @@ static uint32_t ask_exact_geometry(const world *w, uint32_t index)
 
 static uint32_t ask_rasteriser_again(const world *w, uint32_t index)
 {
-    const placed_box drawn = relative_to_origin(&w->view, w->boxes[index]);
+    const box_program program = program_of(&w->view);
     enter_conventions(w);
-    const bool passes = passes_without_strays(&drawn, &w->view.world_to_clip, &w->view.conventions);
+    const bool passes = passes_without_strays(&program, &w->drawn[index]);
     leave_conventions(w);
     return passes ? RASTERISER_CONFIRMED : ask_exact_geometry(w, index);
 }
@@ -135,6 +134,15 @@ static void read_depth(world *w)
                sizeof(float) * width * height);
 }
 
+static void add_box(world *w, uint32_t index, family of)
+{
+    const placed_box placed = random_box(&w->random, &w->view, &w->depth, of);
+    w->families[index] = of;
+    w->boxes[index] = placed;
+    w->given[index] = w->margin ? displaced(&w->random, &w->view, placed, w->margin) : placed;
+    w->drawn[index] = as_drawn(&w->random, &w->view, placed);
+}
+
 /* Returns how many of the boxes drew it. */
 static uint32_t draw_depth(world *w)
 {
@@ -147,10 +155,8 @@ static uint32_t draw_depth(world *w)
     }
 
     const uint32_t occluders = 1 + random_below(r, MAX_OCCLUDERS);
-    for (uint32_t i = 0; i < occluders; i++) {
-        w->families[i] = OCCLUDER;
-        w->boxes[i] = random_box(r, &w->view, NULL, OCCLUDER);
-    }
+    for (uint32_t i = 0; i < occluders; i++)
+        add_box(w, i, OCCLUDER);
     rasterise(w, occluders, true);
     read_depth(w);
     return occluders;
@@ -161,30 +167,60 @@ static world make_world(uint64_t seed, uint32_t traits, uint32_t count)
     static const family mix[] = {PLAIN, PLAIN,   PLAIN,    FLAT,    FLAT,    THIN,
                                  VAST,  DISTANT, CROSSING, GRAZING, GRAZING, GRAZING};
     world w = {.seed = seed, .random = {seed ^ (uint64_t)traits << 56}, .count = count};
-    w.view =
-        random_camera(&w.random, traits | (random_chance(&w.random, 0.2) && traits ? ORIENTED : 0));
+    const bool oriented = random_chance(&w.random, traits & ANY_ENGINE ? 0.6 : 0.2) && traits;
+    w.view = random_camera(&w.random, traits | (oriented ? ORIENTED : 0));
+    w.margin = traits & DISPLACED ? random_margin(&w.random, &w.view) : 0;
     w.boxes = scratch(count, sizeof *w.boxes);
+    w.given = scratch(count, sizeof *w.given);
+    w.drawn = scratch(count, sizeof *w.drawn);
     w.families = scratch(count, sizeof *w.families);
     make_target(&w);
-    for (uint32_t i = draw_depth(&w); i < count; i++) {
-        w.families[i] = mix[i % COUNT_OF(mix)];
-        w.boxes[i] = random_box(&w.random, &w.view, &w.depth, w.families[i]);
-    }
-
+    for (uint32_t i = draw_depth(&w); i < count; i++)
+        add_box(&w, i, mix[i % COUNT_OF(mix)]);
     w.seen = rasterise(&w, count, false);
-    uint32_t exact_tests = EXACT_BUDGET / (w.depth.samples.width * w.depth.samples.height);
-    for (uint32_t i = 0; i < count && exact_tests; i++)
-        if (!w.seen[i]) {
-            w.seen[i] = ask_exact_geometry(&w, i);
+    return w;
+}
+
+static void look_inside_unseen_boxes(world *w)
+{
+    uint32_t exact_tests = EXACT_BUDGET / (w->depth.samples.width * w->depth.samples.height);
+    for (uint32_t i = 0; i < w->count && exact_tests; i++)
+        if (!w->seen[i]) {
+            w->seen[i] = ask_exact_geometry(w, i);
             exact_tests--;
         }
-    return w;
+}
+
+/* Linear float depth from 0 to a power of two is the plain distance, but for an exact factor. */
+static bool holds_distances(const world *w)
+{
+    const hiz_conventions *conventions = &w->view.conventions;
+    return conventions->encoding == HIZ_ENCODING_LINEAR && conventions->encoding_range[0] == 0 &&
+           w->view.host.encodes == ENCODES_FRAGMENTS &&
+           (w->format == GL_DEPTH_COMPONENT32F || w->format == GL_DEPTH32F_STENCIL8);
+}
+
+static hiz_depth_source distances_in_r32f(const world *w)
+{
+    const image distances = crop(w->depth.samples, 0, 0, w->view.width, w->view.height);
+    for (uint32_t i = 0; i < distances.width * distances.height; i++)
+        distances.depths[i] *=
+            distances.depths[i] < 1 ? w->view.conventions.encoding_range[1] : INFINITY;
+    return *HIZ_DESC(
+        hiz_depth_source,
+        .name = make_depth_texture(GL_R32F, distances.width, distances.height, distances.depths));
 }
 
 static hiz_pyramid *build_pyramid(world *w, uint32_t kind)
 {
+    hiz_conventions conventions = w->view.conventions;
+    hiz_depth_source source = w->source;
+    if (holds_distances(w)) {
+        conventions.encoding_range[1] = 1;
+        source = distances_in_r32f(w);
+    }
     hiz_pyramid_desc desc = {.kind = kind,
-                             .conventions = &w->view.conventions,
+                             .conventions = &conventions,
                              .width = w->view.width,
                              .height = w->view.height};
     desc.block_size = random_chance(&w->random, 0.5) ? 1U << random_below(&w->random, 3) : 0;
@@ -195,9 +231,10 @@ static hiz_pyramid *build_pyramid(world *w, uint32_t kind)
     const matrix laid_out =
         convert_matrix(w->view.world_to_clip,
                        &(hiz_conventions){.matrix_layout = desc.conventions->matrix_layout});
-    assert_ok(hiz_pyramid_rebuild(
-        pyramid, HIZ_DESC(hiz_rebuild_desc, .source = &w->source, .world_to_clip = laid_out.m,
-                          .origin = w->view.origin[0] != 0 ? w->view.origin : NULL)));
+    if (hiz_pyramid_rebuild(
+            pyramid, HIZ_DESC(hiz_rebuild_desc, .source = &source, .world_to_clip = laid_out.m,
+                              .origin = has_origin(&w->view) ? w->view.origin : NULL)) != HIZ_OK)
+        fail_msg("HIZ_TEST_SEED=%" PRIu64 ": %s", w->seed, hiz_context_message(fixture.context));
     return pyramid;
 }
 
@@ -214,18 +251,24 @@ static void report(const world *w, uint32_t index, const hiz_pyramid_info *info,
                    uint32_t reason)
 {
     const hiz_conventions *conventions = &w->view.conventions;
-    const placed_box *placed = &w->boxes[index];
+    const placed_box *placed = &w->given[index];
+    const engine *host = &w->view.host;
     printf("HIZ_TEST_SEED=%" PRIu64 ": box %u of family %d has reason %u, but %s sees it; exactly, "
            "it leads by %g\n",
            w->seed, index, w->families[index], reason,
            w->seen[index] == EXACT_GEOMETRY ? "exact geometry" : "the rasteriser",
-           exact_lead(&w->view, &w->depth, placed));
+           exact_lead(&w->view, &w->depth, &w->boxes[index]));
     printf("    kind %u, precision %u, levels %u to %u, %ux%u, format 0x%04x, depth %u, clip %u, "
            "flags %u, range %g to %g, origin %.17g %.17g %.17g\n",
            info->kind, precision, info->first_level, info->last_level, info->width, info->height,
            w->format, conventions->depth, conventions->clip, conventions->flags,
            conventions->depth_range[0], conventions->depth_range[1], w->view.origin[0],
            w->view.origin[1], w->view.origin[2]);
+    printf("    grouping %d, subtraction %d, in %s, margin %.9g, encoding %u from %.9g to %.9g, "
+           "in stages %u\n",
+           host->grouping, host->subtraction, host->multiplies_doubles ? "doubles" : "floats",
+           w->margin, conventions->encoding, conventions->encoding_range[0],
+           conventions->encoding_range[1], host->encodes);
     print_floats("matrix", w->view.world_to_clip.m, 16);
     print_floats("min", placed->bounds.min, 3);
     print_floats("max", placed->bounds.max, 3);
@@ -237,9 +280,9 @@ static void judge(const world *w, hiz_pyramid *pyramid, const hiz_objects *objec
                   uint32_t precision, tally *sum)
 {
     const hiz_pyramid_info info = pyramid_info(pyramid);
-    const uint32_t *reasons =
-        query_words(pyramid, (hiz_query_desc){.precision = precision, .objects = objects}, w->count,
-                    HIZ_RESULT_REASON);
+    const uint32_t *reasons = query_words(
+        pyramid, (hiz_query_desc){.precision = precision, .objects = objects, .margin = w->margin},
+        w->count, HIZ_RESULT_REASON);
     for (uint32_t i = 0; i < w->count; i++) {
         assert_in_range(reasons[i], HIZ_REASON_VISIBLE, HIZ_REASON_OUTSIDE);
         if (w->seen[i] == RASTERISER && reasons[i] != HIZ_REASON_VISIBLE) {
@@ -253,22 +296,32 @@ static void judge(const world *w, hiz_pyramid *pyramid, const hiz_objects *objec
     }
 }
 
-/* Asking again would excuse every fault if it never saw anything. */
-static void ask_about_controls(const world *w, tally *sum)
+/* Asking again would excuse every fault if it never saw anything. So it is also asked about
+ * undisputed boxes, from as many worlds as that takes: one world alone may show nothing but strays,
+ * as when its matrix flattens everything into a line. */
+static void ask_about_controls(uint64_t seed, uint32_t traits, uint32_t boxes, uint64_t wanted)
 {
-    for (uint32_t i = 0, asked = 0; i < w->count && asked < CONTROL_STEP; i++)
-        if (w->seen[i] == RASTERISER) {
-            asked++;
-            sum->controls++;
-            sum->confirmed += ask_rasteriser_again(w, i) == RASTERISER_CONFIRMED;
-        }
+    uint64_t controls = 0, confirmed = 0;
+    for (uint64_t worlds = 0; controls < wanted; worlds++) {
+        assert_true(worlds < wanted);
+        const world w = make_world(seed + worlds, traits, boxes);
+        for (uint32_t i = 0, asked = 0; i < w.count && asked < CONTROLS_PER_WORLD; i++)
+            if (w.seen[i] == RASTERISER) {
+                asked++;
+                controls++;
+                confirmed += ask_rasteriser_again(&w, i) == RASTERISER_CONFIRMED;
+            }
+        release_since(0);
+    }
+    assert_in_range(confirmed, controls * 9 / 10 + 1, controls);
 }
 
 static void try_world(world *w, tally *sum)
 {
+    look_inside_unseen_boxes(w);
     const hiz_array bounds =
         *HIZ_DESC(hiz_array, .stride = sizeof(placed_box),
-                  .buffer = make_buffer(w->boxes, w->count * sizeof *w->boxes));
+                  .buffer = make_buffer(w->given, w->count * sizeof *w->given));
     hiz_array transforms = bounds;
     transforms.offset = offsetof(placed_box, transform);
     hiz_objects objects = *HIZ_DESC(hiz_objects, .count = w->count, .bounds = &bounds);
@@ -300,8 +353,6 @@ static void try_worlds(uint32_t traits, const uint32_t floors[PRECISIONS])
     for (uint64_t i = 0; i < worlds; i++) {
         world w = make_world(first_seed + i, traits, (uint32_t)boxes);
         try_world(&w, &sum);
-        if (i % CONTROL_STEP == 0)
-            ask_about_controls(&w, &sum);
         release_since(0);
     }
 
@@ -319,8 +370,9 @@ static void try_worlds(uint32_t traits, const uint32_t floors[PRECISIONS])
     printf("\n");
     assert_int_equal(sum.wrong, 0);
     assert_true(tight_enough);
-    assert_true(sum.confirmed > sum.controls * 9 / 10);
     assert_true(sum.seen > sum.boxes / 10);
+    ask_about_controls(first_seed, traits, (uint32_t)boxes,
+                       worlds > LEAST_CONTROLS ? worlds : LEAST_CONTROLS);
 }
 
 static void it_holds_under_every_convention(void **state)
@@ -353,6 +405,43 @@ static void it_holds_for_singular_and_odd_matrices(void **state)
     try_worlds(ODD_MATRIX, (uint32_t[]){55, 60, 68});
 }
 
+static void it_holds_however_engines_multiply(void **state)
+{
+    (void)state;
+    try_worlds(ANY_ENGINE, (uint32_t[]){50, 50, 50});
+}
+
+static void it_holds_for_engines_far_from_the_origin(void **state)
+{
+    (void)state;
+    try_worlds(ANY_ENGINE | FAR_AWAY, (uint32_t[]){50, 50, 50});
+}
+
+static void it_holds_for_nearly_affine_transforms(void **state)
+{
+    (void)state;
+    try_worlds(ORIENTED | NEARLY_AFFINE, (uint32_t[]){50, 50, 50});
+}
+
+static void it_holds_within_a_margin(void **state)
+{
+    (void)state;
+    try_worlds(DISPLACED, (uint32_t[]){50, 50, 50});
+}
+
+static void it_holds_for_logarithmic_and_linear_depth(void **state)
+{
+    (void)state;
+    try_worlds(ENCODED, (uint32_t[]){50, 50, 50});
+}
+
+static void it_holds_for_all_of_these_at_once(void **state)
+{
+    (void)state;
+    try_worlds(ANY_ENGINE | FAR_AWAY | NEARLY_AFFINE | DISPLACED | ENCODED,
+               (uint32_t[]){50, 50, 50});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -361,6 +450,12 @@ int main(void)
         TEST(it_holds_for_oriented_boxes),
         TEST(it_holds_far_from_the_origin),
         TEST(it_holds_for_singular_and_odd_matrices),
+        TEST(it_holds_however_engines_multiply),
+        TEST(it_holds_for_engines_far_from_the_origin),
+        TEST(it_holds_for_nearly_affine_transforms),
+        TEST(it_holds_within_a_margin),
+        TEST(it_holds_for_logarithmic_and_linear_depth),
+        TEST(it_holds_for_all_of_these_at_once),
     };
     return RUN_TESTS(tests);
 }

@@ -2,7 +2,7 @@
 
 #include "tests/support/gl.h"
 
-extern const char test_held_frag[];
+extern const char test_box_vert[], test_encoded_frag[], test_held_frag[];
 
 const matrix identity_matrix = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
 
@@ -96,25 +96,6 @@ void draw_image(image picture, uint32_t x, uint32_t y, uint32_t sample_mask)
     release_since(mark);
 }
 
-/* The masks spell out a strip of 14 corners that covers a cube. A triangle takes its flat values
- * from its last corner. */
-static const char box_vertex[] =
-    "layout(location = 0) in vec3 low;\n"
-    "layout(location = 1) in vec3 high;\n"
-    "layout(location = 2) in mat4 transform;\n"
-    "uniform mat4 world_to_clip;\n"
-    "flat out int index;\n"
-    "flat out vec4 corners[3];\n"
-    "vec4 corner(int i) {\n"
-    "    bvec3 is_high = bvec3((ivec3(0x287a, 0x02af, 0x31e3) >> max(i, 0)) & 1);\n"
-    "    return world_to_clip * (transform * vec4(mix(low, high, is_high), 1));\n"
-    "}\n"
-    "void main() {\n"
-    "    for (int i = 0; i < 3; i++)\n"
-    "        corners[i] = corner(gl_VertexID - i);\n"
-    "    gl_Position = corners[0];\n"
-    "    index = gl_InstanceID;\n"
-    "}\n";
 static const char box_fragment[] = "layout(early_fragment_tests) in;\n"
                                    "layout(std430, binding = 0) buffer Seen { uint seen[]; };\n"
                                    "flat in int index;\n"
@@ -127,25 +108,75 @@ static void box_attribute(GLuint location, GLint floats, size_t offset)
     glEnableVertexAttribArray(location);
 }
 
-static void bind_boxes(GLuint program, const placed_box *boxes, uint32_t count,
-                       const matrix *world_to_clip, uint32_t depth, bool write_depth)
+static void set_flag(GLuint name, const char *uniform, bool value)
 {
-    glUniformMatrix4fv(glGetUniformLocation(program, "world_to_clip"), 1, GL_FALSE,
-                       world_to_clip->m);
-    begin_drawing(depth == HIZ_DEPTH_REVERSED ? GL_GEQUAL : GL_LEQUAL, write_depth);
-    glBindBuffer(GL_ARRAY_BUFFER, make_buffer(boxes, count * sizeof *boxes));
-    box_attribute(0, 3, offsetof(placed_box, bounds.min));
-    box_attribute(1, 3, offsetof(placed_box, bounds.max));
-    for (GLuint column = 0; column < 4; column++)
-        box_attribute(2 + column, 4, offsetof(placed_box, transform) + column * sizeof(float[4]));
+    glUniform1i(glGetUniformLocation(name, uniform), value);
 }
 
-uint32_t *draw_boxes(const placed_box *boxes, uint32_t count, const matrix *world_to_clip,
-                     uint32_t depth, bool write_depth)
+static void set_uniforms(GLuint name, const box_program *program)
 {
-    static GLuint program;
-    use_program(&program, TEXTS(box_vertex), box_fragment);
-    bind_boxes(program, boxes, count, world_to_clip, depth, write_depth);
+    const hiz_conventions *conventions = program->conventions;
+    glUniformMatrix4fv(glGetUniformLocation(name, "projection"), 1, GL_FALSE,
+                       program->projection.m);
+    glUniformMatrix4fv(glGetUniformLocation(name, "view"), 1, GL_FALSE, program->view.m);
+    glUniform3fv(glGetUniformLocation(name, "eye"), 1, program->eye);
+    glUniform2fv(glGetUniformLocation(name, "encoding_range"), 1, conventions->encoding_range);
+    glUniform1f(glGetUniformLocation(name, "lowest_clip_z"),
+                conventions->clip == HIZ_CLIP_ZERO_TO_ONE ? 0 : -1);
+    set_flag(name, "multiplies_matrices_first", program->multiplies_matrices_first);
+    set_flag(name, "encodes_vertices", program->encodes & ENCODES_VERTICES);
+    set_flag(name, "encodes_fragments", program->encodes & ENCODES_FRAGMENTS);
+    set_flag(name, "is_logarithmic", conventions->encoding == HIZ_ENCODING_LOG);
+    set_flag(name, "is_reversed", conventions->depth == HIZ_DEPTH_REVERSED);
+}
+
+static void start_at_box(uint32_t first)
+{
+    const size_t start = first * sizeof(placed_box);
+    box_attribute(0, 3, start + offsetof(placed_box, bounds.min));
+    box_attribute(1, 3, start + offsetof(placed_box, bounds.max));
+    for (GLuint column = 0; column < 4; column++)
+        box_attribute(2 + column, 4,
+                      start + offsetof(placed_box, transform) + column * sizeof(float[4]));
+}
+
+static void bind_boxes(GLuint name, const box_program *program, const placed_box *boxes,
+                       uint32_t count, bool write_depth)
+{
+    set_uniforms(name, program);
+    begin_drawing(program->conventions->depth == HIZ_DEPTH_REVERSED ? GL_GEQUAL : GL_LEQUAL,
+                  write_depth);
+    glBindBuffer(GL_ARRAY_BUFFER, make_buffer(boxes, count * sizeof *boxes));
+    start_at_box(0);
+}
+
+/* A shader that writes depth runs before the depth test, so only a query can tell what passed. */
+static uint32_t *draw_with_queries(uint32_t count)
+{
+    GLuint *queries = scratch(count, sizeof *queries);
+    uint32_t *passed = scratch(count, sizeof *passed);
+    glGenQueries(count, queries);
+    for (uint32_t i = 0; i < count; i++) {
+        start_at_box(i);
+        glBeginQuery(GL_ANY_SAMPLES_PASSED, queries[i]);
+        glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 14, 1);
+        glEndQuery(GL_ANY_SAMPLES_PASSED);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        glGetQueryObjectuiv(queries[i], GL_QUERY_RESULT, &passed[i]);
+    glDeleteQueries(count, queries);
+    return passed;
+}
+
+uint32_t *draw_boxes_with(const box_program *program, const placed_box *boxes, uint32_t count,
+                          bool write_depth)
+{
+    static GLuint names[2];
+    const bool encodes = program->encodes & ENCODES_FRAGMENTS;
+    use_program(&names[encodes], TEXTS(test_box_vert), encodes ? test_encoded_frag : box_fragment);
+    bind_boxes(names[encodes], program, boxes, count, write_depth);
+    if (encodes)
+        return draw_with_queries(count);
 
     const size_t bytes = count * sizeof(uint32_t);
     const GLuint seen = make_buffer(scratch(bytes, 1), bytes);
@@ -155,34 +186,35 @@ uint32_t *draw_boxes(const placed_box *boxes, uint32_t count, const matrix *worl
     return read_buffer(seen, 0, bytes);
 }
 
-bool passes_without_strays(const placed_box *placed, const matrix *world_to_clip,
-                           const hiz_conventions *conventions)
+uint32_t *draw_boxes(const placed_box *boxes, uint32_t count, const matrix *world_to_clip,
+                     uint32_t depth, bool write_depth)
 {
-    static GLuint program;
-    use_program(&program, TEXTS(box_vertex), test_held_frag);
-    bind_boxes(program, placed, 1, world_to_clip, conventions->depth, false);
+    const box_program program = {.projection = *world_to_clip,
+                                 .view = identity_matrix,
+                                 .conventions = conventions_for(depth)};
+    return draw_boxes_with(&program, boxes, count, write_depth);
+}
+
+bool passes_without_strays(const box_program *program, const placed_box *placed)
+{
+    static GLuint name;
+    use_program(&name, TEXTS(test_box_vert), test_held_frag);
+    bind_boxes(name, program, placed, 1, false);
+    const hiz_conventions *conventions = program->conventions;
     const float *range = conventions->depth_range;
     const bool from_zero = conventions->clip == HIZ_CLIP_ZERO_TO_ONE;
     const float scale = (range[1] - range[0]) / (from_zero ? 1 : 2);
-    glUniform2f(glGetUniformLocation(program, "to_window"), scale,
-                range[0] + (from_zero ? 0 : scale));
+    glUniform2f(glGetUniformLocation(name, "to_window"), scale, range[0] + (from_zero ? 0 : scale));
     GLint viewport[4];
     glGetIntegerv(GL_VIEWPORT, viewport);
     const float up = conventions->flags & HIZ_VIEW_FLIP_Y ? -1 : 1;
-    glUniform4f(glGetUniformLocation(program, "viewport"), viewport[0] + viewport[2] / 2.0F,
+    glUniform4f(glGetUniformLocation(name, "viewport"), viewport[0] + viewport[2] / 2.0F,
                 viewport[1] + viewport[3] / 2.0F, viewport[2] / 2.0F, up * viewport[3] / 2);
 
-    GLuint query = 0;
-    GLuint passed = 0;
-    glGenQueries(1, &query);
     glEnable(GL_SAMPLE_SHADING);
     glMinSampleShading(1);
-    glBeginQuery(GL_ANY_SAMPLES_PASSED, query);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 14, 1);
-    glEndQuery(GL_ANY_SAMPLES_PASSED);
+    const bool passed = *draw_with_queries(1);
     glDisable(GL_SAMPLE_SHADING);
-    glGetQueryObjectuiv(query, GL_QUERY_RESULT, &passed);
-    glDeleteQueries(1, &query);
     return passed;
 }
 

@@ -30,11 +30,25 @@ extern const matrix identity_matrix;
 uint32_t *draw_boxes(const placed_box *boxes, uint32_t count, const matrix *world_to_clip,
                      uint32_t depth, bool write_depth);
 
+enum { ENCODES_VERTICES = 1, ENCODES_FRAGMENTS = 2 };
+
+/* A host's shaders: a corner p goes to projection * (view * (transform * p - eye)). */
+typedef struct {
+    matrix projection, view;
+    float eye[3];
+    bool multiplies_matrices_first; /* projection * view * transform * p instead, with no eye */
+    const hiz_conventions *conventions;
+    uint32_t encodes; /* ENCODES_*: the stages that compute logarithmic or linear depth */
+} box_program;
+
+/* As draw_boxes(). The caller sets the GL state that the conventions stand for. */
+uint32_t *draw_boxes_with(const box_program *program, const placed_box *boxes, uint32_t count,
+                          bool write_depth);
+
 /* GL makes a fragment's depth that of a point of its triangle. A rasteriser that takes coverage
  * from snapped corners, and depth from the plane through unsnapped ones, strays far from that on
  * slivers. This draws one box with each depth held to what its triangle has about that sample. */
-bool passes_without_strays(const placed_box *placed, const matrix *world_to_clip,
-                           const hiz_conventions *conventions);
+bool passes_without_strays(const box_program *program, const placed_box *placed);
 
 /* Levels 0 to `level_count` - 1 of a 2D, 2D array or multisampled texture whose level 0 has that
  * size. Each level's layers or samples are stacked as for view_of(). */

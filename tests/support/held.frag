@@ -1,8 +1,12 @@
 // Holds a fragment's depth to what its triangle has within 1/16 pixel of the sample: the most
 // that GL lets corners be snapped by.
+#include "encoding.glsl"
+
+uniform bool encodes_fragments;
 uniform vec2 to_window; // scale and bias, from device z
 uniform vec4 viewport; // centre and half size; the height is negative under GL_UPPER_LEFT
 flat in vec4 corners[3];
+in float clip_w;
 
 vec4 polygon[8];
 int count;
@@ -36,10 +40,12 @@ void main()
 
     float low = 1e30, high = -1e30;
     for (int i = 0; i < count; i++) {
-        float depth = polygon[i].z / polygon[i].w * to_window.x + to_window.y;
+        float depth = encodes_fragments ? encode(polygon[i].w)
+                                        : polygon[i].z / polygon[i].w * to_window.x + to_window.y;
         // Two ULPs wider, since the rasteriser may round in its own way.
         low = min(low, depth - abs(depth) * 2.4e-7);
         high = max(high, depth + abs(depth) * 2.4e-7);
     }
-    gl_FragDepth = low <= high ? clamp(gl_FragCoord.z, low, high) : gl_FragCoord.z;
+    float depth = encodes_fragments ? encode(clip_w) : gl_FragCoord.z;
+    gl_FragDepth = clamp(low <= high ? clamp(depth, low, high) : depth, 0.0, 1.0);
 }
