@@ -21,15 +21,19 @@ static void keep_greatest(GLint *greatest, GLint value)
 static void watched_dispatch(GLuint x, GLuint y, GLuint z)
 {
     GLint program = 0, size[3] = {0}, blocks = 0;
-    char label[64] = "";
     glGetIntegerv(GL_CURRENT_PROGRAM, &program);
     glGetProgramiv(program, GL_COMPUTE_WORK_GROUP_SIZE, size);
     glGetProgramInterfaceiv(program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &blocks);
-    glGetObjectLabel(GL_PROGRAM, program, sizeof label, NULL, label);
     keep_greatest(&dispatched.most_threads, size[0] * size[1] * size[2]);
     keep_greatest(&dispatched.most_storage_blocks, blocks);
-    dispatched.builds_mip_tail |= strcmp(label, "hiz summit") == 0;
     glDispatchCompute(x, y, z);
+}
+
+/* A kernel is compiled when it is first dispatched. */
+static void watch_log(void *user, uint32_t level, const char *message)
+{
+    (void)user;
+    dispatched.builds_mip_tail |= level == HIZ_LOG_INFO && strstr(message, "hiz summit");
 }
 
 static void watched_bind_image(GLuint unit, GLuint texture, GLint level, GLboolean layered,
@@ -78,6 +82,7 @@ static hiz_pyramid *build_watched_pyramid(const char *text, uint32_t mipmap)
 {
     hiz_context_desc desc = fixture.desc;
     desc.get_proc_address = get_watched_proc_address;
+    desc.log = watch_log;
     injected = text;
     memset(&dispatched, 0, sizeof dispatched);
     release_later(restore_context, fixture.context);

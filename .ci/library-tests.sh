@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# Stages source this to repeat the library's tests in other settings. It runs the programs itself,
+# since two stages that ran `make check` in one folder would share its logs.
+
+# These take longest, and spend that time in the shaders' arithmetic.
+# shellcheck disable=SC2034 # for the stages
+RANDOM_WORLDS=(promise rays)
+
+# run_only NAME...: runs those programs of tests/, and stops at one that fails or skips a test.
+run_only() {
+    local name output start status
+    for name; do
+        start=$SECONDS status=0
+        output=$("build/tests/$name" 2>&1) || status=$?
+        if [ "$status" != 0 ] || grep -q '^\[  SKIPPED \]' <<<"$output"; then
+            printf '%s\nFAIL: tests/%s, with exit status %d\n' "$output" "$name" "$status"
+            return 1
+        fi
+        printf '%s tests/%s, %d s\n' "$(grep '^\[  PASSED  \]' <<<"$output")" "$name" \
+            $((SECONDS - start))
+    done
+}
+
+# run_all_but NAME...: the same for all other programs, so that a new one is run by default.
+run_all_but() {
+    local names
+    # shellcheck disable=SC2016 # for make
+    names=$(make -s -C build --eval "names: ; @echo \$(filter-out hosts/% $*,"'\
+        $(patsubst tests/%,%,$(filter tests/%,$(filter $(TESTS),$(check_PROGRAMS)))))' names)
+    # shellcheck disable=SC2086 # one word for each program
+    run_only ${names:?}
+}
+
+# require_paths PATH...: fails unless libhiz takes each of those paths in the present setting.
+require_paths() {
+    local output path
+    output=$(build/tests/paths 2>&1) || {
+        echo "$output"
+        return 1
+    }
+    for path; do
+        grep -x "takes the path: $path" <<<"$output" || {
+            printf '%s\nThis run is meant for the path "%s", and does not take it.\n' "$output" "$path"
+            return 1
+        }
+    done
+}
