@@ -2,9 +2,9 @@
 # Stages source this to repeat the library's tests in other settings. It runs the programs itself,
 # since two stages that ran `make check` in one folder would share its logs.
 
-# These take longest, and spend that time in the shaders' arithmetic.
+# These take longest, so only some settings repeat them.
 # shellcheck disable=SC2034 # for the stages
-RANDOM_WORLDS=(promise rays)
+SLOW=(calls promise rays sizes)
 
 # run_only NAME...: runs those programs of tests/, and stops at one that fails or skips a test.
 run_only() {

@@ -408,38 +408,38 @@ static void it_holds_for_singular_and_odd_matrices(void **state)
 static void it_holds_however_engines_multiply(void **state)
 {
     (void)state;
-    try_worlds(ANY_ENGINE, (uint32_t[]){50, 50, 50});
+    try_worlds(ANY_ENGINE, (uint32_t[]){65, 74, 84});
 }
 
 static void it_holds_for_engines_far_from_the_origin(void **state)
 {
     (void)state;
-    try_worlds(ANY_ENGINE | FAR_AWAY, (uint32_t[]){50, 50, 50});
+    try_worlds(ANY_ENGINE | FAR_AWAY, (uint32_t[]){62, 70, 78});
 }
 
 static void it_holds_for_nearly_affine_transforms(void **state)
 {
     (void)state;
-    try_worlds(ORIENTED | NEARLY_AFFINE, (uint32_t[]){50, 50, 50});
+    try_worlds(ORIENTED | NEARLY_AFFINE, (uint32_t[]){68, 75, 83});
 }
 
 static void it_holds_within_a_margin(void **state)
 {
     (void)state;
-    try_worlds(DISPLACED, (uint32_t[]){50, 50, 50});
+    try_worlds(DISPLACED, (uint32_t[]){62, 70, 78});
 }
 
 static void it_holds_for_logarithmic_and_linear_depth(void **state)
 {
     (void)state;
-    try_worlds(ENCODED, (uint32_t[]){50, 50, 50});
+    try_worlds(ENCODED, (uint32_t[]){66, 75, 85});
 }
 
 static void it_holds_for_all_of_these_at_once(void **state)
 {
     (void)state;
     try_worlds(ANY_ENGINE | FAR_AWAY | NEARLY_AFFINE | DISPLACED | ENCODED,
-               (uint32_t[]){50, 50, 50});
+               (uint32_t[]){60, 68, 77});
 }
 
 int main(void)

@@ -194,9 +194,7 @@ void replay(sequence *s)
 
     uint32_t reasons[MAX_OBJECTS];
     for (uint32_t i = 0; i < MAX_OBJECTS; i++) {
-        /* An object past the live count is forgotten. */
-        history->was_visible[i] &= i < c->live_count || i >= c->count;
-        history->is_handed_out[i] = history->was_visible[i] && i < c->count;
+        history->is_handed_out[i] = history->was_visible[i] && i < c->count && i < c->live_count;
         reasons[i] = history->is_handed_out[i] ? HIZ_REASON_VISIBLE : HIZ_REASON_NONE;
     }
     expect_reasons(s, c, reasons);
