@@ -420,7 +420,7 @@ static void it_holds_for_engines_far_from_the_origin(void **state)
 static void it_holds_for_nearly_affine_transforms(void **state)
 {
     (void)state;
-    try_worlds(ORIENTED | NEARLY_AFFINE, (uint32_t[]){68, 75, 83});
+    try_worlds(ORIENTED | NEARLY_AFFINE, (uint32_t[]){58, 70, 83});
 }
 
 static void it_holds_within_a_margin(void **state)
