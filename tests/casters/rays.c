@@ -42,6 +42,16 @@ static double device_z_at_w(const mapping *to_world, vector device, double w)
     return (1 / w - apply(to_world, device).at[3]) / to_world->at[3][2];
 }
 
+/* Far from the origin, rounding can lose the near plane. A litmap refuses such a camera. */
+static bool has_same_z_and_w(const camera *view)
+{
+    const float *m = view->world_to_clip.m;
+    bool is_same = true;
+    for (int column = 0; column < 4; column++)
+        is_same &= fabsf(m[4 * column + 2]) == fabsf(m[4 * column + 3]);
+    return is_same;
+}
+
 /* Each is the point that a pixel's depth stands for, before the format rounded it. */
 static void find_receivers(world *w)
 {
@@ -79,12 +89,24 @@ static void place_light(rng *r, world *w, uint32_t traits)
     light->world_to_clip = narrowed(&m);
 }
 
+/* Far from the origin, rounding can leave the light's matrix singular, and no ray can be traced. */
+static bool leads_back(const world *w, const mapping *to_world, vector device, vector receiver)
+{
+    const vector found = project(to_world, device);
+    double distance = 0;
+    for (int axis = 0; axis < 3; axis++)
+        distance += fabs(found.at[axis] - receiver.at[axis]);
+    return distance < 1e-4 * w->eye.wall;
+}
+
 /* The host's lookup may stray from the receiver by the padding. False if it is outside the view. */
 static bool trace(rng *r, const world *w, const mapping *to_world, vector receiver, ray *traced)
 {
     const camera *light = &w->light;
     const mapping to_clip = widened(&light->world_to_clip);
     vector device = project(&to_clip, receiver);
+    if (!leads_back(w, to_world, device, receiver))
+        return false;
     device.at[0] += random_between(r, -2, 2) * w->padding / light->width;
     device.at[1] += random_between(r, -2, 2) * w->padding / light->height;
     if (apply(&to_clip, receiver).at[3] <= 0 || fmax(fabs(device.at[0]), fabs(device.at[1])) > 1)
@@ -216,7 +238,7 @@ static void check_worlds(uint32_t traits, uint32_t light_traits)
         w.padding = random_chance(&r, 0.5) ? 0 : (float)random_scale(&r, 0.1, 6);
         w.margin = traits & DISPLACED ? random_margin(&r, &w.eye) : 0;
         find_receivers(&w);
-        if (w.receiver_count) {
+        if (w.receiver_count && !has_same_z_and_w(&w.eye)) {
             place_light(&r, &w, light_traits);
             check_casters(&r, &w, seed, &seen);
         }
