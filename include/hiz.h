@@ -168,9 +168,8 @@ enum {
     HIZ_VIEW_KEEPS_FARTHEST = 4
 };
 /* How depth follows from clip z and w, where (a, b) is the encoding_range. The last two need a
- * perspective matrix and the default depth_range. A host may compute them for each fragment or
- * vertex, so the near plane then culls nothing, and the far plane only what also lies past a and b.
- */
+ * perspective matrix and the default depth_range. A host may also write them to clip z, so the near
+ * plane then culls nothing, and the far plane only what also lies past a and b. */
 enum {
     HIZ_ENCODING_DEFAULT = 0,   /* HIZ_ENCODING_PROJECTED */
     HIZ_ENCODING_PROJECTED = 1, /* z / w, as the rasteriser computes it */

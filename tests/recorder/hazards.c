@@ -8,6 +8,7 @@ typedef struct {
     GLenum type;
     GLuint name;
     GLbitfield barriers; /* issued since */
+    uint32_t levels; /* of a texture: a bit for each that was stored to since an image barrier */
 } written_object;
 
 static written_object written[MAX_WRITTEN];
@@ -42,7 +43,8 @@ static void note_write(GLenum type, GLuint name, GLbitfield barriers)
 {
     assert_in_range(written_count, 0, MAX_WRITTEN - 1);
     written_object *known = find(type, name);
-    *(known ? known : &written[written_count++]) = (written_object){type, name, barriers};
+    *(known ? known : &written[written_count++]) =
+        (written_object){type, name, barriers, known ? known->levels : 0};
 }
 
 static void note_use(GLenum type, GLuint name, GLbitfield barrier)
@@ -144,6 +146,7 @@ static GLuint texture_on_unit(GLint unit, GLenum target)
 
 typedef struct {
     GLuint names[MAX_BLOCKS];
+    GLint levels[MAX_BLOCKS];
     unsigned count;
 } texture_list;
 
@@ -155,9 +158,14 @@ static void use_uniform(GLenum type, GLint unit, texture_list *writable)
         return;
     }
     GLuint texture = indexed(GL_IMAGE_BINDING_NAME, unit);
-    note_use(GL_TEXTURE, texture, GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
-    if (texture && indexed(GL_IMAGE_BINDING_ACCESS, unit) != GL_READ_ONLY)
+    GLint level = indexed(GL_IMAGE_BINDING_LEVEL, unit);
+    const written_object *object = find(GL_TEXTURE, texture);
+    if (object && object->levels >> level & 1)
+        note_use(GL_TEXTURE, texture, GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+    if (texture && indexed(GL_IMAGE_BINDING_ACCESS, unit) != GL_READ_ONLY) {
+        writable->levels[writable->count] = level;
         writable->names[writable->count++] = texture;
+    }
 }
 
 static texture_list use_textures(GLuint program)
@@ -215,8 +223,10 @@ static void watched_dispatch(GLuint x, GLuint y, GLuint z)
     for (unsigned i = 0; i < count; i++)
         if (checksum(buffers[i]) != before[i])
             note_store(GL_BUFFER, buffers[i], GL_SHADER_STORAGE_BARRIER_BIT);
-    for (unsigned i = 0; i < writable.count; i++)
+    for (unsigned i = 0; i < writable.count; i++) {
         note_store(GL_TEXTURE, writable.names[i], GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+        find(GL_TEXTURE, writable.names[i])->levels |= 1U << writable.levels[i];
+    }
 }
 
 static void recorded_DispatchCompute(GLuint x, GLuint y, GLuint z)
@@ -237,8 +247,11 @@ static void recorded_DispatchCompute(GLuint x, GLuint y, GLuint z)
 static void recorded_MemoryBarrier(GLbitfield barriers)
 {
     recorder.counts.calls++;
-    for (unsigned i = 0; i < written_count; i++)
+    for (unsigned i = 0; i < written_count; i++) {
         written[i].barriers |= barriers;
+        if (barriers & GL_SHADER_IMAGE_ACCESS_BARRIER_BIT)
+            written[i].levels = 0;
+    }
     barriers_after_draw |= barriers;
     glMemoryBarrier(barriers);
 }

@@ -116,7 +116,7 @@ def test_depth_bits(context, direction, wall, z, depth_bits, visible):
     ("direction", "bits"), [(hiz.Depth.STANDARD, 24), (hiz.Depth.REVERSED, 32)]
 )
 def test_an_arrays_precision_follows_the_direction(direction, bits):
-    assert _depth.source_desc(DEPTH, direction, 1).depth_bits == bits
+    assert _depth.source_desc(DEPTH, _depth.Reader(direction, None)).depth_bits == bits
 
 
 def test_wide_boxes_are_rounded_outward_by_the_least_step():
