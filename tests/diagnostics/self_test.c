@@ -93,8 +93,6 @@ static void gathers_in_another_order_are_caught(void **state)
 static void an_atomic_maximum_that_only_exchanges_is_caught(void **state)
 {
     (void)state;
-    if (!(fixture.capabilities.features & HIZ_FEATURE_IMAGE_ATOMICS))
-        skip();
     assert_self_test((fault){"imageAtomicMax(", "imageAtomicExchange(", NULL}, 0, "self-test");
 }
 
@@ -132,9 +130,6 @@ static GLint subgroup_size(void)
 static void a_shuffle_from_the_wrong_lane_is_caught(void **state)
 {
     (void)state;
-    /* The rebuild does not shuffle in smaller subgroups. */
-    if (subgroup_size() < 16)
-        skip();
     assert_self_test(
         (fault){"subgroupShuffleXor(", "SHUFFLE(",
                 "#define SHUFFLE(value, mask) subgroupShuffleXor(value, (mask) & 7u)\n"},
@@ -146,11 +141,20 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_rewrite_that_changes_nothing_passes),
         TEST(gathers_in_another_order_are_caught),
-        TEST(an_atomic_maximum_that_only_exchanges_is_caught),
         TEST(a_load_of_the_wrong_texel_is_caught),
         TEST(a_lost_value_in_shared_memory_is_caught),
         TEST(a_shared_counter_that_loses_additions_is_caught),
-        TEST(a_shuffle_from_the_wrong_lane_is_caught),
     };
-    return RUN_TESTS(tests);
+    const struct CMUnitTest with_atomics[] = {
+        TEST(an_atomic_maximum_that_only_exchanges_is_caught)};
+    const struct CMUnitTest with_shuffles[] = {TEST(a_shuffle_from_the_wrong_lane_is_caught)};
+    if (!fixture_open())
+        return EXIT_FAILURE;
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    if (fixture.capabilities.features & HIZ_FEATURE_IMAGE_ATOMICS)
+        failures += cmocka_run_group_tests(with_atomics, NULL, NULL);
+    /* The rebuild does not shuffle in smaller subgroups. */
+    if (subgroup_size() >= 16)
+        failures += cmocka_run_group_tests(with_shuffles, NULL, NULL);
+    return fixture_close(failures);
 }

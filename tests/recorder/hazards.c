@@ -71,6 +71,13 @@ static GLuint *find_queued(GLuint buffer)
     return NULL;
 }
 
+void recorder_forget(GLenum type, uintptr_t name)
+{
+    written_object *object = find(type, name);
+    if (object)
+        *object = written[--written_count];
+}
+
 static void note_queued(GLuint buffer)
 {
     assert_in_range(queued_count, 0, MAX_WRITTEN - 1);

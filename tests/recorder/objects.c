@@ -34,6 +34,7 @@ static void strike(GLenum type, uintptr_t name)
         return;
     object *gone = find(type, name);
     *gone = ledger[--ledger_size];
+    recorder_forget(type, name);
 }
 
 recorder_holdings recorder_held(void)

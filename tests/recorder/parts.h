@@ -23,6 +23,9 @@ extern const wrapper object_wrappers[], hazard_wrappers[], quirk_wrappers[];
 /* Counts a call that can fail, and says whether this one does. */
 bool recorder_fails(const char *call);
 
+/* A driver may give a deleted object's name to a new one, which has no hazards yet. */
+void recorder_forget(GLenum type, uintptr_t name);
+
 GLuint recorder_bound_buffer(GLenum target);
 GLuint recorder_bound_texture(GLenum target);
 
