@@ -41,7 +41,8 @@ def on_another_thread(action):
 
 def run_python(*arguments, **environment):
     """Runs another interpreter that imports this hiz, and returns what it printed."""
-    paths = os.pathsep.join(str(ROOT / "bindings/python" / part) for part in ("", "tests"))
+    ours = [str(ROOT / "bindings/python" / part) for part in ("", "tests")]
+    paths = os.pathsep.join(filter(None, [*ours, os.environ.get("PYTHONPATH")]))
     environment = {**os.environ, "PYTHONPATH": paths, **environment}
     command = [sys.executable, *arguments]
     done = subprocess.run(

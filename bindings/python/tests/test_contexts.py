@@ -19,7 +19,7 @@ def built(context, depth=DEPTH):
 
 
 def objects_of(gl):
-    """In two new contexts these have the same names, sizes and formats."""
+    """In two new contexts these have like names, and the same sizes and formats."""
     return gl.depth_texture((64, 64), DEPTH), gl.buffer(BOXES), gl.buffer(bytes(20))
 
 
@@ -30,7 +30,7 @@ def test_objects_of_another_context_are_refused(joined):
     with hiz.Context.headless() as owner, hiz.Context() as guest:
         context = guest if joined else owner
         depth, boxes, results = objects_of(owner.gl)
-        assert results.glo == foreign_results.glo
+        assert foreign_results.glo <= results.glo  # so the bare name is a buffer here too
         pyramid = built(context, depth)
         with pytest.raises(hiz.Error, match="boxes is a moderngl Buffer of another GL context"):
             pyramid.visible(foreign_boxes)
