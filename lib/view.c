@@ -103,7 +103,8 @@ void hiz_record_depth(const hiz_conventions *conventions, hiz_depth_precision pr
     record[HIZ_AT_NEAR_NEARNESS] = hiz_float_word(length * (1 + HIZ_ROUNDING));
     record[HIZ_AT_MARGIN] = hiz_float_word(margin);
     bool has_relative_step = is_relative && !hiz_is_encoded(conventions);
-    record[HIZ_AT_DEPTH_STEP] = hiz_float_word(precision.step > 0 || has_relative_step ? precision.step : FLT_EPSILON);
+    record[HIZ_AT_DEPTH_STEP] =
+        hiz_float_word(precision.step > 0 || has_relative_step ? precision.step : FLT_EPSILON);
     record[HIZ_AT_SAMPLE_REACH] =
         hiz_float_word(HIZ_PIXEL_SLACK - (precision.is_multisampled ? 0 : CENTER_INSET));
     record[HIZ_AT_DEPTH_CLAMP] = (conventions->flags & HIZ_VIEW_DEPTH_CLAMP) != 0;

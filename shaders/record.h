@@ -57,7 +57,7 @@
 #define HIZ_AT_ENCODING_SPAN 50  /* float: the encoding's divisor */
 #define HIZ_AT_ENCODING_END 51   /* float: the w at the far end of the encoding's range */
 #define HIZ_AT_CEILING 52        /* float: the greatest depth that the source can hold */
-#define HIZ_AT_DEPTH_STEP 53 /* float: of the format; 0 where it is in proportion to nearness */
+#define HIZ_AT_DEPTH_STEP 53     /* float: of the format; 0 where it is in proportion to nearness */
 #define HIZ_AT_VIEWS 56
 
 /* An origin is two float vectors. The first is the origin, rounded. The second is the size of
