@@ -10,6 +10,7 @@ SONAME = "libEGL.so.1"
 _DRAW, _READ, _OPENGL_API, _NONE = 0x3059, 0x305A, 0x30A2, 0x3038
 _MAJOR_VERSION, _MINOR_VERSION = 0x3098, 0x30FB
 _SYNC_GPU_COMMANDS_COMPLETE = 0x9117
+_VERTEX_SHADER = 0x8B31
 
 # The result, then the arguments.
 _FUNCTIONS: dict[str, tuple[Any, ...]] = {
@@ -22,11 +23,15 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "eglMakeCurrent": (c_uint32, c_void_p, c_void_p, c_void_p, c_void_p),
     "eglQueryAPI": (c_uint32,),
     "glClientWaitSync": (c_uint32, c_void_p, c_uint32, c_uint64),
+    "glCreateShader": (c_uint32, c_uint32),
+    "glDeleteShader": (None, c_uint32),
     "glDeleteSync": (None, c_void_p),
     "glFenceSync": (c_void_p, c_uint32, c_uint32),
     "glFinish": (None,),
     "glFlush": (None,),
-    "glIsSync": (c_bool, c_void_p),
+    "glGetShaderSource": (None, c_uint32, c_int32, c_void_p, c_char_p),
+    "glIsShader": (c_bool, c_uint32),
+    "glShaderSource": (None, c_uint32, c_int32, POINTER(c_char_p), c_void_p),
 }
 
 
@@ -67,3 +72,16 @@ def create_shared_context(binding: Binding) -> int | None:
 def fence() -> int | None:
     sync = function("glFenceSync")(_SYNC_GPU_COMMANDS_COMPLETE, 0)
     return int(sync) if sync else None
+
+
+def create_shader(source: bytes) -> int:
+    shader = int(function("glCreateShader")(_VERTEX_SHADER))
+    function("glShaderSource")(shader, 1, c_char_p(source), None)
+    return shader
+
+
+def is_shader_of(shader: int, source: bytes) -> bool:
+    found = ctypes.create_string_buffer(len(source) + 1)
+    if function("glIsShader")(shader):
+        function("glGetShaderSource")(shader, len(found), None, found)
+    return found.value == source

@@ -3,6 +3,7 @@
 Comparing moderngl contexts does not tell: several may wrap one GL context, or share its objects.
 """
 
+import uuid
 from enum import Enum, auto
 from typing import Any
 
@@ -58,8 +59,12 @@ class ContextCheck:
 
 
 def _probe_egl(theirs: Any) -> _Relation:
-    """Makes their context current for a moment, and looks for a fence of ours in it."""
-    ours, fence = _egl.current(), _egl.fence()
+    """Makes their context current for a moment, and looks for a shader of ours in it.
+
+    A fence would not tell: NVIDIA's driver knows each one in every context.
+    """
+    ours, source = _egl.current(), uuid.uuid4().hex.encode()
+    shader = _egl.create_shader(source)
     try:
         _egl.Binding(ours.display).make_current()
         theirs.mglo.__enter__()
@@ -68,7 +73,7 @@ def _probe_egl(theirs: Any) -> _Relation:
             return _Relation.UNKNOWN
         if context == ours.context:
             return _Relation.SAME
-        return _Relation.SHARED if _egl.function("glIsSync")(fence) else _Relation.SEPARATE
+        return _Relation.SHARED if _egl.is_shader_of(shader, source) else _Relation.SEPARATE
     finally:
         ours.make_current()
-        _egl.function("glDeleteSync")(fence)
+        _egl.function("glDeleteShader")(shader)

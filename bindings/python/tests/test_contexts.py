@@ -103,7 +103,7 @@ def test_what_needs_the_thread_of_a_headless_context_says_so(context, gl, pyrami
 
 
 FORK = """
-import gc, os, signal, sys, warnings
+import atexit, gc, os, signal, warnings
 import hiz, moderngl
 from support import *
 
@@ -121,7 +121,9 @@ if os.fork() == 0:
         {child}
     except hiz.Error as error:
         print("spawn" in str(error))
-    sys.exit()
+    atexit._run_exitfuncs()
+    print(end="", flush=True)
+    os._exit(0)  # as multiprocessing does, to skip the driver's exit handlers
 assert os.wait()[1] == 0
 {after}
 """
