@@ -103,7 +103,7 @@ def test_what_needs_the_thread_of_a_headless_context_says_so(context, gl, pyrami
 
 
 FORK = """
-import atexit, gc, os, signal, warnings
+import ctypes, gc, os, signal, sys, warnings
 import hiz, moderngl
 from support import *
 
@@ -121,9 +121,10 @@ if os.fork() == 0:
         {child}
     except hiz.Error as error:
         print("spawn" in str(error))
-    atexit._run_exitfuncs()
-    print(end="", flush=True)
-    os._exit(0)  # as multiprocessing does, to skip the driver's exit handlers
+    # Python shuts down in full, and then _exit skips NVIDIA's exit handlers, which would hang.
+    libc = ctypes.CDLL(None)
+    libc.on_exit(libc._exit, None)
+    sys.exit()
 assert os.wait()[1] == 0
 {after}
 """
