@@ -26,7 +26,5 @@ include examples/local.am
 include examples/hosts/local.am
 include bench/local.am
 include tests/local.am
-include tests/hosts/local.am
 include bindings/local.am
-include abi/local.am
 include debian/local.am

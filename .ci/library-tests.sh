@@ -4,9 +4,9 @@
 
 # These take longest, so only some settings repeat them.
 # shellcheck disable=SC2034 # for the stages
-SLOW=(calls promise rays sizes)
+SLOW=(core/calls pyramid/sizes shadow/rays visibility/promise)
 
-# run_only NAME...: runs those programs of tests/, and stops at one that fails or skips a test.
+# run_only FOLDER/NAME...: runs those test programs, and stops at one that fails or skips a test.
 run_only() {
     local name output start status
     for name; do
@@ -21,7 +21,7 @@ run_only() {
     done
 }
 
-# run_all_but NAME...: the same for all other programs, so that a new one is run by default.
+# run_all_but FOLDER/NAME...: runs all the other programs, so that a new one is run by default.
 run_all_but() {
     local names
     # shellcheck disable=SC2016 # for make
@@ -34,7 +34,7 @@ run_all_but() {
 # require_paths PATH...: fails unless libhiz takes each of those paths in the present setting.
 require_paths() {
     local output path
-    output=$(build/tests/paths 2>&1) || {
+    output=$(build/tests/gpu/paths 2>&1) || {
         echo "$output"
         return 1
     }

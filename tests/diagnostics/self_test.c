@@ -1,4 +1,5 @@
 /* The self-test against faulty drivers, which are made by rewriting the shaders on their way in. */
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier): for open_memstream */
 #include "tests/support/support.h"
 
 /* Wherever the shader text has `find`, the driver compiles `replacement`. */

@@ -2,7 +2,7 @@
 
 #include "tests/support/gl.h"
 
-extern const char test_box_vert[], test_encoded_frag[], test_held_frag[];
+extern const char test_box_vert[], test_encoded_frag[], test_clamped_frag[];
 
 const matrix identity_matrix = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
 
@@ -198,7 +198,7 @@ uint32_t *draw_boxes(const placed_box *boxes, uint32_t count, const matrix *worl
 bool passes_without_strays(const box_program *program, const placed_box *placed)
 {
     static GLuint name;
-    use_program(&name, TEXTS(test_box_vert), test_held_frag);
+    use_program(&name, TEXTS(test_box_vert), test_clamped_frag);
     bind_boxes(name, program, placed, 1, false);
     const hiz_conventions *conventions = program->conventions;
     const float *range = conventions->depth_range;

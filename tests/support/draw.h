@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_DRAW_H
 #define TESTS_SUPPORT_DRAW_H
 
-#include "tests/support/scene.h"
+#include "tests/support/pyramids.h"
 
 /* Every driver has this many samples, and some have no other number. */
 enum { SAMPLES = 4 };

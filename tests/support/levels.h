@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_LEVELS_H
 #define TESTS_SUPPORT_LEVELS_H
 
-#include "tests/support/scene.h"
+#include "tests/support/pyramids.h"
 
 /* How far a depth may move by being stored in that format and fetched again. */
 float format_tolerance(GLenum format);

@@ -6,9 +6,9 @@
 #include "tests/support/fixture.h"
 #include "tests/support/gl.h"
 #include "tests/support/levels.h"
+#include "tests/support/pyramids.h"
 #include "tests/support/random.h"
 #include "tests/support/reference.h"
-#include "tests/support/scene.h"
 
 #include <math.h>
 #include <stdio.h>

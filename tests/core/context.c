@@ -1,0 +1,264 @@
+/* A context's life: drivers that fall short, the log, losing GL, and the order of destruction. */
+#include "tests/support/api_script.h"
+
+static void assert_unsupported(recorder_quirks quirks, const char *words)
+{
+    set_quirks(quirks);
+    const unsigned held = recorder_held().objects;
+    const hiz_context_desc desc = recorded_context_desc();
+    hiz_context *context = fixture.context;
+    assert_int_equal(hiz_context_create(&desc, &context), HIZ_ERROR_UNSUPPORTED);
+    assert_null(context);
+    assert_int_equal(recorder_held().objects, held);
+    if (!*words || !strstr(desc.message, words))
+        fail_msg("\"%s\" does not mention \"%s\"", desc.message, words);
+}
+
+static void a_context_without_compute_is_unsupported(void **state)
+{
+    (void)state;
+    assert_unsupported((recorder_quirks){.version = "2.1 Mesa"}, "4.3");
+    assert_unsupported((recorder_quirks){.version = "OpenGL ES 2.0"}, "3.1");
+    assert_unsupported((recorder_quirks){.version = "OpenGL ES 3.0"}, "3.1");
+    assert_unsupported(
+        (recorder_quirks){.version = "4.1 Metal", .hidden_extension = "GL_ARB_compute_shader"},
+        "compute");
+}
+
+static void multisampled_arrays_are_refused_without_their_extension(void **state)
+{
+    (void)state;
+    assert_true(fixture.capabilities.reads_multisampled_arrays);
+    set_quirks(
+        (recorder_quirks){.version = "OpenGL ES 3.1",
+                          .hidden_extension = "GL_OES_texture_storage_multisample_2d_array"});
+    use_new_context(0);
+    hiz_capabilities found = {.struct_size = sizeof found};
+    assert_ok(hiz_context_get_capabilities(fixture.context, &found));
+    assert_false(found.reads_multisampled_arrays);
+    assert_int_equal(found.max_stride, 8192);
+    const hiz_depth_source *source = HIZ_DESC(hiz_depth_source, .name = make_texture(),
+                                              .kind = HIZ_SOURCE_TEXTURE_2D_MULTISAMPLE_ARRAY);
+    assert_refused(
+        rebuild_in_pixels(make_pyramid((hiz_pyramid_desc){.width = 1, .height = 1}), source),
+        HIZ_ERROR_UNSUPPORTED, "source.kind");
+}
+
+static hiz_proc find_nothing(const char *name)
+{
+    (void)name;
+    return NULL;
+}
+
+static hiz_proc find_all_but_dispatch(const char *name)
+{
+    return strcmp(name, "glDispatchCompute") == 0 ? NULL : recorder_get_proc_address(name);
+}
+
+static void a_loader_that_finds_too_little_is_refused(void **state)
+{
+    (void)state;
+    const hiz_get_proc_address loaders[] = {find_nothing, find_all_but_dispatch};
+    for (size_t i = 0; i < COUNT_OF(loaders); i++) {
+        hiz_context_desc desc = fixture.desc;
+        desc.get_proc_address = loaders[i];
+        hiz_context *context = NULL;
+        assert_int_equal(hiz_context_create(&desc, &context), HIZ_ERROR_UNSUPPORTED);
+        assert_non_null(strstr(desc.message, i ? "compute" : "get_proc_address"));
+    }
+}
+
+static void no_current_gl_context_is_refused(void **state)
+{
+    (void)state;
+    const headless gl = fixture.gl;
+    hiz_context *context = NULL;
+    eglMakeCurrent(gl.display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    const hiz_status status = hiz_context_create(&fixture.desc, &context);
+    eglMakeCurrent(gl.display, gl.surface, gl.surface, gl.context);
+    assert_int_equal(status, HIZ_ERROR_UNSUPPORTED);
+    assert_non_null(strstr(fixture.desc.message, "current"));
+}
+
+static void capabilities_describe_the_driver(void **state)
+{
+    (void)state;
+    assert_int_equal(fixture.capabilities.gl_version, epoxy_gl_version());
+    assert_int_equal(fixture.capabilities.is_es, !epoxy_is_desktop_gl());
+
+    hiz_context_desc desc = fixture.desc;
+    desc.disabled_features = HIZ_FEATURE_SUBGROUPS | HIZ_FEATURE_IMAGE_ATOMICS;
+    hiz_context *context = NULL;
+    hiz_capabilities capabilities = {.struct_size = sizeof capabilities, .features = ~0U};
+    assert_ok(hiz_context_create(&desc, &context));
+    assert_ok(hiz_context_get_capabilities(context, &capabilities));
+    hiz_context_destroy(context);
+    assert_int_equal(capabilities.features, 0);
+}
+
+static void the_self_test_passes_here_and_catches_bad_drivers(void **state)
+{
+    (void)state;
+    assert_ok(hiz_context_self_test(fixture.context));
+    const unsigned held = recorder_held().objects;
+    set_quirks((recorder_quirks){.clears_depth_to_zero = true});
+    assert_refused(hiz_context_self_test(fixture.context), HIZ_ERROR_DRIVER, "depth");
+    set_quirks((recorder_quirks){.drops_dispatches = true});
+    assert_refused(hiz_context_self_test(fixture.context), HIZ_ERROR_DRIVER, "without culling");
+    assert_int_equal(recorder_held().objects, held);
+}
+
+typedef struct {
+    unsigned errors, notes;
+    char last_error[512];
+} log_book;
+
+static void write_log(void *user, uint32_t level, const char *message)
+{
+    log_book *book = user;
+    book->notes += level == HIZ_LOG_INFO;
+    book->errors += level == HIZ_LOG_ERROR;
+    if (level == HIZ_LOG_ERROR)
+        snprintf(book->last_error, sizeof book->last_error, "%s", message);
+}
+
+static void the_log_hears_every_error_and_compile(void **state)
+{
+    (void)state;
+    log_book *book = scratch(1, sizeof *book);
+    hiz_context_desc desc = recorded_context_desc();
+    desc.log = write_log;
+    desc.log_user = book;
+    recorder.counts.compiles = 0;
+    hiz_context *context = NULL;
+    assert_ok(hiz_context_create(&desc, &context));
+    assert_ok(hiz_context_self_test(context));
+    assert_int_equal(book->errors, 0);
+    assert_true(book->notes > 0 && book->notes >= recorder.counts.compiles / 2);
+
+    hiz_readback *readback = NULL;
+    assert_int_equal(hiz_readback_create(context, 0, NULL), HIZ_ERROR_INVALID);
+    assert_int_equal(book->errors, 1);
+    assert_string_equal(book->last_error, hiz_context_message(context));
+    assert_ok(hiz_readback_create(context, 0, &readback));
+    assert_int_equal(hiz_readback_poll(readback, HIZ_DESC(hiz_ticket, .count = 0)), HIZ_EMPTY);
+    assert_int_equal(book->errors, 1);
+    hiz_readback_destroy(readback);
+    hiz_context_destroy(context);
+
+    desc.get_proc_address = NULL;
+    assert_int_equal(hiz_context_create(&desc, &context), HIZ_ERROR_INVALID);
+    assert_int_equal(book->errors, 2);
+    assert_string_equal(book->last_error, desc.message);
+}
+
+static void an_abandoned_context_never_calls_gl(void **state)
+{
+    (void)state;
+    use_new_context(0);
+    tour *t = make_tour();
+    for (const tour_step *step = tour_steps; strcmp(step->name, "wait_for_ticket") != 0; step++)
+        assert_step_status(step, step->call(t), HIZ_OK);
+
+    recorder.counts.calls = 0;
+    hiz_context_abandon(fixture.context);
+    hiz_context_abandon(fixture.context);
+    for (const tour_step *step = tour_steps; step->name; step++) {
+        tour copy = *t; /* a failed create call clears its handle */
+        assert_step_status(step, step->call(&copy), HIZ_ERROR_LOST);
+    }
+    assert_refused(hiz_pyramid_bind(t->pyramid, 0, 0), HIZ_ERROR_LOST, "abandon");
+    release_since(0);
+    assert_int_equal(recorder.counts.calls, 0);
+}
+
+enum { CONTEXT, PYRAMID, HISTORY, HIERARCHY, READBACK, HANDLE_KINDS };
+
+static void destroy_one(tour *t, int kind)
+{
+    if (kind == CONTEXT)
+        hiz_context_destroy(fixture.context);
+    else if (kind == PYRAMID)
+        hiz_pyramid_destroy(t->pyramid);
+    else if (kind == HISTORY)
+        hiz_history_destroy(t->history);
+    else if (kind == HIERARCHY)
+        hiz_hierarchy_destroy(t->hierarchy);
+    else
+        hiz_readback_destroy(t->readback);
+}
+
+static tour create_handles(const crowd *all)
+{
+    tour t = {0};
+    const hiz_context_desc desc = recorded_context_desc();
+    assert_int_equal(hiz_context_create(&desc, &fixture.context), HIZ_OK);
+    assert_ok(hiz_pyramid_create(fixture.context,
+                                 HIZ_DESC(hiz_pyramid_desc, .conventions = &gl_conventions,
+                                          .width = STAGE_SIZE, .height = STAGE_SIZE),
+                                 &t.pyramid));
+    assert_ok(hiz_history_create(fixture.context, &t.history));
+    assert_ok(hiz_hierarchy_create(fixture.context, &all->objects, &t.hierarchy));
+    assert_ok(hiz_readback_create(fixture.context, 0, &t.readback));
+    return t;
+}
+
+static void put_context_back(void *context)
+{
+    fixture.context = context;
+}
+
+static void handles_are_destroyed_in_any_order(void **state)
+{
+    (void)state;
+    release_later(put_context_back, fixture.context);
+    const crowd *all = make_crowd("VOX");
+    const unsigned held = recorder_held().objects;
+    /* With a prime number of kinds, every step visits them all. */
+    for (int first = 0; first < HANDLE_KINDS; first++) {
+        for (int step = 1; step < HANDLE_KINDS; step++) {
+            tour t = create_handles(all);
+            for (int i = 0; i < HANDLE_KINDS; i++)
+                destroy_one(&t, (first + i * step) % HANDLE_KINDS);
+            assert_int_equal(recorder_held().objects, held);
+        }
+    }
+}
+
+static void handles_outlive_their_context(void **state)
+{
+    (void)state;
+    hiz_context *shared = fixture.context;
+    release_later(put_context_back, shared);
+    const crowd *all = make_crowd("VOO");
+    const unsigned held = recorder_held().objects;
+    tour t = create_handles(all);
+    hiz_context_destroy(fixture.context);
+    fixture.context = shared;
+
+    rebuild_stage(t.pyramid);
+    sheet *out = SHEET(3, .with = WITH_ALL);
+    out->outputs.readback = t.readback;
+    assert_ok(hiz_query_aabbs(t.pyramid, HIZ_DESC(hiz_query_desc, .hierarchy = t.hierarchy,
+                                                  .history = t.history, .outputs = &out->outputs)));
+    assert_sheet(out, all->reasons);
+    end_tour(&t);
+    assert_int_equal(recorder_held().objects, held);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_context_without_compute_is_unsupported),
+        TEST(multisampled_arrays_are_refused_without_their_extension),
+        TEST(a_loader_that_finds_too_little_is_refused),
+        TEST(no_current_gl_context_is_refused),
+        TEST(capabilities_describe_the_driver),
+        TEST(the_self_test_passes_here_and_catches_bad_drivers),
+        TEST(the_log_hears_every_error_and_compile),
+        TEST(handles_are_destroyed_in_any_order),
+        TEST(handles_outlive_their_context),
+        TEST(an_abandoned_context_never_calls_gl),
+    };
+    return RUN_RECORDED_TESTS(tests);
+}

@@ -1,0 +1,290 @@
+/* What libhiz allocates, when, and what happens if it cannot. */
+#include "tests/support/api_script.h"
+#include "tests/support/recorder/heap.h"
+
+enum { MAX_ATTEMPTS = 500 };
+
+typedef struct {
+    recorder_holdings gl;
+    size_t heap_blocks;
+} footprint;
+
+static footprint measure(void)
+{
+    return (footprint){recorder_held(), heap.blocks};
+}
+
+static bool same_footprint(footprint a, footprint b)
+{
+    return a.gl.objects == b.gl.objects && a.gl.buffer_bytes == b.gl.buffer_bytes &&
+           a.gl.texels == b.gl.texels && a.heap_blocks == b.heap_blocks;
+}
+
+static void assert_footprint(footprint wanted)
+{
+    const footprint got = measure();
+    assert_int_equal(got.gl.objects, wanted.gl.objects);
+    assert_int_equal(got.gl.buffer_bytes, wanted.gl.buffer_bytes);
+    assert_int_equal(got.gl.texels, wanted.gl.texels);
+    assert_int_equal(got.heap_blocks, wanted.heap_blocks);
+}
+
+static void arm(unsigned fail_at)
+{
+    recorder.failed_call = NULL;
+    recorder.quirks.fail_at = fail_at;
+    heap.watching = true;
+}
+
+/* Says whether a call was made to fail. */
+static bool disarm(void)
+{
+    recorder.quirks.fail_at = 0;
+    heap.watching = false;
+    return recorder.failed_call;
+}
+
+static void assert_blamed(const char *step, hiz_status status, const char *message)
+{
+    const char *call = recorder.failed_call;
+    const bool shader = strcmp(call, "glCompileShader") == 0 || strcmp(call, "glLinkProgram") == 0;
+    if (status != (shader ? HIZ_ERROR_DRIVER : HIZ_ERROR_MEMORY) || !*message)
+        fail_msg("%s gave %s when %s failed: \"%s\"", step, hiz_status_name(status), call, message);
+    if (glGetError() != GL_NO_ERROR)
+        fail_msg("%s raised a GL error when %s failed", step, call);
+}
+
+/* Returns the number of failures. What a failed attempt keeps, such as a compiled program, moves
+ * the later calls forward, so the count then starts again. */
+static unsigned fail_each_call_of(const tour_step *step, tour *t)
+{
+    for (unsigned attempt = 0, fail_at = 1; attempt < MAX_ATTEMPTS; attempt++) {
+        const footprint before = measure();
+        arm(fail_at);
+        const hiz_status status = step->call(t);
+        const bool has_failed = disarm();
+        /* A fence that a query could not make is made when its ticket is collected. */
+        const bool is_put_off =
+            has_failed && status == HIZ_OK && strcmp(recorder.failed_call, "glFenceSync") == 0;
+        if (is_put_off && step->waits) {
+            fail_at++;
+            continue;
+        }
+        if (!has_failed || is_put_off) {
+            assert_step_status(step, status, HIZ_OK);
+            return attempt;
+        }
+        assert_blamed(step->name, status, hiz_context_message(fixture.context));
+        fail_at = same_footprint(before, measure()) ? fail_at + 1 : 1;
+    }
+    fail_msg("%s leaks when it fails", step->name);
+    return 0;
+}
+
+static void every_failure_is_reported_and_survived(void **state)
+{
+    (void)state;
+    const footprint before = measure();
+    use_new_context(0);
+    tour *t = make_tour();
+    unsigned failures = 0;
+    for (const tour_step *step = tour_steps; step->name; step++) {
+        failures += fail_each_call_of(step, t);
+        if (step->check)
+            step->check(t);
+    }
+    assert_true(failures > 40);
+    release_since(0);
+    assert_footprint(before);
+}
+
+static void a_failed_context_leaves_nothing(void **state)
+{
+    (void)state;
+    const footprint before = measure();
+    const hiz_context_desc desc = recorded_context_desc();
+    unsigned fail_at = 0, refusals = 0;
+    do {
+        hiz_context *context = NULL;
+        desc.message[0] = '\0';
+        arm(++fail_at);
+        const hiz_status status = hiz_context_create(&desc, &context);
+        /* Losing the name of an extension, or a probe for one, need not be fatal. */
+        if (disarm() && status != HIZ_OK) {
+            assert_blamed("hiz_context_create", status, desc.message);
+            assert_null(context);
+            refusals++;
+        }
+        hiz_context_destroy(context);
+        assert_footprint(before);
+    } while (recorder.failed_call);
+    assert_true(refusals > 0);
+}
+
+static void a_failed_resize_leaves_the_pyramid_as_it_was(void **state)
+{
+    (void)state;
+    const crowd *all = make_crowd("VOX");
+    hiz_pyramid *pyramid = make_pyramid((hiz_pyramid_desc){
+        .width = STAGE_SIZE, .height = STAGE_SIZE, .mipmap = HIZ_MIPMAP_HALF_SIZE});
+    rebuild_stage(pyramid);
+    hiz_pyramid_info before = {.struct_size = sizeof before}, after = before;
+    assert_ok(hiz_pyramid_get_info(pyramid, &before));
+    unsigned fail_at = 1;
+    for (;; fail_at++) {
+        arm(fail_at);
+        const hiz_status status = hiz_pyramid_resize(pyramid, 100, 50);
+        if (!disarm())
+            break;
+        assert_int_equal(status, HIZ_ERROR_MEMORY);
+        assert_ok(hiz_pyramid_get_info(pyramid, &after));
+        assert_memory_equal(&before, &after, sizeof after);
+        assert_reasons(pyramid, "VOX", .objects = &all->objects);
+    }
+    assert_true(fail_at > 2);
+}
+
+static void a_rebuild_out_of_memory_leaves_everything_visible(void **state)
+{
+    (void)state;
+    const crowd *all = make_crowd("VO");
+    hiz_pyramid *pyramid = make_stage();
+    const hiz_rebuild_desc *desc =
+        HIZ_DESC(hiz_rebuild_desc, .world_to_clip = stage_matrix()->m,
+                 .source = HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_MEMORY,
+                                    .memory = stage_picture().depths));
+    arm(1);
+    const hiz_status status = hiz_pyramid_rebuild(pyramid, desc);
+    assert_true(disarm());
+    assert_int_not_equal(status, HIZ_OK);
+    assert_reasons(pyramid, "VV", .objects = &all->objects);
+    assert_ok(hiz_pyramid_rebuild(pyramid, desc));
+    assert_reasons(pyramid, "VO", .objects = &all->objects);
+}
+
+/* A two-phase frame, with a ticket that is collected only if it is ready. */
+static void run_frame(hiz_pyramid *pyramid, const hiz_rebuild_desc *rebuild,
+                      const hiz_query_desc *query)
+{
+    hiz_outputs without_ticket = *query->outputs;
+    without_ticket.readback = NULL;
+    hiz_query_desc replay = *query;
+    replay.outputs = &without_ticket;
+    assert_ok(hiz_history_replay(query->history, &replay));
+    assert_ok(hiz_pyramid_rebuild(pyramid, rebuild));
+    assert_ok(hiz_query_aabbs(pyramid, query));
+    glFinish();
+    assert_ok(hiz_readback_poll(query->outputs->readback, HIZ_DESC(hiz_ticket, .count = 0)));
+}
+
+static void assert_warm_frames_are_free(hiz_pyramid_desc shape, const hiz_depth_source *source,
+                                        hiz_query_desc query, sheet *out)
+{
+    shape.width = shape.height = STAGE_SIZE;
+    hiz_pyramid *pyramid = make_pyramid(shape);
+    const hiz_rebuild_desc *rebuild =
+        HIZ_DESC(hiz_rebuild_desc, .source = source, .world_to_clip = stage_matrix()->m);
+    out->outputs.readback = make_readback(3);
+    query.struct_size = sizeof query;
+    query.outputs = &out->outputs;
+    query.history = make_history();
+    assert_ok(hiz_pyramid_warm_up(pyramid, rebuild, &query));
+    assert_sheet_blank(out);
+
+    recorder.counts = (recorder_counts){0};
+    arm(0);
+    for (int frame = 0; frame < 5; frame++)
+        run_frame(pyramid, rebuild, &query);
+    disarm();
+    assert_int_equal(recorder.counts.compiles, 0);
+    assert_int_equal(recorder.counts.allocations, 0);
+    assert_int_equal(recorder.counts.waits, 0);
+    assert_int_equal(sheet_reasons(out)[out->count - 1], HIZ_REASON_ALREADY_DRAWN);
+}
+
+static void after_warm_up_a_frame_neither_compiles_nor_allocates_nor_waits(void **state)
+{
+    (void)state;
+    use_new_context(0);
+    const tour *t = make_tour();
+    const uint32_t count = t->boxes->count;
+    assert_warm_frames_are_free((hiz_pyramid_desc){0},
+                                HIZ_DESC(hiz_depth_source, .name = t->texture),
+                                (hiz_query_desc){.objects = &t->boxes->objects}, t->replayed);
+    assert_warm_frames_are_free(
+        (hiz_pyramid_desc){.mipmap = HIZ_MIPMAP_FULL_SIZE},
+        HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_RENDERBUFFER, .name = t->renderbuffer),
+        (hiz_query_desc){.hierarchy = make_hierarchy(&t->boxes->objects)}, t->plain);
+    assert_warm_frames_are_free(
+        (hiz_pyramid_desc){.kind = HIZ_KIND_NBUFFER},
+        HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_MEMORY, .memory = t->picture.depths),
+        (hiz_query_desc){.objects =
+                             HIZ_DESC(hiz_objects, .count = count,
+                                      .bounds = HIZ_DESC(hiz_array, .memory = t->boxes->boxes))},
+        t->uploaded);
+}
+
+static void warming_up_changes_no_result(void **state)
+{
+    (void)state;
+    const crowd *all = make_crowd("VO");
+    hiz_pyramid *pyramid = make_stage();
+    sheet *out = SHEET(2, .with = WITH_ALL);
+    out->outputs.readback = make_readback(1);
+    const hiz_query_desc *query = HIZ_DESC(hiz_query_desc, .objects = &all->objects,
+                                           .outputs = &out->outputs, .history = make_history());
+    const hiz_depth_source *source = HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_MEMORY,
+                                              .memory = wall_picture(STAGE_SIZE, 32, 64).depths);
+    const matrix other = perspective_matrix();
+    assert_ok(hiz_pyramid_warm_up(
+        pyramid, HIZ_DESC(hiz_rebuild_desc, .source = source, .world_to_clip = other.m), query));
+    assert_ok(hiz_pyramid_warm_up(pyramid, NULL, NULL));
+    assert_int_equal(hiz_readback_poll(out->outputs.readback, HIZ_DESC(hiz_ticket, .count = 0)),
+                     HIZ_EMPTY);
+    assert_ok(hiz_query_aabbs(pyramid, query));
+    assert_sheet(out, all->reasons);
+}
+
+static void ten_thousand_frames_with_resizes_stay_flat(void **state)
+{
+    (void)state;
+    enum { FRAMES = 10000, RESIZE_EVERY = 10, SIZES = 5, CYCLE = RESIZE_EVERY * SIZES };
+    crowd *all = make_crowd("VOXVOXVV");
+    const tour *t = make_tour();
+    hiz_pyramid *pyramid = make_stage();
+    hiz_depth_source source = {.struct_size = sizeof source, .name = t->texture};
+    const hiz_rebuild_desc *rebuild =
+        HIZ_DESC(hiz_rebuild_desc, .source = &source, .world_to_clip = stage_matrix()->m);
+    const hiz_query_desc *query =
+        HIZ_DESC(hiz_query_desc, .objects = &all->objects, .history = make_history(),
+                 .precision = HIZ_PRECISION_FAST,
+                 .outputs = HIZ_DESC(hiz_outputs, .results = &t->plain->results.array,
+                                     .readback = make_readback(2)));
+    footprint settled = {0};
+    for (uint32_t frame = 1; frame <= FRAMES; frame++) {
+        const uint32_t size = frame / RESIZE_EVERY % SIZES;
+        source.viewport[2] = 3 + size;
+        source.viewport[3] = 9 - size;
+        all->objects.count = all->count - size;
+        assert_ok(hiz_pyramid_resize(pyramid, source.viewport[2], source.viewport[3]));
+        run_frame(pyramid, rebuild, query);
+        if (frame == 2 * CYCLE)
+            settled = measure();
+        else if (frame > 2 * CYCLE && frame % CYCLE == 0)
+            assert_footprint(settled);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(every_failure_is_reported_and_survived),
+        TEST(a_failed_context_leaves_nothing),
+        TEST(a_failed_resize_leaves_the_pyramid_as_it_was),
+        TEST(a_rebuild_out_of_memory_leaves_everything_visible),
+        TEST(after_warm_up_a_frame_neither_compiles_nor_allocates_nor_waits),
+        TEST(warming_up_changes_no_result),
+        TEST(ten_thousand_frames_with_resizes_stay_flat),
+    };
+    return RUN_RECORDED_TESTS(tests);
+}

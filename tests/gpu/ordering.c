@@ -1,0 +1,263 @@
+/* The host may update its buffers as soon as a call returns. Only a real GPU can get that wrong, so
+ * the recorder also plays NVIDIA's driver, which waits only for buffers that are still bound. */
+#include "tests/support/api_script.h"
+
+enum { FIRST_SPARE = 48, MANY = 70 };
+
+static bool is_software(void)
+{
+    return strstr((const char *)glGetString(GL_RENDERER), "llvmpipe");
+}
+
+/* Queues some milliseconds of work, so that what follows has to wait. */
+static void keep_gpu_busy(void)
+{
+    const GLuint program = make_program(
+        make_shader(GL_COMPUTE_SHADER,
+                    TEXTS("layout(local_size_x = 1) in;\n"
+                          "layout(std430, binding = 0) buffer Work { uint rounds, result; };\n"
+                          "void main() {\n"
+                          "    uint x = result;\n"
+                          "    for (uint i = 0u, end = rounds; i < end; i++) x = x * x + i;\n"
+                          "    result = x;\n"
+                          "}\n")),
+        0);
+    glUseProgram(program);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0,
+                     ARRAY_OF(WORDS(is_software() ? 1000 : 1 << 23, 3))->buffer);
+    glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+    glUseProgram(0);
+}
+
+typedef struct {
+    crowd *boxes;
+    hiz_array transforms, indices;
+    sheet *out;
+    guarded erased; /* by the host, after the query has written it */
+} frame;
+
+static void make_frame(frame *f)
+{
+    f->boxes = make_crowd("VOXV");
+    f->transforms = *ARRAY_OF(identity_matrix.m);
+    f->indices = *ARRAY_OF(WORDS(0, 0, 0, 0));
+    f->boxes->objects.transforms = &f->transforms;
+    f->boxes->objects.transform_indices = &f->indices;
+    f->boxes->objects.transform_layout = HIZ_TRANSFORM_4X4_COLUMN_MAJOR;
+    f->boxes->objects.transform_count = 1;
+    f->out = SHEET(4, .with = WITH_RESULTS | WITH_DRAWS);
+    f->erased = make_guarded(1);
+    f->out->outputs.mask = &f->erased.array;
+}
+
+static void overwrite(const hiz_array *array, size_t bytes)
+{
+    write_buffer(array->buffer, array->offset, memset(scratch(bytes, 1), 0x7F, bytes), bytes);
+}
+
+/* With more buffers than there are spare bindings, so that some must give theirs up. */
+static void updates_do_not_overtake_queued_queries(void **state)
+{
+    (void)state;
+    hiz_pyramid *pyramid = make_stage();
+    frame *frames = scratch(MANY, sizeof *frames);
+    for (int i = 0; i < MANY; i++)
+        make_frame(&frames[i]);
+    assert_ok(hiz_pyramid_warm_up(pyramid, NULL,
+                                  HIZ_DESC(hiz_query_desc, .objects = &frames->boxes->objects,
+                                           .outputs = &frames->out->outputs)));
+    for (int first = 0, batch = 1; first + batch <= MANY; first += batch, batch += 4) {
+        glFinish();
+        keep_gpu_busy();
+        for (frame *f = frames + first; f < frames + first + batch; f++)
+            assert_ok(query_into(pyramid, &f->boxes->objects, f->out));
+        for (frame *f = frames + first; f < frames + first + batch; f++) {
+            overwrite(&f->boxes->bounds, 4 * sizeof(box));
+            overwrite(&f->transforms, sizeof(matrix));
+            overwrite(&f->indices, 4 * sizeof(uint32_t));
+            overwrite(&f->out->templates, 4 * 20);
+            overwrite(&f->erased.array, sizeof(uint32_t));
+        }
+        for (frame *f = frames + first; f < frames + first + batch; f++) {
+            f->out->outputs.mask = NULL;
+            assert_sheet(f->out, f->boxes->reasons);
+            assert_int_equal(*read_guarded(&f->erased), 0x7F7F7F7F);
+        }
+    }
+}
+
+static GLint integer(GLenum name)
+{
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+static GLuint bound_at(GLint binding)
+{
+    GLint buffer = 0;
+    glGetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, binding, &buffer);
+    return buffer;
+}
+
+static unsigned spares_in_use(void)
+{
+    unsigned count = 0;
+    for (GLint i = FIRST_SPARE; i < integer(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS); i++)
+        count += bound_at(i) != 0;
+    return count;
+}
+
+/* A new context, on this driver's version under another vendor's name. */
+static void play_driver(const char *vendor)
+{
+    char *version = scratch(64, 1);
+    const int number = epoxy_gl_version();
+    (void)snprintf(version, 64, "%s%d.%d %s", fixture.options.es ? "OpenGL ES " : "", number / 10,
+                   number % 10, vendor);
+    set_quirks((recorder_quirks){.version = version});
+    use_new_context(0);
+    watch_barriers();
+}
+
+static void assert_in_order(const hiz_array *array)
+{
+    if (recorder_may_be_overtaken(array->buffer))
+        fail_msg("an update of buffer %u could overtake a dispatch", array->buffer);
+}
+
+static void assert_sheet_in_order(const sheet *out)
+{
+    const guarded *all[] = {&out->results,     &out->mask,     &out->totals,    &out->indices,
+                            &out->index_count, &out->commands, &out->draw_count};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        assert_in_order(&all[i]->array);
+    assert_in_order(&out->templates);
+}
+
+static void every_buffer_of_every_call_stays_in_order(void **state)
+{
+    (void)state;
+    play_driver("NVIDIA");
+    tour *t = make_tour();
+    const sheet *sheets[] = {t->plain,      t->uploaded, t->listed, t->replayed,
+                             t->remembered, t->nested,   t->casters};
+    for (const tour_step *step = tour_steps; step->name; step++) {
+        assert_step_status(step, step->call(t), HIZ_OK);
+        for (size_t i = 0; i < COUNT_OF(sheets); i++)
+            assert_sheet_in_order(sheets[i]);
+        assert_in_order(&t->boxes->bounds);
+        assert_in_order(&t->range.array);
+        assert_in_order(&t->intervals.array);
+        assert_in_order(&(hiz_array){.buffer = t->rectangle});
+    }
+}
+
+static void other_drivers_pay_nothing(void **state)
+{
+    (void)state;
+    play_driver("Mesa");
+    hiz_pyramid *pyramid = make_stage();
+    const crowd *all = make_crowd("VO");
+    recorder.counts.copies = 0;
+    assert_reasons(pyramid, "VO", .objects = &all->objects);
+    assert_int_equal(recorder.counts.copies, 0);
+    assert_int_equal(spares_in_use(), 0);
+    assert_true(recorder_may_be_overtaken(all->bounds.buffer));
+}
+
+static void a_buffer_costs_a_copy_only_when_it_gives_up_its_binding(void **state)
+{
+    (void)state;
+    crowd *crowds[MANY];
+    for (int i = 0; i < MANY; i++)
+        crowds[i] = make_crowd("VO");
+    const sheet *out = SHEET(2, .with = WITH_RESULTS);
+    const bool has_spares = integer(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS) > FIRST_SPARE + 4;
+    const size_t mark = release_mark();
+    play_driver("NVIDIA");
+    hiz_pyramid *pyramid = make_stage();
+    recorder.counts.copies = 0;
+    for (int i = 0; i < 8; i++)
+        assert_ok(query_into(pyramid, &crowds[i % 2]->objects, out));
+    assert_int_equal(recorder.counts.copies, has_spares ? 0 : 16);
+
+    for (int i = 0; i < MANY; i++)
+        assert_ok(query_into(pyramid, &crowds[i]->objects, out));
+    for (int i = 0; i < MANY; i++)
+        assert_in_order(&crowds[i]->bounds);
+    assert_sheet(out, crowds[0]->reasons);
+    release_since(mark);
+    assert_int_equal(spares_in_use(), 0);
+}
+
+static void the_hosts_own_high_bindings_are_left_alone(void **state)
+{
+    (void)state;
+    const crowd *all = make_crowd("VO");
+    const GLint end = integer(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS);
+    const size_t mark = release_mark();
+    play_driver("NVIDIA");
+    hiz_pyramid *pyramid = make_stage();
+    assert_reasons(pyramid, "VO", .objects = &all->objects);
+    /* One of them holds this very buffer already. */
+    for (GLint i = FIRST_SPARE; i < end; i++)
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, i, all->bounds.buffer);
+    const crowd *other = make_crowd("OV");
+    assert_reasons(pyramid, "OV", .objects = &other->objects);
+    assert_in_order(&other->bounds);
+    release_since(mark);
+    for (GLint i = FIRST_SPARE; i < end; i++)
+        assert_int_equal(bound_at(i), all->bounds.buffer);
+}
+
+static void a_buffer_that_is_mapped_or_emptied_gives_up_its_binding_without_an_error(void **state)
+{
+    (void)state;
+    const crowd *mapped = make_crowd("VO"), *emptied = make_crowd("VO");
+    const size_t mark = release_mark();
+    play_driver("NVIDIA");
+    hiz_pyramid *pyramid = make_stage();
+    assert_reasons(pyramid, "VO", .objects = &mapped->objects);
+    assert_reasons(pyramid, "VO", .objects = &emptied->objects);
+    glBindBuffer(GL_ARRAY_BUFFER, emptied->bounds.buffer);
+    glBufferData(GL_ARRAY_BUFFER, 0, NULL, GL_STATIC_DRAW);
+    glBindBuffer(GL_ARRAY_BUFFER, mapped->bounds.buffer);
+    assert_non_null(glMapBufferRange(GL_ARRAY_BUFFER, 0, 4, GL_MAP_READ_BIT));
+    release_since(mark);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+    assert_int_equal(spares_in_use(), 0);
+    assert_true(glUnmapBuffer(GL_ARRAY_BUFFER));
+}
+
+static void a_failed_wait_is_an_error_and_loses_no_ticket(void **state)
+{
+    (void)state;
+    hiz_readback *ring = make_readback(1);
+    assert_ok(hiz_query_aabbs(make_stage(),
+                              HIZ_DESC(hiz_query_desc, .objects = &make_crowd("VO")->objects,
+                                       .outputs = HIZ_DESC(hiz_outputs, .readback = ring))));
+    hiz_ticket ticket = {.struct_size = sizeof ticket};
+    set_quirks((recorder_quirks){.fails_waits = true});
+    assert_refused(hiz_readback_poll(ring, &ticket), HIZ_ERROR_DRIVER, "fence");
+    assert_refused(hiz_readback_wait(ring, UINT64_MAX, &ticket), HIZ_ERROR_DRIVER, "fence");
+    assert_null(ticket.results);
+    set_quirks((recorder_quirks){0});
+    assert_ok(hiz_readback_wait(ring, UINT64_MAX, &ticket));
+    assert_memory_equal(ticket.results, WORDS(1, 0), 2 * sizeof(uint32_t));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(updates_do_not_overtake_queued_queries),
+        TEST(every_buffer_of_every_call_stays_in_order),
+        TEST(other_drivers_pay_nothing),
+        TEST(a_buffer_costs_a_copy_only_when_it_gives_up_its_binding),
+        TEST(the_hosts_own_high_bindings_are_left_alone),
+        TEST(a_buffer_that_is_mapped_or_emptied_gives_up_its_binding_without_an_error),
+        TEST(a_failed_wait_is_an_error_and_loses_no_ticket),
+    };
+    return RUN_RECORDED_TESTS(tests);
+}

@@ -1,0 +1,131 @@
+/* Counts from none to more than one dispatch, or one storage block, can hold. */
+#include "tests/support/output_set.h"
+
+static hiz_array hidden_but_the_last(uint32_t count)
+{
+    enum { RUN = 4096 };
+    box *run = scratch(RUN, sizeof *run);
+    for (uint32_t i = 0; i < RUN; i++)
+        run[i] = box_for(HIZ_REASON_OCCLUDED);
+    const GLuint buffer = make_buffer(NULL, count * sizeof *run);
+    for (uint32_t i = 0; i < count; i += RUN)
+        write_buffer(buffer, i * sizeof *run, run,
+                     (count - i < RUN ? count - i : RUN) * sizeof *run);
+    run[0] = box_for(HIZ_REASON_VISIBLE);
+    if (count)
+        write_buffer(buffer, (count - 1) * sizeof *run, run, sizeof *run);
+    return *HIZ_DESC(hiz_array, .buffer = buffer);
+}
+
+static void only_the_last_box_is_visible(void **state)
+{
+    (void)state;
+    const uint32_t counts[] = {0, 1, 31, 32, 33, 65537};
+    hiz_pyramid *pyramid = make_stage();
+    for (size_t i = 0; i < 2 * COUNT_OF(counts); i++) {
+        const uint32_t count = counts[i / 2];
+        const hiz_array bounds = hidden_but_the_last(count);
+        uint32_t *reasons = scratch(count, sizeof *reasons);
+        for (uint32_t j = 0; j < count; j++)
+            reasons[j] = j + 1 < count ? HIZ_REASON_OCCLUDED : HIZ_REASON_VISIBLE;
+        const sheet *out = SHEET(count, .with = i % 2 ? WITH_ALL : WITH_RESULTS);
+        assert_ok(
+            query_into(pyramid, HIZ_DESC(hiz_objects, .count = count, .bounds = &bounds), out));
+        assert_sheet(out, reasons);
+    }
+}
+
+/* One more than a float counts, and than 65,536 groups of 256 cover. */
+static void only_the_last_of_16777217_is_visible(void **state)
+{
+    (void)state;
+    enum { COUNT = (1 << 24) + 1 };
+    const hiz_array bounds = hidden_but_the_last(COUNT);
+    const guarded results = make_guarded(COUNT), totals = make_guarded(HIZ_TOTALS_WORDS),
+                  indices = make_guarded(2), count = make_guarded(2);
+    const hiz_index_list *list =
+        HIZ_DESC(hiz_index_list, .indices = &indices.array, .count = &count.array, .capacity = 2);
+    assert_ok(hiz_query_aabbs(
+        make_stage(), HIZ_DESC(hiz_query_desc, .precision = HIZ_PRECISION_COARSE,
+                               .objects = HIZ_DESC(hiz_objects, .count = COUNT, .bounds = &bounds),
+                               .outputs = HIZ_DESC(hiz_outputs, .results = &results.array,
+                                                   .totals = &totals.array, .indices = list))));
+    const uint32_t *flags = read_guarded(&results);
+    uint32_t first_kept = 0;
+    while (first_kept < COUNT && !flags[first_kept])
+        first_kept++;
+    assert_int_equal(first_kept, COUNT - 1);
+    assert_int_equal(flags[COUNT - 1], 1);
+    assert_memory_equal(read_guarded(&totals), WORDS(0, 1, COUNT - 1, 0, 0, 0, 0, 0), 32);
+    assert_memory_equal(read_guarded(&count), WORDS(1, 1), 8);
+    assert_memory_equal(read_guarded(&indices), WORDS(COUNT - 1, GUARD_WORD), 8);
+
+    const hiz_index_list *alone = HIZ_DESC(hiz_index_list, .indices = &indices.array,
+                                           .count = &count.array, .capacity = 2, .base = 7);
+    assert_ok(hiz_query_aabbs(
+        make_stage(), HIZ_DESC(hiz_query_desc, .precision = HIZ_PRECISION_COARSE,
+                               .objects = HIZ_DESC(hiz_objects, .count = COUNT, .bounds = &bounds),
+                               .outputs = HIZ_DESC(hiz_outputs, .indices = alone))));
+    assert_memory_equal(read_guarded(&count), WORDS(1, 1), 8);
+    assert_memory_equal(read_guarded(&indices), WORDS(COUNT + 6, GUARD_WORD), 8);
+}
+
+/* Two frames of every output, the second of which replays the first. */
+static void assert_two_phases(const crowd *all, sheet_options options)
+{
+    hiz_pyramid *pyramid = make_stage();
+    sheet *out = make_sheet(all->count, options);
+    out->outputs.readback = make_readback(1);
+    hiz_query_desc *desc = HIZ_DESC(hiz_query_desc, .objects = &all->objects,
+                                    .history = make_history(), .outputs = &out->outputs);
+    assert_ok(hiz_query_aabbs(pyramid, desc));
+    assert_sheet(out, all->reasons);
+    hiz_ticket ticket = {.struct_size = sizeof ticket};
+    assert_ok(hiz_readback_wait(out->outputs.readback, UINT64_MAX, &ticket));
+    assert_memory_equal(ticket.results, all->reasons, all->count * sizeof(uint32_t));
+
+    out = make_sheet(all->count, options);
+    desc->outputs = &out->outputs;
+    assert_ok(hiz_history_replay(desc->history, desc));
+    assert_replayed_sheet(out, all->reasons);
+}
+
+enum { SMALL_BLOCK = 1 << 17, MANY = 40003 };
+
+static void arrays_may_be_larger_than_a_storage_block(void **state)
+{
+    (void)state;
+    set_quirks(
+        (recorder_quirks){.limit = GL_MAX_SHADER_STORAGE_BLOCK_SIZE, .limit_value = SMALL_BLOCK});
+    use_new_context(0);
+    assert_in_range(fixture.capabilities.max_storage_block_bytes, SMALL_BLOCK / 2, SMALL_BLOCK);
+    crowd *all = make_random_crowd(MANY, 1);
+    assert_two_phases(all, (sheet_options){.capacity = 3000, .ordered = true});
+    assert_two_phases(all, (sheet_options){.capacity = 14000, .slot_for_slot = true, .gap = 1});
+
+    for (uint32_t with = WITH_INDICES; with <= WITH_DRAWS; with *= 2) {
+        const sheet *alone =
+            SHEET(MANY, .with = with, .capacity = 3000, .precision = HIZ_PRECISION_FAST);
+        assert_ok(query_into(make_stage(), &all->objects, alone));
+        assert_sheet(alone, all->reasons);
+    }
+
+    enum { LIVE = MANY / 2 };
+    all->objects.live_count = ARRAY_OF(WORDS(LIVE));
+    memset(all->reasons + LIVE, 0, (MANY - LIVE) * sizeof(uint32_t));
+    assert_two_phases(all, (sheet_options){.capacity = 3000});
+
+    const sheet *out = SHEET(MANY, .with = WITH_INDICES);
+    assert_refused(query_into(make_stage(), &all->objects, out), HIZ_ERROR_LIMIT, "indices");
+    assert_sheet_blank(out);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(only_the_last_box_is_visible),
+        TEST(only_the_last_of_16777217_is_visible),
+        TEST(arrays_may_be_larger_than_a_storage_block),
+    };
+    return RUN_TESTS(tests);
+}

@@ -1,0 +1,76 @@
+/* The descent of a TIGHT query, when its groups have all the work that they can get. */
+#include "shaders/jobs.h"
+#include "tests/support/wall_scene.h"
+
+enum { FULL_LOAD = DESCENT_BUSY_GROUPS * DESCENT_GROUP_OBJECTS };
+
+/* Indices past 16 bits are where OpenGL ES loses a result of low precision. */
+static void a_box_gets_the_same_answer_at_every_index(void **state)
+{
+    (void)state;
+    enum { DISTINCT = 4099 };
+    rng r = {3};
+    const box *distinct = random_boxes(&r, DISTINCT);
+    box *boxes = scratch(FULL_LOAD, sizeof *boxes);
+    for (uint32_t i = 0; i < FULL_LOAD; i++)
+        boxes[i] = distinct[i % DISTINCT];
+    hiz_pyramid *pyramid = make_stage();
+    rebuild_from_image(pyramid, random_walls(&r, STAGE_SIZE, STAGE_SIZE), stage_matrix());
+    const uint32_t *flags =
+        query_boxes(pyramid, (hiz_query_desc){0}, boxes, FULL_LOAD, HIZ_RESULT_FLAG);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < FULL_LOAD; i++) {
+        assert_int_equal(flags[i], flags[i % DISTINCT]);
+        kept += flags[i];
+    }
+    assert_in_range(kept, FULL_LOAD / 20, FULL_LOAD * 3 / 4);
+}
+
+enum { RAMP_SIZE = 128 };
+#define RAMP_START 0.25F
+#define RAMP_SLOPE (0.5F / RAMP_SIZE)
+
+/* The plane z = RAMP_START, under a matrix that makes it recede to the right. */
+static hiz_pyramid *make_ramp(bool has_hole)
+{
+    const image picture = make_image(RAMP_SIZE, RAMP_SIZE, 1);
+    for (uint32_t x = 0; x < RAMP_SIZE; x++)
+        fill_rectangle(picture, x, 0, 1, RAMP_SIZE, RAMP_START + RAMP_SLOPE * ((float)x + 0.5F));
+    fill_rectangle(picture, 0, 0, has_hole, has_hole, 1);
+    matrix sheared = pixel_matrix(RAMP_SIZE, RAMP_SIZE);
+    sheared.m[2] = RAMP_SLOPE * sheared.m[10];
+    hiz_pyramid *pyramid =
+        make_pyramid((hiz_pyramid_desc){.width = RAMP_SIZE, .height = RAMP_SIZE});
+    rebuild_from_image(pyramid, picture, &sheared);
+    return pyramid;
+}
+
+/* They overflow the stack of the group. */
+static void a_group_with_only_hard_boxes_hides_none_that_show(void **state)
+{
+    (void)state;
+    /* Only the finest cells can tell that this lies behind the ramp. */
+    const box hard = {{0, 0, RAMP_START + 2.5F * RAMP_SLOPE}, {RAMP_SIZE, RAMP_SIZE, 0.3F}};
+    const box easy = {{8, 8, 0.4F}, {9, 9, 0.45F}};
+    assert_false(query_boxes(make_ramp(false), (hiz_query_desc){0}, &hard, 1, HIZ_RESULT_FLAG)[0]);
+
+    box *boxes = scratch(FULL_LOAD, sizeof *boxes);
+    uint32_t *shows = scratch(FULL_LOAD, sizeof *shows);
+    for (uint32_t i = 0; i < FULL_LOAD; i++) {
+        shows[i] = (i >> DESCENT_LONG_RUN_SHIFT) % DESCENT_BUSY_GROUPS == 0;
+        boxes[i] = shows[i] ? hard : easy;
+    }
+    const uint32_t *flags =
+        query_boxes(make_ramp(true), (hiz_query_desc){0}, boxes, FULL_LOAD, HIZ_RESULT_FLAG);
+    for (uint32_t i = 0; i < FULL_LOAD; i++)
+        assert_int_equal(flags[i], shows[i]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_box_gets_the_same_answer_at_every_index),
+        TEST(a_group_with_only_hard_boxes_hides_none_that_show),
+    };
+    return RUN_TESTS(tests);
+}

@@ -1,0 +1,51 @@
+/* Every output of a query at once, between guard words, and what hiz.h says they should hold. */
+#ifndef TESTS_SUPPORT_OUTPUT_SET_H
+#define TESTS_SUPPORT_OUTPUT_SET_H
+
+#include "tests/support/wall_scene.h"
+
+enum {
+    WITH_RESULTS = 1,
+    WITH_MASK = 2,
+    WITH_TOTALS = 4,
+    WITH_INDICES = 8,
+    WITH_DRAWS = 16,
+    WITH_ALL = 31
+};
+
+typedef struct {
+    uint32_t with;          /* WITH_*; default all */
+    uint32_t gap;           /* words between the elements of every array */
+    uint32_t command_words; /* default 5 */
+    uint32_t capacity;      /* of both lists */
+    uint32_t base;
+    uint32_t precision; /* for query_into() */
+    bool ordered;
+    bool slot_for_slot; /* also wherever the driver cannot compact draws */
+} sheet_options;
+
+typedef struct {
+    uint32_t count;
+    sheet_options options;
+    guarded results, mask, totals, indices, index_count, commands, draw_count;
+    hiz_array templates;
+    hiz_index_list index_list;
+    hiz_draw_list draw_list;
+    hiz_outputs outputs; /* the results are reasons */
+} sheet;
+
+sheet *make_sheet(uint32_t count, sheet_options options);
+#define SHEET(count, ...) make_sheet(count, (sheet_options){__VA_ARGS__})
+
+/* Needs a gap of 0. */
+const uint32_t *sheet_reasons(const sheet *out);
+/* Also checks that nothing else was written. */
+void assert_sheet(const sheet *out, const uint32_t *reasons);
+/* For a replay of objects that had these reasons: every output holds the same ones, as many as fit
+ * the shorter list, and that list reports the overflow. Needs the results. */
+void assert_replayed_sheet(const sheet *out, const uint32_t *reasons);
+void assert_sheet_blank(const sheet *out);
+
+hiz_status query_into(hiz_pyramid *pyramid, const hiz_objects *objects, const sheet *out);
+
+#endif

@@ -1,0 +1,16 @@
+/* Counts and fails CPU allocations, in a program linked with --wrap for malloc, calloc, realloc and
+ * free. The driver's own allocations are not seen. */
+#ifndef TESTS_SUPPORT_RECORDER_HEAP_H
+#define TESTS_SUPPORT_RECORDER_HEAP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    bool watching; /* allocations then count, and can fail, as the recorder's GL ones do */
+    size_t blocks; /* allocated and not freed, watched or not */
+} heap_state;
+
+extern heap_state heap;
+
+#endif

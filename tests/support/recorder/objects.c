@@ -1,0 +1,182 @@
+/* A ledger of the GL objects that libhiz holds, and the calls that fail when memory runs out. */
+#include "tests/support/recorder/parts.h"
+
+enum { MAX_OBJECTS = 1024 };
+
+typedef struct {
+    GLenum type;
+    uintptr_t name;
+    uint64_t size; /* bytes of a buffer, texels of a texture's first level */
+} object;
+
+static object ledger[MAX_OBJECTS];
+static unsigned ledger_size;
+
+static void enter(GLenum type, uintptr_t name)
+{
+    assert_in_range(ledger_size, 0, MAX_OBJECTS - 1);
+    ledger[ledger_size++] = (object){type, name, 0};
+    recorder.counts.allocations += type != GL_SYNC_FENCE;
+}
+
+static object *find(GLenum type, uintptr_t name)
+{
+    for (unsigned i = 0; i < ledger_size; i++)
+        if (ledger[i].type == type && ledger[i].name == name)
+            return &ledger[i];
+    fail_msg("libhiz does not own object %zu of type 0x%x", (size_t)name, type);
+    return ledger;
+}
+
+static void strike(GLenum type, uintptr_t name)
+{
+    if (!name)
+        return;
+    object *gone = find(type, name);
+    *gone = ledger[--ledger_size];
+    recorder_forget(type, name);
+}
+
+recorder_holdings recorder_held(void)
+{
+    recorder_holdings held = {.objects = ledger_size};
+    for (unsigned i = 0; i < ledger_size; i++)
+        *(ledger[i].type == GL_BUFFER ? &held.buffer_bytes : &held.texels) += ledger[i].size;
+    return held;
+}
+
+#define GEN_AND_DELETE(Kind, type)                                                                 \
+    static void recorded_Gen##Kind(GLsizei count, GLuint *names)                                   \
+    {                                                                                              \
+        recorder.counts.calls++;                                                                   \
+        glGen##Kind(count, names);                                                                 \
+        for (GLsizei i = 0; i < count; i++)                                                        \
+            enter(type, names[i]);                                                                 \
+    }                                                                                              \
+    static void recorded_Delete##Kind(GLsizei count, const GLuint *names)                          \
+    {                                                                                              \
+        recorder.counts.calls++;                                                                   \
+        for (GLsizei i = 0; i < count; i++)                                                        \
+            strike(type, names[i]);                                                                \
+        glDelete##Kind(count, names);                                                              \
+    }
+
+GEN_AND_DELETE(Buffers, GL_BUFFER)
+GEN_AND_DELETE(Textures, GL_TEXTURE)
+GEN_AND_DELETE(Samplers, GL_SAMPLER)
+GEN_AND_DELETE(Framebuffers, GL_FRAMEBUFFER)
+
+static GLuint recorded_CreateShader(GLenum stage)
+{
+    recorder.counts.calls++;
+    GLuint shader = glCreateShader(stage);
+    enter(GL_SHADER, shader);
+    return shader;
+}
+
+static void recorded_DeleteShader(GLuint shader)
+{
+    recorder.counts.calls++;
+    strike(GL_SHADER, shader);
+    glDeleteShader(shader);
+}
+
+static GLuint recorded_CreateProgram(void)
+{
+    recorder.counts.calls++;
+    GLuint program = glCreateProgram();
+    enter(GL_PROGRAM, program);
+    return program;
+}
+
+static void recorded_DeleteProgram(GLuint program)
+{
+    recorder.counts.calls++;
+    strike(GL_PROGRAM, program);
+    glDeleteProgram(program);
+}
+
+static GLsync recorded_FenceSync(GLenum condition, GLbitfield flags)
+{
+    if (recorder_fails("glFenceSync"))
+        return NULL;
+    GLsync fence = glFenceSync(condition, flags);
+    enter(GL_SYNC_FENCE, (uintptr_t)fence);
+    return fence;
+}
+
+static void recorded_DeleteSync(GLsync fence)
+{
+    recorder.counts.calls++;
+    strike(GL_SYNC_FENCE, (uintptr_t)fence);
+    glDeleteSync(fence);
+}
+
+static void recorded_CompileShader(GLuint shader)
+{
+    recorder.counts.compiles++;
+    /* Skipping the call would not do: some drivers compile when they link. */
+    if (recorder_fails("glCompileShader"))
+        glShaderSource(shader, 1, &(const GLchar *){"#error on purpose\n"}, NULL);
+    glCompileShader(shader);
+}
+
+static void recorded_LinkProgram(GLuint program)
+{
+    recorder.counts.compiles++;
+    if (!recorder_fails("glLinkProgram"))
+        glLinkProgram(program);
+}
+
+/* Says whether the storage is to be had. */
+static bool allocate(const char *call, GLenum type, GLuint name, uint64_t size)
+{
+    recorder.counts.allocations++;
+    if (recorder_fails(call))
+        return false;
+    find(type, name)->size = size;
+    return true;
+}
+
+static void recorded_BufferData(GLenum target, GLsizeiptr size, const void *data, GLenum usage)
+{
+    if (allocate("glBufferData", GL_BUFFER, recorder_bound_buffer(target), size))
+        glBufferData(target, size, data, usage);
+}
+
+static void recorded_TexStorage2D(GLenum target, GLsizei levels, GLenum format, GLsizei width,
+                                  GLsizei height)
+{
+    uint64_t texels = (uint64_t)width * height;
+    if (allocate("glTexStorage2D", GL_TEXTURE, recorder_bound_texture(target), texels))
+        glTexStorage2D(target, levels, format, width, height);
+}
+
+static void recorded_TexStorage3D(GLenum target, GLsizei levels, GLenum format, GLsizei width,
+                                  GLsizei height, GLsizei layers)
+{
+    uint64_t texels = (uint64_t)width * height * layers;
+    if (allocate("glTexStorage3D", GL_TEXTURE, recorder_bound_texture(target), texels))
+        glTexStorage3D(target, levels, format, width, height, layers);
+}
+
+static void recorded_TexStorage2DMultisample(GLenum target, GLsizei samples, GLenum format,
+                                             GLsizei width, GLsizei height, GLboolean fixed)
+{
+    uint64_t texels = (uint64_t)width * height * samples;
+    if (allocate("glTexStorage2DMultisample", GL_TEXTURE, recorder_bound_texture(target), texels))
+        glTexStorage2DMultisample(target, samples, format, width, height, fixed);
+}
+
+/* clang-format off */
+const wrapper object_wrappers[] = {
+    WRAPPER(GenBuffers) WRAPPER(DeleteBuffers) WRAPPER(BufferData)
+    WRAPPER(GenTextures) WRAPPER(DeleteTextures)
+    WRAPPER(TexStorage2D) WRAPPER(TexStorage3D) WRAPPER(TexStorage2DMultisample)
+    WRAPPER(GenSamplers) WRAPPER(DeleteSamplers)
+    WRAPPER(GenFramebuffers) WRAPPER(DeleteFramebuffers)
+    WRAPPER(CreateShader) WRAPPER(DeleteShader) WRAPPER(CompileShader)
+    WRAPPER(CreateProgram) WRAPPER(DeleteProgram) WRAPPER(LinkProgram)
+    WRAPPER(FenceSync) WRAPPER(DeleteSync)
+    {0}};
+/* clang-format on */

@@ -1,0 +1,71 @@
+/* A scene whose answers are beyond doubt, for tests of everything but the visibility test itself.
+ * World x and y run from 0 to 64 across the view, and z is window depth. A wall at depth 0.25 fills
+ * the left half, and the right half is empty. Everything here is released after the test. */
+#ifndef TESTS_SUPPORT_WALL_SCENE_H
+#define TESTS_SUPPORT_WALL_SCENE_H
+
+#include "tests/support/recorder/recorder.h"
+#include "tests/support/support.h"
+
+enum { STAGE_SIZE = 64 };
+#define WALL_DEPTH 0.25F
+
+const matrix *stage_matrix(void);
+/* `size` pixels square, with the wall over the world's x from `left` to `right`. */
+image wall_picture(uint32_t size, uint32_t left, uint32_t right);
+image stage_picture(void);
+void rebuild_stage(hiz_pyramid *pyramid);
+/* Built already. */
+hiz_pyramid *make_stage(void);
+/* View 0 is the stage, view 1 has its wall on the right, and view 2 looks 64 to the right. */
+hiz_pyramid *make_three_views(void);
+
+/* Boxes on the stage, in a GL buffer, and the HIZ_REASON_* of each. */
+typedef struct {
+    uint32_t count;
+    uint32_t *reasons;
+    box *boxes;
+    hiz_array bounds;
+    hiz_objects objects;
+} crowd;
+
+/* Visible, occluded or outside. */
+box box_for(uint32_t reason);
+/* A letter for each reason: none '-', 'V'isible, 'O'ccluded, outside 'X', too 'S'mall, already
+ * 'D'rawn. */
+uint32_t *spell(const char *letters);
+crowd *make_crowd(const char *letters);
+/* The last box is visible. */
+crowd *make_random_crowd(uint32_t count, uint64_t seed);
+
+/* For comparing two ways to the same answer: walls at many depths, with gaps, and boxes of many
+ * sizes in and around the view. */
+image random_walls(rng *r, uint32_t width, uint32_t height);
+box *random_boxes(rng *r, uint32_t count);
+
+/* Queries `desc.objects` and compares the reasons. */
+#define assert_reasons(pyramid, letters, ...)                                                      \
+    assert_reasons_at(pyramid, (hiz_query_desc){__VA_ARGS__}, letters, __LINE__)
+void assert_reasons_at(hiz_pyramid *pyramid, hiz_query_desc desc, const char *letters, int line);
+
+#define ARRAY_OF(...) HIZ_DESC(hiz_array, .buffer = make_buffer(__VA_ARGS__, sizeof(__VA_ARGS__)))
+#define WORDS(...) ((const uint32_t[]){__VA_ARGS__})
+#define FLOATS(...) ((const float[]){__VA_ARGS__})
+
+hiz_history *make_history(void);
+hiz_hierarchy *make_hierarchy(const hiz_objects *objects);
+hiz_readback *make_readback(uint32_t slot_count);
+
+/* For the rest of the test, fixture.context is a new one on the recorder's table, made under the
+ * quirks now set. */
+void use_new_context(uint32_t flags);
+hiz_context_desc recorded_context_desc(void);
+/* A cmocka group set-up that does the same for the whole program. */
+int use_recorder(void **state);
+#define RUN_RECORDED_TESTS(tests)                                                                  \
+    (fixture_open() ? fixture_close(cmocka_run_group_tests(tests, use_recorder, NULL)) : 1)
+/* Until the test ends. */
+void set_quirks(recorder_quirks quirks);
+void watch_barriers(void);
+
+#endif

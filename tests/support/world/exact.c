@@ -1,0 +1,70 @@
+/* The promise itself, in double precision: the rasteriser sees only a box's faces, and this sees
+ * its inside too. A sample's line of sight is a line in the box's own space, along which each
+ * face bounds device z from one side. */
+#include "tests/support/world/world.h"
+
+typedef struct {
+    double low, high;
+} interval;
+
+/* Keeps the z where constant + slope * z >= 0. */
+static void require(interval *z, double constant, double slope)
+{
+    if (slope > 0)
+        z->low = fmax(z->low, -constant / slope);
+    else if (slope < 0)
+        z->high = fmin(z->high, -constant / slope);
+    else if (!(constant >= 0))
+        *z = (interval){INFINITY, -INFINITY};
+}
+
+static interval inside_box(const camera *view, const mapping *clip_to_box, const box *bounds,
+                           double x, double y)
+{
+    const vector start = apply(clip_to_box, device_point(view, x, y, 0));
+    const double along_w = clip_to_box->at[3][2];
+    interval z = {lowest_clip_z(view), 1};
+    if (view->conventions.flags & HIZ_VIEW_DEPTH_CLAMP)
+        z = (interval){-1e300, 1e300};
+    require(&z, start.at[3], along_w);
+    for (int axis = 0; axis < 3 && z.low <= z.high; axis++) {
+        const double along = clip_to_box->at[axis][2];
+        const double min = bounds->min[axis];
+        const double max = bounds->max[axis];
+        require(&z, start.at[axis] - min * start.at[3], along - min * along_w);
+        require(&z, max * start.at[3] - start.at[axis], max * along_w - along);
+    }
+    return z;
+}
+
+/* The window depth of the box's point that has these device coordinates. */
+static double depth_of(const camera *view, const mapping *from_clip, double x, double y, double z)
+{
+    const double w = is_encoded(view) ? 1 / apply(from_clip, device_point(view, x, y, z)).at[3] : 0;
+    return window_depth(view, z, w);
+}
+
+double exact_lead(const camera *view, const depth_buffer *depth, const placed_box *placed)
+{
+    const double back[] = {-view->origin[0], -view->origin[1], -view->origin[2]};
+    const mapping to_relative = product(translation(back), widened(&placed->transform));
+    const mapping clip_to_box =
+        product(inverse(to_relative), inverse(widened(&view->world_to_clip)));
+    const double farther = view->conventions.depth == HIZ_DEPTH_STANDARD ? 1 : -1;
+
+    double lead = -INFINITY;
+    const float *stored = depth->samples.depths;
+    for (uint32_t sample = 0; sample < depth->sample_count; sample++)
+        for (uint32_t y = 0; y < view->height; y++)
+            for (uint32_t x = 0; x < view->width; x++, stored++) {
+                const float *within = depth->positions[sample];
+                const double at_x = x + within[0], at_y = y + within[1];
+                const interval z = inside_box(view, &clip_to_box, &placed->bounds, at_x, at_y);
+                if (z.low > z.high)
+                    continue;
+                const double first = depth_of(view, &clip_to_box, at_x, at_y, z.low);
+                const double last = depth_of(view, &clip_to_box, at_x, at_y, z.high);
+                lead = fmax(lead, fmax(farther * (*stored - first), farther * (*stored - last)));
+            }
+    return lead;
+}

@@ -1,0 +1,101 @@
+/* A random world: a camera, the depth that it has drawn, and boxes to ask about. */
+#ifndef TESTS_SUPPORT_WORLD_H
+#define TESTS_SUPPORT_WORLD_H
+
+#include "tests/support/algebra.h"
+
+/* What a world has besides random conventions, sizes, formats and projections. */
+enum {
+    MULTISAMPLED = 1,
+    ORIENTED = 2,       /* each box has a transform */
+    FAR_AWAY = 4,       /* from the origin: in the float matrix, or by a double-precision origin */
+    ODD_MATRIX = 8,     /* singular, or at least unlike any usual projection */
+    ANY_ENGINE = 16,    /* the host multiplies in any of the usual ways */
+    NEARLY_AFFINE = 32, /* a transform's last row is off by rounding */
+    DISPLACED = 64,     /* boxes are drawn up to a margin away from their bounds */
+    ENCODED = 128       /* depth is logarithmic or linear */
+};
+
+/* How the host groups the product of projection P, view V, model M and a point p. */
+typedef enum {
+    VIEW_PROJECTION,       /* PV * (M * p), where the CPU has multiplied PV */
+    ALL_APART,             /* P * (V * (M * p)) */
+    LEFT_TO_RIGHT,         /* P * V * M * p, all in the shader */
+    MODEL_VIEW,            /* P * (VM * p) */
+    MODEL_VIEW_PROJECTION, /* PVM * p */
+    GROUPINGS
+} grouping;
+
+/* Where the host takes the origin off a position. libhiz always gets the position as a float. */
+typedef enum {
+    FROM_FLOATS,  /* on the CPU, from that float */
+    FROM_DOUBLES, /* on the CPU, from the double that the float was rounded from */
+    IN_SHADER,    /* after M * p, with the origin rounded to floats */
+    SUBTRACTIONS
+} subtraction;
+
+typedef struct {
+    grouping grouping;
+    subtraction subtraction;
+    bool multiplies_doubles; /* on the CPU */
+    uint32_t encodes;        /* ENCODES_* */
+} engine;
+
+typedef struct {
+    uint32_t traits;
+    hiz_conventions conventions;
+    uint32_t width, height;
+    double origin[3];     /* all zero for none */
+    matrix world_to_clip; /* from positions relative to the origin; column-major */
+    bool singular;
+    engine host;
+
+    /* For placing things: the usual camera that an odd one was made from. */
+    mapping projection, world_to_eye, clip_to_world;
+    double near, far; /* distances; `far` is finite even where the far plane is not */
+    double wall;      /* the distance about which most depth lies */
+} camera;
+
+camera random_camera(rng *r, uint32_t traits);
+bool has_origin(const camera *view);
+double lowest_clip_z(const camera *view);
+/* Between window coordinates and normalised device coordinates. */
+vector device_point(const camera *view, double x, double y, double device_z);
+double window_depth(const camera *view, double device_z, double w);
+double device_z_at_depth(const camera *view, double depth);
+double device_z_at_distance(const camera *view, double distance);
+
+bool is_encoded(const camera *view);
+void choose_encoding(rng *r, camera *view);
+/* Between clip w and window depth, which these do not clamp. */
+double encoded_depth(const camera *view, double w);
+double decoded_w(const camera *view, double depth);
+
+/* Also replaces world_to_clip with the product that such a host would give libhiz. */
+void choose_engine(rng *r, camera *view);
+box_program program_of(const camera *view);
+/* What the host's vertex shader is given for a box in world coordinates. */
+placed_box as_drawn(rng *r, const camera *view, placed_box placed);
+
+typedef struct {
+    image samples; /* stacked as for view_of() */
+    uint32_t sample_count;
+    float positions[SAMPLES][2]; /* within a pixel */
+} depth_buffer;
+
+image random_backdrop(rng *r, const camera *view);
+
+typedef enum { PLAIN, FLAT, THIN, VAST, DISTANT, CROSSING, GRAZING, OCCLUDER, FAMILIES } family;
+
+/* In world coordinates. Only GRAZING needs the depth. */
+placed_box random_box(rng *r, const camera *view, const depth_buffer *depth, family of);
+/* The same box, moved so that no point of it goes farther than `margin`, and most nearly do. */
+placed_box displaced(rng *r, const camera *view, placed_box placed, double margin);
+/* In world units, from a small part of a pixel at the wall to a few pixels. */
+float random_margin(rng *r, const camera *view);
+
+/* By how much window depth the solid box lies in front of the depth buffer, at its best sample,
+ * in double precision: not negative if it is visible, and -INFINITY if it covers no sample. */
+double exact_lead(const camera *view, const depth_buffer *depth, const placed_box *placed);
+
+#endif
