@@ -11,11 +11,11 @@ typedef struct {
     hiz_pyramid *handle;
     hiz_pyramid_desc desc;
     /* Made anew in fixture.context for each rebuild, so it has no past. NULL while not built. */
-    hiz_pyramid *twin;
+    hiz_pyramid *reference;
 } pyramid_slot;
 
 typedef struct {
-    hiz_hierarchy *handle, *twin;
+    hiz_hierarchy *handle, *reference;
     uint32_t count;
 } hierarchy_slot;
 

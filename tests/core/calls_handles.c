@@ -1,10 +1,10 @@
 /* The steps that create, change and destroy handles. */
 #include "tests/core/calls.h"
 
-static void drop_twin(pyramid_slot *slot)
+static void drop_reference(pyramid_slot *slot)
 {
-    hiz_pyramid_destroy(slot->twin);
-    slot->twin = NULL;
+    hiz_pyramid_destroy(slot->reference);
+    slot->reference = NULL;
 }
 
 static uint32_t random_side(sequence *s)
@@ -23,7 +23,7 @@ void replace_pyramid(sequence *s)
     pyramid_slot *slot = ANY_OF(s, pyramids);
     hiz_pyramid_destroy(slot->handle);
     slot->handle = NULL;
-    drop_twin(slot);
+    drop_reference(slot);
     if (!s->context)
         return;
 
@@ -46,7 +46,7 @@ void replace_hierarchy(sequence *s)
 {
     hierarchy_slot *slot = ANY_OF(s, hierarchies);
     hiz_hierarchy_destroy(slot->handle);
-    hiz_hierarchy_destroy(slot->twin);
+    hiz_hierarchy_destroy(slot->reference);
     *slot = (hierarchy_slot){.count = random_count(s)};
     if (!s->context)
         return;
@@ -54,7 +54,7 @@ void replace_hierarchy(sequence *s)
     const box *boxes = random_boxes(&s->random, slot->count);
     hiz_array bounds = *HIZ_DESC(hiz_array, .memory = boxes);
     const hiz_objects *objects = HIZ_DESC(hiz_objects, .count = slot->count, .bounds = &bounds);
-    assert_ok(hiz_hierarchy_create(fixture.context, objects, &slot->twin));
+    assert_ok(hiz_hierarchy_create(fixture.context, objects, &slot->reference));
     if (random_chance(&s->random, 0.5))
         bounds = *HIZ_DESC(hiz_array, .buffer = make_buffer(boxes, slot->count * sizeof *boxes));
     const bool is_mistaken = makes_mistake(s);
@@ -95,7 +95,7 @@ void resize(sequence *s)
     if (!is_mistaken && (width != slot->desc.width || height != slot->desc.height)) {
         slot->desc.width = width;
         slot->desc.height = height;
-        drop_twin(slot);
+        drop_reference(slot);
     }
     assert_int_equal(pyramid_info(slot->handle).width, slot->desc.width);
 }
@@ -105,7 +105,7 @@ void invalidate(sequence *s)
     pyramid_slot *slot = ANY_OF(s, pyramids);
     if (slot->handle)
         assert_outcome(s, hiz_pyramid_invalidate(slot->handle), false);
-    drop_twin(slot);
+    drop_reference(slot);
 }
 
 static void spoil_rebuild(sequence *s, hiz_rebuild_desc *desc, hiz_depth_source *source,
@@ -131,7 +131,7 @@ void rebuild(sequence *s)
         return;
     const uint32_t width = slot->desc.width, height = slot->desc.height;
     const image picture = random_walls(&s->random, width, height);
-    matrix world_to_clip = *stage_matrix();
+    matrix world_to_clip = *scene_matrix();
     world_to_clip.m[12] += (float)random_between(&s->random, -0.3, 0.3);
     hiz_depth_source source =
         *HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_MEMORY, .memory = picture.depths,
@@ -139,11 +139,11 @@ void rebuild(sequence *s)
     hiz_rebuild_desc desc =
         *HIZ_DESC(hiz_rebuild_desc, .source = &source, .world_to_clip = world_to_clip.m);
 
-    drop_twin(slot);
+    drop_reference(slot);
     const bool is_mistaken = makes_mistake(s);
     if (!is_mistaken) {
-        assert_ok(hiz_pyramid_create(fixture.context, &slot->desc, &slot->twin));
-        assert_ok(hiz_pyramid_rebuild(slot->twin, &desc));
+        assert_ok(hiz_pyramid_create(fixture.context, &slot->desc, &slot->reference));
+        assert_ok(hiz_pyramid_rebuild(slot->reference, &desc));
     }
     if (random_chance(&s->random, 0.6))
         source = *HIZ_DESC(
@@ -174,7 +174,7 @@ void destroy_all(sequence *s)
             hiz_readback_destroy(s->readbacks[slot].handle);
     }
     for (int slot = 0; slot < SLOTS; slot++) {
-        drop_twin(&s->pyramids[slot]);
-        hiz_hierarchy_destroy(s->hierarchies[slot].twin);
+        drop_reference(&s->pyramids[slot]);
+        hiz_hierarchy_destroy(s->hierarchies[slot].reference);
     }
 }

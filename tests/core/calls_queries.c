@@ -10,7 +10,7 @@ typedef struct {
     hiz_objects objects;
     hierarchy_slot *hierarchy;
     readback_slot *readback;
-    sheet *out;
+    output_set *out;
 } call;
 
 static void choose_objects(sequence *s, call *c)
@@ -45,15 +45,15 @@ static call *random_call(sequence *s, bool may_overflow)
     choose_objects(s, c);
 
     /* An output that is alone may take a shorter way. */
-    sheet_options options = {.with = random_chance(r, 0.4) ? 1U << random_below(r, 5)
-                                                           : 1 + random_below(r, WITH_ALL)};
+    output_set_options options = {.with = random_chance(r, 0.4) ? 1U << random_below(r, 5)
+                                                                : 1 + random_below(r, WITH_ALL)};
     options.gap = random_below(r, 3);
     options.command_words = 4 + random_below(r, 3);
     options.capacity = may_overflow && random_chance(r, 0.3) ? 1 + random_below(r, c->count) : 0;
     options.base = random_below(r, 2) * 1000;
     options.ordered = random_chance(r, 0.4);
-    options.slot_for_slot = random_chance(r, 0.3);
-    c->out = make_sheet(c->count, options);
+    options.uncompacted = random_chance(r, 0.3);
+    c->out = make_output_set(c->count, options);
     c->desc.outputs = &c->out->outputs;
 
     readback_slot *readback = ANY_OF(s, readbacks);
@@ -68,7 +68,7 @@ static call *random_call(sequence *s, bool may_overflow)
 /* Some of these are found only after other outputs have passed their checks. */
 static void spoil_call(sequence *s, call *c)
 {
-    sheet *out = c->out;
+    output_set *out = c->out;
     switch (random_below(&s->random, 8)) {
     case 0:
         c->desc.precision = HIZ_PRECISION_TIGHT + 1;
@@ -113,13 +113,13 @@ static bool went_through(sequence *s, const call *c, hiz_status status, bool is_
         assert_outcome(s, status, is_mistaken);
     }
     if (status != HIZ_OK)
-        assert_sheet_blank(c->out);
+        assert_output_set_unwritten(c->out);
     return status == HIZ_OK;
 }
 
 static void expect_reasons(sequence *s, const call *c, const uint32_t *reasons)
 {
-    assert_sheet(c->out, reasons);
+    assert_output_set(c->out, reasons);
     for (uint32_t i = 0; i < c->count; i++)
         s->reasons[reasons[i]]++;
     if (c->readback) {
@@ -133,15 +133,15 @@ static uint32_t *plain_reasons(const pyramid_slot *pyramid, const call *c)
 {
     hiz_query_desc plain = {.precision = c->desc.precision};
     uint32_t *reasons = NULL;
-    if (!pyramid->twin) {
+    if (!pyramid->reference) {
         reasons = scratch(c->count, sizeof *reasons);
         for (uint32_t i = 0; i < c->count; i++)
             reasons[i] = HIZ_REASON_VISIBLE;
     } else if (c->hierarchy) {
-        plain.hierarchy = c->hierarchy->twin;
-        reasons = query_words(pyramid->twin, plain, c->count, HIZ_RESULT_REASON);
+        plain.hierarchy = c->hierarchy->reference;
+        reasons = query_words(pyramid->reference, plain, c->count, HIZ_RESULT_REASON);
     } else {
-        reasons = query_boxes(pyramid->twin, plain, c->boxes, c->count, HIZ_RESULT_REASON);
+        reasons = query_boxes(pyramid->reference, plain, c->boxes, c->count, HIZ_RESULT_REASON);
     }
     for (uint32_t i = c->live_count; i < c->count; i++)
         reasons[i] = HIZ_REASON_NONE;
@@ -171,7 +171,7 @@ void query(sequence *s)
         spoil_call(s, c);
     if (random_chance(&s->random, 0.1)) {
         went_through(s, c, hiz_pyramid_warm_up(pyramid->handle, NULL, &c->desc), is_mistaken);
-        assert_sheet_blank(c->out);
+        assert_output_set_unwritten(c->out);
     } else if (went_through(s, c, hiz_query_aabbs(pyramid->handle, &c->desc), is_mistaken)) {
         uint32_t *reasons = plain_reasons(pyramid, c);
         if (c->desc.history)

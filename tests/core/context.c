@@ -111,96 +111,96 @@ static void the_self_test_passes_here_and_catches_bad_drivers(void **state)
 typedef struct {
     unsigned errors, notes;
     char last_error[512];
-} log_book;
+} log_counters;
 
 static void write_log(void *user, uint32_t level, const char *message)
 {
-    log_book *book = user;
-    book->notes += level == HIZ_LOG_INFO;
-    book->errors += level == HIZ_LOG_ERROR;
+    log_counters *logged = user;
+    logged->notes += level == HIZ_LOG_INFO;
+    logged->errors += level == HIZ_LOG_ERROR;
     if (level == HIZ_LOG_ERROR)
-        snprintf(book->last_error, sizeof book->last_error, "%s", message);
+        snprintf(logged->last_error, sizeof logged->last_error, "%s", message);
 }
 
-static void the_log_hears_every_error_and_compile(void **state)
+static void every_error_and_compile_is_logged(void **state)
 {
     (void)state;
-    log_book *book = scratch(1, sizeof *book);
+    log_counters *logged = scratch(1, sizeof *logged);
     hiz_context_desc desc = recorded_context_desc();
     desc.log = write_log;
-    desc.log_user = book;
+    desc.log_user = logged;
     recorder.counts.compiles = 0;
     hiz_context *context = NULL;
     assert_ok(hiz_context_create(&desc, &context));
     assert_ok(hiz_context_self_test(context));
-    assert_int_equal(book->errors, 0);
-    assert_true(book->notes > 0 && book->notes >= recorder.counts.compiles / 2);
+    assert_int_equal(logged->errors, 0);
+    assert_true(logged->notes > 0 && logged->notes >= recorder.counts.compiles / 2);
 
     hiz_readback *readback = NULL;
     assert_int_equal(hiz_readback_create(context, 0, NULL), HIZ_ERROR_INVALID);
-    assert_int_equal(book->errors, 1);
-    assert_string_equal(book->last_error, hiz_context_message(context));
+    assert_int_equal(logged->errors, 1);
+    assert_string_equal(logged->last_error, hiz_context_message(context));
     assert_ok(hiz_readback_create(context, 0, &readback));
     assert_int_equal(hiz_readback_poll(readback, HIZ_DESC(hiz_ticket, .count = 0)), HIZ_EMPTY);
-    assert_int_equal(book->errors, 1);
+    assert_int_equal(logged->errors, 1);
     hiz_readback_destroy(readback);
     hiz_context_destroy(context);
 
     desc.get_proc_address = NULL;
     assert_int_equal(hiz_context_create(&desc, &context), HIZ_ERROR_INVALID);
-    assert_int_equal(book->errors, 2);
-    assert_string_equal(book->last_error, desc.message);
+    assert_int_equal(logged->errors, 2);
+    assert_string_equal(logged->last_error, desc.message);
 }
 
 static void an_abandoned_context_never_calls_gl(void **state)
 {
     (void)state;
     use_new_context(0);
-    tour *t = make_tour();
-    for (const tour_step *step = tour_steps; strcmp(step->name, "wait_for_ticket") != 0; step++)
-        assert_step_status(step, step->call(t), HIZ_OK);
+    api_script *script = make_api_script();
+    for (const api_step *step = api_steps; strcmp(step->name, "wait_for_ticket") != 0; step++)
+        assert_step_status(step, step->call(script), HIZ_OK);
 
     recorder.counts.calls = 0;
     hiz_context_abandon(fixture.context);
     hiz_context_abandon(fixture.context);
-    for (const tour_step *step = tour_steps; step->name; step++) {
-        tour copy = *t; /* a failed create call clears its handle */
+    for (const api_step *step = api_steps; step->name; step++) {
+        api_script copy = *script; /* a failed create call clears its handle */
         assert_step_status(step, step->call(&copy), HIZ_ERROR_LOST);
     }
-    assert_refused(hiz_pyramid_bind(t->pyramid, 0, 0), HIZ_ERROR_LOST, "abandon");
+    assert_refused(hiz_pyramid_bind(script->pyramid, 0, 0), HIZ_ERROR_LOST, "abandon");
     release_since(0);
     assert_int_equal(recorder.counts.calls, 0);
 }
 
 enum { CONTEXT, PYRAMID, HISTORY, HIERARCHY, READBACK, HANDLE_KINDS };
 
-static void destroy_one(tour *t, int kind)
+static void destroy_one(api_script *script, int kind)
 {
     if (kind == CONTEXT)
         hiz_context_destroy(fixture.context);
     else if (kind == PYRAMID)
-        hiz_pyramid_destroy(t->pyramid);
+        hiz_pyramid_destroy(script->pyramid);
     else if (kind == HISTORY)
-        hiz_history_destroy(t->history);
+        hiz_history_destroy(script->history);
     else if (kind == HIERARCHY)
-        hiz_hierarchy_destroy(t->hierarchy);
+        hiz_hierarchy_destroy(script->hierarchy);
     else
-        hiz_readback_destroy(t->readback);
+        hiz_readback_destroy(script->readback);
 }
 
-static tour create_handles(const crowd *all)
+static api_script create_handles(const box_set *all)
 {
-    tour t = {0};
+    api_script script = {0};
     const hiz_context_desc desc = recorded_context_desc();
     assert_int_equal(hiz_context_create(&desc, &fixture.context), HIZ_OK);
     assert_ok(hiz_pyramid_create(fixture.context,
                                  HIZ_DESC(hiz_pyramid_desc, .conventions = &gl_conventions,
-                                          .width = STAGE_SIZE, .height = STAGE_SIZE),
-                                 &t.pyramid));
-    assert_ok(hiz_history_create(fixture.context, &t.history));
-    assert_ok(hiz_hierarchy_create(fixture.context, &all->objects, &t.hierarchy));
-    assert_ok(hiz_readback_create(fixture.context, 0, &t.readback));
-    return t;
+                                          .width = SCENE_SIZE, .height = SCENE_SIZE),
+                                 &script.pyramid));
+    assert_ok(hiz_history_create(fixture.context, &script.history));
+    assert_ok(hiz_hierarchy_create(fixture.context, &all->objects, &script.hierarchy));
+    assert_ok(hiz_readback_create(fixture.context, 0, &script.readback));
+    return script;
 }
 
 static void put_context_back(void *context)
@@ -212,14 +212,14 @@ static void handles_are_destroyed_in_any_order(void **state)
 {
     (void)state;
     release_later(put_context_back, fixture.context);
-    const crowd *all = make_crowd("VOX");
+    const box_set *all = make_box_set("VOX");
     const unsigned held = recorder_held().objects;
     /* With a prime number of kinds, every step visits them all. */
     for (int first = 0; first < HANDLE_KINDS; first++) {
         for (int step = 1; step < HANDLE_KINDS; step++) {
-            tour t = create_handles(all);
+            api_script script = create_handles(all);
             for (int i = 0; i < HANDLE_KINDS; i++)
-                destroy_one(&t, (first + i * step) % HANDLE_KINDS);
+                destroy_one(&script, (first + i * step) % HANDLE_KINDS);
             assert_int_equal(recorder_held().objects, held);
         }
     }
@@ -230,19 +230,20 @@ static void handles_outlive_their_context(void **state)
     (void)state;
     hiz_context *shared = fixture.context;
     release_later(put_context_back, shared);
-    const crowd *all = make_crowd("VOO");
+    const box_set *all = make_box_set("VOO");
     const unsigned held = recorder_held().objects;
-    tour t = create_handles(all);
+    api_script script = create_handles(all);
     hiz_context_destroy(fixture.context);
     fixture.context = shared;
 
-    rebuild_stage(t.pyramid);
-    sheet *out = SHEET(3, .with = WITH_ALL);
-    out->outputs.readback = t.readback;
-    assert_ok(hiz_query_aabbs(t.pyramid, HIZ_DESC(hiz_query_desc, .hierarchy = t.hierarchy,
-                                                  .history = t.history, .outputs = &out->outputs)));
-    assert_sheet(out, all->reasons);
-    end_tour(&t);
+    rebuild_wall_pyramid(script.pyramid);
+    output_set *out = OUTPUT_SET(3, .with = WITH_ALL);
+    out->outputs.readback = script.readback;
+    assert_ok(hiz_query_aabbs(script.pyramid,
+                              HIZ_DESC(hiz_query_desc, .hierarchy = script.hierarchy,
+                                       .history = script.history, .outputs = &out->outputs)));
+    assert_output_set(out, all->reasons);
+    end_api_script(&script);
     assert_int_equal(recorder_held().objects, held);
 }
 
@@ -255,7 +256,7 @@ int main(void)
         TEST(no_current_gl_context_is_refused),
         TEST(capabilities_describe_the_driver),
         TEST(the_self_test_passes_here_and_catches_bad_drivers),
-        TEST(the_log_hears_every_error_and_compile),
+        TEST(every_error_and_compile_is_logged),
         TEST(handles_are_destroyed_in_any_order),
         TEST(handles_outlive_their_context),
         TEST(an_abandoned_context_never_calls_gl),

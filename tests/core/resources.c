@@ -29,7 +29,7 @@ static void assert_footprint(footprint wanted)
     assert_int_equal(got.heap_blocks, wanted.heap_blocks);
 }
 
-static void arm(unsigned fail_at)
+static void start_injecting(unsigned fail_at)
 {
     recorder.failed_call = NULL;
     recorder.quirks.fail_at = fail_at;
@@ -37,14 +37,14 @@ static void arm(unsigned fail_at)
 }
 
 /* Says whether a call was made to fail. */
-static bool disarm(void)
+static bool stop_injecting(void)
 {
     recorder.quirks.fail_at = 0;
     heap.watching = false;
     return recorder.failed_call;
 }
 
-static void assert_blamed(const char *step, hiz_status status, const char *message)
+static void assert_failure_reported(const char *step, hiz_status status, const char *message)
 {
     const char *call = recorder.failed_call;
     const bool shader = strcmp(call, "glCompileShader") == 0 || strcmp(call, "glLinkProgram") == 0;
@@ -56,13 +56,13 @@ static void assert_blamed(const char *step, hiz_status status, const char *messa
 
 /* Returns the number of failures. What a failed attempt keeps, such as a compiled program, moves
  * the later calls forward, so the count then starts again. */
-static unsigned fail_each_call_of(const tour_step *step, tour *t)
+static unsigned fail_each_call_of(const api_step *step, api_script *script)
 {
     for (unsigned attempt = 0, fail_at = 1; attempt < MAX_ATTEMPTS; attempt++) {
         const footprint before = measure();
-        arm(fail_at);
-        const hiz_status status = step->call(t);
-        const bool has_failed = disarm();
+        start_injecting(fail_at);
+        const hiz_status status = step->call(script);
+        const bool has_failed = stop_injecting();
         /* A fence that a query could not make is made when its ticket is collected. */
         const bool is_put_off =
             has_failed && status == HIZ_OK && strcmp(recorder.failed_call, "glFenceSync") == 0;
@@ -74,7 +74,7 @@ static unsigned fail_each_call_of(const tour_step *step, tour *t)
             assert_step_status(step, status, HIZ_OK);
             return attempt;
         }
-        assert_blamed(step->name, status, hiz_context_message(fixture.context));
+        assert_failure_reported(step->name, status, hiz_context_message(fixture.context));
         fail_at = same_footprint(before, measure()) ? fail_at + 1 : 1;
     }
     fail_msg("%s leaks when it fails", step->name);
@@ -86,12 +86,12 @@ static void every_failure_is_reported_and_survived(void **state)
     (void)state;
     const footprint before = measure();
     use_new_context(0);
-    tour *t = make_tour();
+    api_script *script = make_api_script();
     unsigned failures = 0;
-    for (const tour_step *step = tour_steps; step->name; step++) {
-        failures += fail_each_call_of(step, t);
+    for (const api_step *step = api_steps; step->name; step++) {
+        failures += fail_each_call_of(step, script);
         if (step->check)
-            step->check(t);
+            step->check(script);
     }
     assert_true(failures > 40);
     release_since(0);
@@ -107,11 +107,11 @@ static void a_failed_context_leaves_nothing(void **state)
     do {
         hiz_context *context = NULL;
         desc.message[0] = '\0';
-        arm(++fail_at);
+        start_injecting(++fail_at);
         const hiz_status status = hiz_context_create(&desc, &context);
         /* Losing the name of an extension, or a probe for one, need not be fatal. */
-        if (disarm() && status != HIZ_OK) {
-            assert_blamed("hiz_context_create", status, desc.message);
+        if (stop_injecting() && status != HIZ_OK) {
+            assert_failure_reported("hiz_context_create", status, desc.message);
             assert_null(context);
             refusals++;
         }
@@ -124,17 +124,17 @@ static void a_failed_context_leaves_nothing(void **state)
 static void a_failed_resize_leaves_the_pyramid_as_it_was(void **state)
 {
     (void)state;
-    const crowd *all = make_crowd("VOX");
+    const box_set *all = make_box_set("VOX");
     hiz_pyramid *pyramid = make_pyramid((hiz_pyramid_desc){
-        .width = STAGE_SIZE, .height = STAGE_SIZE, .mipmap = HIZ_MIPMAP_HALF_SIZE});
-    rebuild_stage(pyramid);
+        .width = SCENE_SIZE, .height = SCENE_SIZE, .mipmap = HIZ_MIPMAP_HALF_SIZE});
+    rebuild_wall_pyramid(pyramid);
     hiz_pyramid_info before = {.struct_size = sizeof before}, after = before;
     assert_ok(hiz_pyramid_get_info(pyramid, &before));
     unsigned fail_at = 1;
     for (;; fail_at++) {
-        arm(fail_at);
+        start_injecting(fail_at);
         const hiz_status status = hiz_pyramid_resize(pyramid, 100, 50);
-        if (!disarm())
+        if (!stop_injecting())
             break;
         assert_int_equal(status, HIZ_ERROR_MEMORY);
         assert_ok(hiz_pyramid_get_info(pyramid, &after));
@@ -147,15 +147,15 @@ static void a_failed_resize_leaves_the_pyramid_as_it_was(void **state)
 static void a_rebuild_out_of_memory_leaves_everything_visible(void **state)
 {
     (void)state;
-    const crowd *all = make_crowd("VO");
-    hiz_pyramid *pyramid = make_stage();
+    const box_set *all = make_box_set("VO");
+    hiz_pyramid *pyramid = make_wall_pyramid();
     const hiz_rebuild_desc *desc =
-        HIZ_DESC(hiz_rebuild_desc, .world_to_clip = stage_matrix()->m,
+        HIZ_DESC(hiz_rebuild_desc, .world_to_clip = scene_matrix()->m,
                  .source = HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_MEMORY,
-                                    .memory = stage_picture().depths));
-    arm(1);
+                                    .memory = scene_picture().depths));
+    start_injecting(1);
     const hiz_status status = hiz_pyramid_rebuild(pyramid, desc);
-    assert_true(disarm());
+    assert_true(stop_injecting());
     assert_int_not_equal(status, HIZ_OK);
     assert_reasons(pyramid, "VV", .objects = &all->objects);
     assert_ok(hiz_pyramid_rebuild(pyramid, desc));
@@ -178,63 +178,63 @@ static void run_frame(hiz_pyramid *pyramid, const hiz_rebuild_desc *rebuild,
 }
 
 static void assert_warm_frames_are_free(hiz_pyramid_desc shape, const hiz_depth_source *source,
-                                        hiz_query_desc query, sheet *out)
+                                        hiz_query_desc query, output_set *out)
 {
-    shape.width = shape.height = STAGE_SIZE;
+    shape.width = shape.height = SCENE_SIZE;
     hiz_pyramid *pyramid = make_pyramid(shape);
     const hiz_rebuild_desc *rebuild =
-        HIZ_DESC(hiz_rebuild_desc, .source = source, .world_to_clip = stage_matrix()->m);
+        HIZ_DESC(hiz_rebuild_desc, .source = source, .world_to_clip = scene_matrix()->m);
     out->outputs.readback = make_readback(3);
     query.struct_size = sizeof query;
     query.outputs = &out->outputs;
     query.history = make_history();
     assert_ok(hiz_pyramid_warm_up(pyramid, rebuild, &query));
-    assert_sheet_blank(out);
+    assert_output_set_unwritten(out);
 
     recorder.counts = (recorder_counts){0};
-    arm(0);
+    start_injecting(0);
     for (int frame = 0; frame < 5; frame++)
         run_frame(pyramid, rebuild, &query);
-    disarm();
+    stop_injecting();
     assert_int_equal(recorder.counts.compiles, 0);
     assert_int_equal(recorder.counts.allocations, 0);
     assert_int_equal(recorder.counts.waits, 0);
-    assert_int_equal(sheet_reasons(out)[out->count - 1], HIZ_REASON_ALREADY_DRAWN);
+    assert_int_equal(read_reasons(out)[out->count - 1], HIZ_REASON_ALREADY_DRAWN);
 }
 
 static void after_warm_up_a_frame_neither_compiles_nor_allocates_nor_waits(void **state)
 {
     (void)state;
     use_new_context(0);
-    const tour *t = make_tour();
-    const uint32_t count = t->boxes->count;
-    assert_warm_frames_are_free((hiz_pyramid_desc){0},
-                                HIZ_DESC(hiz_depth_source, .name = t->texture),
-                                (hiz_query_desc){.objects = &t->boxes->objects}, t->replayed);
+    const api_script *script = make_api_script();
+    const uint32_t count = script->boxes->count;
+    assert_warm_frames_are_free(
+        (hiz_pyramid_desc){0}, HIZ_DESC(hiz_depth_source, .name = script->texture),
+        (hiz_query_desc){.objects = &script->boxes->objects}, script->replayed);
     assert_warm_frames_are_free(
         (hiz_pyramid_desc){.mipmap = HIZ_MIPMAP_FULL_SIZE},
-        HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_RENDERBUFFER, .name = t->renderbuffer),
-        (hiz_query_desc){.hierarchy = make_hierarchy(&t->boxes->objects)}, t->plain);
+        HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_RENDERBUFFER, .name = script->renderbuffer),
+        (hiz_query_desc){.hierarchy = make_hierarchy(&script->boxes->objects)}, script->plain);
     assert_warm_frames_are_free(
         (hiz_pyramid_desc){.kind = HIZ_KIND_NBUFFER},
-        HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_MEMORY, .memory = t->picture.depths),
-        (hiz_query_desc){.objects =
-                             HIZ_DESC(hiz_objects, .count = count,
-                                      .bounds = HIZ_DESC(hiz_array, .memory = t->boxes->boxes))},
-        t->uploaded);
+        HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_MEMORY, .memory = script->picture.depths),
+        (hiz_query_desc){
+            .objects = HIZ_DESC(hiz_objects, .count = count,
+                                .bounds = HIZ_DESC(hiz_array, .memory = script->boxes->boxes))},
+        script->from_memory);
 }
 
 static void warming_up_changes_no_result(void **state)
 {
     (void)state;
-    const crowd *all = make_crowd("VO");
-    hiz_pyramid *pyramid = make_stage();
-    sheet *out = SHEET(2, .with = WITH_ALL);
+    const box_set *all = make_box_set("VO");
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    output_set *out = OUTPUT_SET(2, .with = WITH_ALL);
     out->outputs.readback = make_readback(1);
     const hiz_query_desc *query = HIZ_DESC(hiz_query_desc, .objects = &all->objects,
                                            .outputs = &out->outputs, .history = make_history());
     const hiz_depth_source *source = HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_MEMORY,
-                                              .memory = wall_picture(STAGE_SIZE, 32, 64).depths);
+                                              .memory = wall_picture(SCENE_SIZE, 32, 64).depths);
     const matrix other = perspective_matrix();
     assert_ok(hiz_pyramid_warm_up(
         pyramid, HIZ_DESC(hiz_rebuild_desc, .source = source, .world_to_clip = other.m), query));
@@ -242,23 +242,23 @@ static void warming_up_changes_no_result(void **state)
     assert_int_equal(hiz_readback_poll(out->outputs.readback, HIZ_DESC(hiz_ticket, .count = 0)),
                      HIZ_EMPTY);
     assert_ok(hiz_query_aabbs(pyramid, query));
-    assert_sheet(out, all->reasons);
+    assert_output_set(out, all->reasons);
 }
 
 static void ten_thousand_frames_with_resizes_stay_flat(void **state)
 {
     (void)state;
     enum { FRAMES = 10000, RESIZE_EVERY = 10, SIZES = 5, CYCLE = RESIZE_EVERY * SIZES };
-    crowd *all = make_crowd("VOXVOXVV");
-    const tour *t = make_tour();
-    hiz_pyramid *pyramid = make_stage();
-    hiz_depth_source source = {.struct_size = sizeof source, .name = t->texture};
+    box_set *all = make_box_set("VOXVOXVV");
+    const api_script *script = make_api_script();
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    hiz_depth_source source = {.struct_size = sizeof source, .name = script->texture};
     const hiz_rebuild_desc *rebuild =
-        HIZ_DESC(hiz_rebuild_desc, .source = &source, .world_to_clip = stage_matrix()->m);
+        HIZ_DESC(hiz_rebuild_desc, .source = &source, .world_to_clip = scene_matrix()->m);
     const hiz_query_desc *query =
         HIZ_DESC(hiz_query_desc, .objects = &all->objects, .history = make_history(),
                  .precision = HIZ_PRECISION_FAST,
-                 .outputs = HIZ_DESC(hiz_outputs, .results = &t->plain->results.array,
+                 .outputs = HIZ_DESC(hiz_outputs, .results = &script->plain->results.array,
                                      .readback = make_readback(2)));
     footprint settled = {0};
     for (uint32_t frame = 1; frame <= FRAMES; frame++) {

@@ -15,31 +15,32 @@ static struct arguments {
     hiz_depth_source source;
     matrix view;
     hiz_rebuild_desc rebuild;
-    float depths[STAGE_SIZE * STAGE_SIZE / 4];
+    float depths[SCENE_SIZE * SCENE_SIZE / 4];
     hiz_level_desc level;
     hiz_array bounds, transforms, transform_indices, live_count;
     hiz_objects objects;
-    sheet out;
+    output_set out;
     hiz_query_desc query;
     hiz_array rectangles;
     hiz_range_desc ranges;
-} a;
+} args;
 
-static struct arguments valid;
+static struct arguments valid_args;
 static unsigned broken_rules;
 
 static void prepare_rebuild(void)
 {
-    a.conventions = gl_conventions;
-    a.shape = *HIZ_DESC(hiz_pyramid_desc, .conventions = &a.conventions, .width = STAGE_SIZE,
-                        .height = STAGE_SIZE);
-    a.source =
-        *HIZ_DESC(hiz_depth_source, .name = make_depth_texture(GL_DEPTH_COMPONENT32F, STAGE_SIZE,
-                                                               STAGE_SIZE, stage_picture().depths));
-    a.view = *stage_matrix();
-    a.rebuild = *HIZ_DESC(hiz_rebuild_desc, .source = &a.source, .world_to_clip = a.view.m);
-    a.level =
-        *HIZ_DESC(hiz_level_desc, .level = 1, .depths = a.depths, .capacity = COUNT_OF(a.depths));
+    args.conventions = gl_conventions;
+    args.shape = *HIZ_DESC(hiz_pyramid_desc, .conventions = &args.conventions, .width = SCENE_SIZE,
+                           .height = SCENE_SIZE);
+    args.source =
+        *HIZ_DESC(hiz_depth_source, .name = make_depth_texture(GL_DEPTH_COMPONENT32F, SCENE_SIZE,
+                                                               SCENE_SIZE, scene_picture().depths));
+    args.view = *scene_matrix();
+    args.rebuild =
+        *HIZ_DESC(hiz_rebuild_desc, .source = &args.source, .world_to_clip = args.view.m);
+    args.level = *HIZ_DESC(hiz_level_desc, .level = 1, .depths = args.depths,
+                           .capacity = COUNT_OF(args.depths));
 }
 
 static hiz_array zeros(size_t words)
@@ -49,42 +50,42 @@ static hiz_array zeros(size_t words)
 
 static void prepare_query(void)
 {
-    a.bounds = make_random_crowd(COUNT, 1)->bounds;
-    a.transforms = zeros(COUNT * 16);
-    a.transform_indices = zeros(COUNT);
-    a.live_count = zeros(1);
-    a.objects = *HIZ_DESC(hiz_objects, .count = COUNT, .bounds = &a.bounds);
+    args.bounds = make_random_box_set(COUNT, 1)->bounds;
+    args.transforms = zeros(COUNT * 16);
+    args.transform_indices = zeros(COUNT);
+    args.live_count = zeros(1);
+    args.objects = *HIZ_DESC(hiz_objects, .count = COUNT, .bounds = &args.bounds);
 
-    a.out = *SHEET(COUNT, .with = WITH_ALL);
-    a.out.outputs = *HIZ_DESC(hiz_outputs, .results = &a.out.results.array,
-                              .mask = &a.out.mask.array, .totals = &a.out.totals.array,
-                              .indices = &a.out.index_list, .draws = &a.out.draw_list);
-    a.out.index_list.indices = &a.out.indices.array;
-    a.out.index_list.count = &a.out.index_count.array;
-    a.out.draw_list.templates = &a.out.templates;
-    a.out.draw_list.commands = &a.out.commands.array;
-    a.out.draw_list.count = a.out.draw_list.count ? &a.out.draw_count.array : NULL;
-    a.query = *HIZ_DESC(hiz_query_desc, .objects = &a.objects, .outputs = &a.out.outputs);
+    args.out = *OUTPUT_SET(COUNT, .with = WITH_ALL);
+    args.out.outputs = *HIZ_DESC(hiz_outputs, .results = &args.out.results.array,
+                                 .mask = &args.out.mask.array, .totals = &args.out.totals.array,
+                                 .indices = &args.out.index_list, .draws = &args.out.draw_list);
+    args.out.index_list.indices = &args.out.indices.array;
+    args.out.index_list.count = &args.out.index_count.array;
+    args.out.draw_list.templates = &args.out.templates;
+    args.out.draw_list.commands = &args.out.commands.array;
+    args.out.draw_list.count = args.out.draw_list.count ? &args.out.draw_count.array : NULL;
+    args.query = *HIZ_DESC(hiz_query_desc, .objects = &args.objects, .outputs = &args.out.outputs);
 
-    a.rectangles = zeros(COUNT / 2 * 4);
-    a.ranges = *HIZ_DESC(hiz_range_desc, .count = COUNT / 2, .rectangles = &a.rectangles,
-                         .ranges = &a.out.results.array);
+    args.rectangles = zeros(COUNT / 2 * 4);
+    args.ranges = *HIZ_DESC(hiz_range_desc, .count = COUNT / 2, .rectangles = &args.rectangles,
+                            .ranges = &args.out.results.array);
 }
 
-static void prepare(void)
+static void prepare_args(void)
 {
-    a = (struct arguments){.pyramid = make_stage(), .history = make_history()};
-    a.context = recorded_context_desc();
+    args = (struct arguments){.pyramid = make_wall_pyramid(), .history = make_history()};
+    args.context = recorded_context_desc();
     prepare_rebuild();
     prepare_query();
-    valid = a;
+    valid_args = args;
     broken_rules = 0;
 }
 
 static hiz_status create_context(void)
 {
     hiz_context *context = fixture.context;
-    const hiz_status status = hiz_context_create(&a.context, &context);
+    const hiz_status status = hiz_context_create(&args.context, &context);
     assert_int_equal(context == NULL, status != HIZ_OK);
     hiz_context_destroy(context);
     return status;
@@ -92,8 +93,8 @@ static hiz_status create_context(void)
 
 static hiz_status create_pyramid(void)
 {
-    hiz_pyramid *pyramid = a.pyramid;
-    const hiz_status status = hiz_pyramid_create(fixture.context, &a.shape, &pyramid);
+    hiz_pyramid *pyramid = args.pyramid;
+    const hiz_status status = hiz_pyramid_create(fixture.context, &args.shape, &pyramid);
     assert_int_equal(pyramid == NULL, status != HIZ_OK);
     hiz_pyramid_destroy(pyramid);
     return status;
@@ -101,8 +102,8 @@ static hiz_status create_pyramid(void)
 
 static hiz_status create_hierarchy(void)
 {
-    hiz_hierarchy *hierarchy = (hiz_hierarchy *)&a;
-    const hiz_status status = hiz_hierarchy_create(fixture.context, &a.objects, &hierarchy);
+    hiz_hierarchy *hierarchy = (hiz_hierarchy *)&args;
+    const hiz_status status = hiz_hierarchy_create(fixture.context, &args.objects, &hierarchy);
     assert_int_equal(hierarchy == NULL, status != HIZ_OK);
     hiz_hierarchy_destroy(hierarchy);
     return status;
@@ -110,37 +111,37 @@ static hiz_status create_hierarchy(void)
 
 static hiz_status rebuild(void)
 {
-    return hiz_pyramid_rebuild(a.pyramid, &a.rebuild);
+    return hiz_pyramid_rebuild(args.pyramid, &args.rebuild);
 }
 
 static hiz_status fetch_level(void)
 {
-    return hiz_pyramid_read_level(a.pyramid, &a.level);
+    return hiz_pyramid_read_level(args.pyramid, &args.level);
 }
 
 static hiz_status query(void)
 {
-    return hiz_query_aabbs(a.pyramid, &a.query);
+    return hiz_query_aabbs(args.pyramid, &args.query);
 }
 
 static hiz_status replay(void)
 {
-    return hiz_history_replay(a.history, &a.query);
+    return hiz_history_replay(args.history, &args.query);
 }
 
 static hiz_status query_ranges(void)
 {
-    return hiz_query_ranges(a.pyramid, &a.ranges);
+    return hiz_query_ranges(args.pyramid, &args.ranges);
 }
 
 static hiz_status warm_up(void)
 {
-    return hiz_pyramid_warm_up(a.pyramid, &a.rebuild, &a.query);
+    return hiz_pyramid_warm_up(args.pyramid, &args.rebuild, &args.query);
 }
 
 /* Carries on after a wrong answer, so that one run shows them all. */
-static void judge(hiz_status got, hiz_status wanted, const char *words, const char *message,
-                  int line)
+static void check_refusal(hiz_status got, hiz_status wanted, const char *words, const char *message,
+                          int line)
 {
     const GLenum error = glGetError();
     if (got != wanted || !strstr(message, words) || error) {
@@ -148,48 +149,49 @@ static void judge(hiz_status got, hiz_status wanted, const char *words, const ch
                     hiz_status_name(wanted), words, hiz_status_name(got), error, message);
         broken_rules++;
     }
-    assert_memory_equal(a.depths, valid.depths, sizeof a.depths);
-    a = valid;
+    assert_memory_equal(args.depths, valid_args.depths, sizeof args.depths);
+    args = valid_args;
 }
 
 /* The edits, separated by commas, make `call` give that status and mention those words. */
 #define RULE(call, status, words, ...) ((void)(__VA_ARGS__), REFUSAL(call(), status, words))
 #define REFUSAL(result, status, words)                                                             \
     (last_status = (result),                                                                       \
-     judge(last_status, status, words, hiz_context_message(fixture.context), __LINE__))
+     check_refusal(last_status, status, words, hiz_context_message(fixture.context), __LINE__))
 #define CONTEXT_RULE(status, words, ...)                                                           \
-    ((void)(__VA_ARGS__), judge(create_context(), status, words, fixture.desc.message, __LINE__))
+    ((void)(__VA_ARGS__),                                                                          \
+     check_refusal(create_context(), status, words, fixture.desc.message, __LINE__))
 static hiz_status last_status;
 
 /* The call that was being broken works when it is left alone. */
-static void conclude(hiz_status (*call)(void))
+static void finish_rules(hiz_status (*call)(void))
 {
     assert_int_equal(broken_rules, 0);
-    assert_sheet_blank(&a.out);
+    assert_output_set_unwritten(&args.out);
     assert_ok(call());
 }
 
 static void null_handles_are_invalid_or_ignored(void **state)
 {
     (void)state;
-    prepare();
+    prepare_args();
     hiz_ticket ticket = {.struct_size = sizeof ticket};
     const hiz_status statuses[] = {
         hiz_context_get_capabilities(NULL, &fixture.capabilities),
         hiz_context_self_test(NULL),
-        hiz_pyramid_create(NULL, &a.shape, &(hiz_pyramid *){NULL}),
+        hiz_pyramid_create(NULL, &args.shape, &(hiz_pyramid *){NULL}),
         hiz_pyramid_resize(NULL, 1, 1),
         hiz_pyramid_invalidate(NULL),
         hiz_pyramid_get_info(NULL, HIZ_DESC(hiz_pyramid_info, .kind = 0)),
-        hiz_pyramid_rebuild(NULL, &a.rebuild),
-        hiz_pyramid_read_level(NULL, &a.level),
-        hiz_pyramid_warm_up(NULL, &a.rebuild, &a.query),
+        hiz_pyramid_rebuild(NULL, &args.rebuild),
+        hiz_pyramid_read_level(NULL, &args.level),
+        hiz_pyramid_warm_up(NULL, &args.rebuild, &args.query),
         hiz_pyramid_bind(NULL, 0, 0),
-        hiz_query_aabbs(NULL, &a.query),
-        hiz_query_ranges(NULL, &a.ranges),
+        hiz_query_aabbs(NULL, &args.query),
+        hiz_query_ranges(NULL, &args.ranges),
         hiz_history_create(NULL, &(hiz_history *){NULL}),
-        hiz_history_replay(NULL, &a.query),
-        hiz_hierarchy_create(NULL, &a.objects, &(hiz_hierarchy *){NULL}),
+        hiz_history_replay(NULL, &args.query),
+        hiz_hierarchy_create(NULL, &args.objects, &(hiz_hierarchy *){NULL}),
         hiz_readback_create(NULL, 0, &(hiz_readback *){NULL}),
         hiz_readback_poll(NULL, &ticket),
         hiz_readback_wait(NULL, 0, &ticket)};
@@ -202,33 +204,33 @@ static void null_handles_are_invalid_or_ignored(void **state)
     hiz_hierarchy_destroy(NULL);
     hiz_readback_destroy(NULL);
     assert_non_null(hiz_context_message(NULL));
-    conclude(query);
+    finish_rules(query);
 }
 
 static void null_arguments_are_named(void **state)
 {
     (void)state;
-    prepare();
+    prepare_args();
     hiz_context *context = fixture.context;
     hiz_readback *ring = make_readback(1);
     assert_int_equal(hiz_context_create(NULL, &(hiz_context *){NULL}), INVALID);
-    assert_int_equal(hiz_context_create(&a.context, NULL), INVALID);
+    assert_int_equal(hiz_context_create(&args.context, NULL), INVALID);
     REFUSAL(hiz_context_get_capabilities(context, NULL), INVALID, "capabilities");
     REFUSAL(hiz_pyramid_create(context, NULL, &(hiz_pyramid *){NULL}), INVALID, "desc");
-    REFUSAL(hiz_pyramid_create(context, &a.shape, NULL), INVALID, "pyramid");
-    REFUSAL(hiz_pyramid_get_info(a.pyramid, NULL), INVALID, "info");
-    REFUSAL(hiz_pyramid_read_level(a.pyramid, NULL), INVALID, "desc");
+    REFUSAL(hiz_pyramid_create(context, &args.shape, NULL), INVALID, "pyramid");
+    REFUSAL(hiz_pyramid_get_info(args.pyramid, NULL), INVALID, "info");
+    REFUSAL(hiz_pyramid_read_level(args.pyramid, NULL), INVALID, "desc");
     REFUSAL(hiz_history_create(context, NULL), INVALID, "history");
-    REFUSAL(hiz_query_aabbs(a.pyramid, NULL), INVALID, "desc");
+    REFUSAL(hiz_query_aabbs(args.pyramid, NULL), INVALID, "desc");
     REFUSAL(hiz_hierarchy_create(context, NULL, &(hiz_hierarchy *){NULL}), INVALID, "objects");
-    REFUSAL(hiz_query_ranges(a.pyramid, NULL), INVALID, "desc");
-    REFUSAL(hiz_hierarchy_create(context, &a.objects, NULL), INVALID, "hierarchy");
-    REFUSAL(hiz_history_replay(a.history, NULL), INVALID, "desc");
+    REFUSAL(hiz_query_ranges(args.pyramid, NULL), INVALID, "desc");
+    REFUSAL(hiz_hierarchy_create(context, &args.objects, NULL), INVALID, "hierarchy");
+    REFUSAL(hiz_history_replay(args.history, NULL), INVALID, "desc");
     REFUSAL(hiz_readback_create(context, 0, NULL), INVALID, "readback");
     REFUSAL(hiz_readback_poll(ring, NULL), INVALID, "ticket");
-    REFUSAL(hiz_pyramid_rebuild(a.pyramid, NULL), INVALID, "desc");
+    REFUSAL(hiz_pyramid_rebuild(args.pyramid, NULL), INVALID, "desc");
     REFUSAL(hiz_readback_wait(ring, 0, NULL), INVALID, "ticket");
-    conclude(query);
+    finish_rules(query);
 }
 
 static void every_status_has_a_name(void **state)
@@ -244,29 +246,29 @@ static void every_status_has_a_name(void **state)
 static void context_rules(void **state)
 {
     (void)state;
-    prepare();
-    CONTEXT_RULE(INVALID, "get_proc_address", a.context.get_proc_address = NULL);
-    CONTEXT_RULE(INVALID, "flags", a.context.flags = UNKNOWN);
+    prepare_args();
+    CONTEXT_RULE(INVALID, "get_proc_address", args.context.get_proc_address = NULL);
+    CONTEXT_RULE(INVALID, "flags", args.context.flags = UNKNOWN);
 
     char message[] = "0123456789";
-    a.context = *HIZ_DESC(hiz_context_desc, .message = message, .message_size = 5);
+    args.context = *HIZ_DESC(hiz_context_desc, .message = message, .message_size = 5);
     assert_int_equal(create_context(), INVALID);
     assert_int_equal(strlen(message), 4);
     assert_string_equal(message + 5, "56789");
-    a.context.message = NULL;
+    args.context.message = NULL;
     assert_int_equal(create_context(), INVALID);
-    a.context.struct_size = 0;
+    args.context.struct_size = 0;
     assert_int_equal(create_context(), INVALID);
-    a = valid;
-    conclude(create_context);
+    args = valid_args;
+    finish_rules(create_context);
 }
 
 static void pyramid_rules(void **state)
 {
     (void)state;
-    prepare();
+    prepare_args();
     const hiz_capabilities *limits = &fixture.capabilities;
-    hiz_pyramid_desc *shape = &a.shape;
+    hiz_pyramid_desc *shape = &args.shape;
     RULE(create_pyramid, INVALID, "struct_size", shape->struct_size = 0);
     RULE(create_pyramid, INVALID, "kind", shape->kind = 3);
     RULE(create_pyramid, INVALID, "conventions", shape->conventions = NULL);
@@ -287,19 +289,19 @@ static void pyramid_rules(void **state)
     RULE(create_pyramid, INVALID, "mipmap_extreme", shape->mipmap = HIZ_MIPMAP_FULL_SIZE,
          shape->extremes = shape->mipmap_extreme = HIZ_EXTREME_BOTH);
 
-    REFUSAL(hiz_pyramid_resize(a.pyramid, 0, 0), INVALID, "width");
-    REFUSAL(hiz_pyramid_resize(a.pyramid, 1, limits->max_size + 1), LIMIT, "height");
-    REFUSAL(hiz_pyramid_bind(a.pyramid, 100000, 0), INVALID, "texture_unit");
-    REFUSAL(hiz_pyramid_bind(a.pyramid, 0, 100000), INVALID, "uniform_binding");
-    assert_reasons(a.pyramid, "VO", .objects = &make_crowd("VO")->objects);
-    conclude(create_pyramid);
+    REFUSAL(hiz_pyramid_resize(args.pyramid, 0, 0), INVALID, "width");
+    REFUSAL(hiz_pyramid_resize(args.pyramid, 1, limits->max_size + 1), LIMIT, "height");
+    REFUSAL(hiz_pyramid_bind(args.pyramid, 100000, 0), INVALID, "texture_unit");
+    REFUSAL(hiz_pyramid_bind(args.pyramid, 0, 100000), INVALID, "uniform_binding");
+    assert_reasons(args.pyramid, "VO", .objects = &make_box_set("VO")->objects);
+    finish_rules(create_pyramid);
 }
 
 static void convention_rules(void **state)
 {
     (void)state;
-    prepare();
-    hiz_conventions *given = &a.conventions;
+    prepare_args();
+    hiz_conventions *given = &args.conventions;
     RULE(create_pyramid, INVALID, "struct_size", given->struct_size = 0);
     RULE(create_pyramid, INVALID, "depth", given->depth = 0);
     RULE(create_pyramid, INVALID, "clip", given->clip = 0);
@@ -310,14 +312,14 @@ static void convention_rules(void **state)
     RULE(create_pyramid, INVALID, "flags", given->flags = UNKNOWN);
     RULE(create_pyramid, INVALID, "depth_range", given->depth_range[1] = NAN);
     RULE(create_pyramid, INVALID, "depth_range", given->depth_range[1] = INFINITY);
-    conclude(create_pyramid);
+    finish_rules(create_pyramid);
 }
 
 static GLuint make_colour_texture(void)
 {
     const GLuint texture = make_texture();
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, STAGE_SIZE, STAGE_SIZE);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, SCENE_SIZE, SCENE_SIZE);
     return texture;
 }
 
@@ -330,36 +332,37 @@ static GLuint make_empty_texture(void)
 
 static void set_viewport(uint32_t x, uint32_t y, uint32_t width, uint32_t height)
 {
-    memcpy(a.source.viewport, WORDS(x, y, width, height), sizeof a.source.viewport);
+    memcpy(args.source.viewport, WORDS(x, y, width, height), sizeof args.source.viewport);
 }
 
 static void rebuild_rules(void **state)
 {
     (void)state;
-    prepare();
-    RULE(rebuild, INVALID, "struct_size", a.rebuild.struct_size = 0);
-    RULE(rebuild, INVALID, "flags", a.rebuild.flags = 1);
-    RULE(rebuild, INVALID, "source", a.rebuild.source = NULL);
-    RULE(rebuild, INVALID, "world_to_clip", a.rebuild.world_to_clip = NULL);
-    RULE(rebuild, INVALID, "world_to_clip", a.view.m[15] = NAN);
-    RULE(rebuild, INVALID, "origin", a.rebuild.origin = (const double[]){0, INFINITY, 0});
-    RULE(warm_up, INVALID, "source", a.rebuild.source = NULL);
-    RULE(rebuild, INVALID, "struct_size", a.source.struct_size = 0);
-    RULE(rebuild, INVALID, "kind", a.source.kind = 10);
-    RULE(rebuild, INVALID, "depth_bits", a.source.depth_bits = 8);
-    RULE(rebuild, INVALID, "viewport", set_viewport(0, 0, STAGE_SIZE, STAGE_SIZE - 1));
-    RULE(rebuild, INVALID, "viewport", set_viewport(1, 0, STAGE_SIZE, STAGE_SIZE));
-    RULE(rebuild, INVALID, "viewport", set_viewport(0, UINT32_MAX, STAGE_SIZE, STAGE_SIZE));
-    RULE(rebuild, INVALID, "viewport", a.source.name = make_depth_texture(GL_R32F, 65, 64, NULL));
-    conclude(rebuild);
+    prepare_args();
+    RULE(rebuild, INVALID, "struct_size", args.rebuild.struct_size = 0);
+    RULE(rebuild, INVALID, "flags", args.rebuild.flags = 1);
+    RULE(rebuild, INVALID, "source", args.rebuild.source = NULL);
+    RULE(rebuild, INVALID, "world_to_clip", args.rebuild.world_to_clip = NULL);
+    RULE(rebuild, INVALID, "world_to_clip", args.view.m[15] = NAN);
+    RULE(rebuild, INVALID, "origin", args.rebuild.origin = (const double[]){0, INFINITY, 0});
+    RULE(warm_up, INVALID, "source", args.rebuild.source = NULL);
+    RULE(rebuild, INVALID, "struct_size", args.source.struct_size = 0);
+    RULE(rebuild, INVALID, "kind", args.source.kind = 10);
+    RULE(rebuild, INVALID, "depth_bits", args.source.depth_bits = 8);
+    RULE(rebuild, INVALID, "viewport", set_viewport(0, 0, SCENE_SIZE, SCENE_SIZE - 1));
+    RULE(rebuild, INVALID, "viewport", set_viewport(1, 0, SCENE_SIZE, SCENE_SIZE));
+    RULE(rebuild, INVALID, "viewport", set_viewport(0, UINT32_MAX, SCENE_SIZE, SCENE_SIZE));
+    RULE(rebuild, INVALID, "viewport",
+         args.source.name = make_depth_texture(GL_R32F, 65, 64, NULL));
+    finish_rules(rebuild);
 }
 
 static void source_rules(void **state)
 {
     (void)state;
-    prepare();
-    hiz_depth_source *source = &a.source;
-    const float *memory = stage_picture().depths;
+    prepare_args();
+    hiz_depth_source *source = &args.source;
+    const float *memory = scene_picture().depths;
     RULE(rebuild, INVALID, "name", source->name = 0);
     RULE(rebuild, INVALID, "name", source->name = NO_SUCH_NAME);
     RULE(rebuild, INVALID, "name", source->name = make_texture());
@@ -368,71 +371,71 @@ static void source_rules(void **state)
     RULE(rebuild, INVALID, "layer", source->layer = 1);
     RULE(rebuild, INVALID, "layer", source->kind = HIZ_SOURCE_TEXTURE_2D_ARRAY, source->layer = 2,
          source->name =
-             make_layered_texture(GL_TEXTURE_2D_ARRAY, GL_R32F, STAGE_SIZE, STAGE_SIZE, 2, NULL));
+             make_layered_texture(GL_TEXTURE_2D_ARRAY, GL_R32F, SCENE_SIZE, SCENE_SIZE, 2, NULL));
     RULE(rebuild, INVALID, "name", source->kind = HIZ_SOURCE_RENDERBUFFER,
          source->name = NO_SUCH_NAME);
     RULE(rebuild, INVALID, "name", source->kind = HIZ_SOURCE_RENDERBUFFER,
-         source->name = make_renderbuffer(GL_RGBA8, STAGE_SIZE, STAGE_SIZE, 0));
+         source->name = make_renderbuffer(GL_RGBA8, SCENE_SIZE, SCENE_SIZE, 0));
     RULE(rebuild, INVALID, "name", source->kind = HIZ_SOURCE_FRAMEBUFFER,
          source->name = NO_SUCH_NAME);
     RULE(rebuild, INVALID, "name", source->kind = HIZ_SOURCE_FRAMEBUFFER,
          source->name = make_framebuffer(), glBindFramebuffer(GL_FRAMEBUFFER, source->name));
     RULE(rebuild, INVALID, "memory", source->kind = HIZ_SOURCE_MEMORY, source->name = 0);
-    source->kind = valid.source.kind = HIZ_SOURCE_MEMORY;
-    source->name = valid.source.name = 0;
-    source->memory = valid.source.memory = memory;
-    RULE(rebuild, INVALID, "row_bytes", source->row_bytes = 4 * STAGE_SIZE - 4);
-    RULE(rebuild, INVALID, "row_bytes", source->row_bytes = 4 * STAGE_SIZE + 2);
-    conclude(rebuild);
+    source->kind = valid_args.source.kind = HIZ_SOURCE_MEMORY;
+    source->name = valid_args.source.name = 0;
+    source->memory = valid_args.source.memory = memory;
+    RULE(rebuild, INVALID, "row_bytes", source->row_bytes = 4 * SCENE_SIZE - 4);
+    RULE(rebuild, INVALID, "row_bytes", source->row_bytes = 4 * SCENE_SIZE + 2);
+    finish_rules(rebuild);
 }
 
 static void a_refused_rebuild_leaves_everything_visible(void **state)
 {
     (void)state;
-    prepare();
-    RULE(rebuild, INVALID, "name", a.source.name = NO_SUCH_NAME);
-    assert_reasons(a.pyramid, "VVV", .objects = &make_crowd("VOX")->objects);
+    prepare_args();
+    RULE(rebuild, INVALID, "name", args.source.name = NO_SUCH_NAME);
+    assert_reasons(args.pyramid, "VVV", .objects = &make_box_set("VOX")->objects);
     REFUSAL(fetch_level(), INVALID, "rebuil");
-    conclude(rebuild);
+    finish_rules(rebuild);
 }
 
 static void level_and_range_rules(void **state)
 {
     (void)state;
-    prepare();
-    RULE(fetch_level, INVALID, "struct_size", a.level.struct_size = 0);
-    RULE(fetch_level, INVALID, "level", a.level.level = 0);
-    RULE(fetch_level, INVALID, "level", a.level.level = 7);
-    RULE(fetch_level, INVALID, "depths", a.level.depths = NULL);
-    RULE(fetch_level, INVALID, "capacity", a.level.capacity--);
-    RULE(fetch_level, INVALID, "extreme", a.level.extreme = HIZ_EXTREME_NEAREST);
-    RULE(fetch_level, INVALID, "extreme", a.level.extreme = HIZ_EXTREME_BOTH);
-    RULE(fetch_level, INVALID, "view", a.level.view = 1);
+    prepare_args();
+    RULE(fetch_level, INVALID, "struct_size", args.level.struct_size = 0);
+    RULE(fetch_level, INVALID, "level", args.level.level = 0);
+    RULE(fetch_level, INVALID, "level", args.level.level = 7);
+    RULE(fetch_level, INVALID, "depths", args.level.depths = NULL);
+    RULE(fetch_level, INVALID, "capacity", args.level.capacity--);
+    RULE(fetch_level, INVALID, "extreme", args.level.extreme = HIZ_EXTREME_NEAREST);
+    RULE(fetch_level, INVALID, "extreme", args.level.extreme = HIZ_EXTREME_BOTH);
+    RULE(fetch_level, INVALID, "view", args.level.view = 1);
 
-    RULE(query_ranges, INVALID, "struct_size", a.ranges.struct_size = 0);
-    RULE(query_ranges, INVALID, "rectangles", a.ranges.rectangles = NULL);
-    RULE(query_ranges, INVALID, "ranges", a.ranges.ranges = NULL);
-    RULE(query_ranges, INVALID, "rectangles", a.rectangles.offset = 4);
-    RULE(query_ranges, INVALID, "ranges", a.out.results.array.stride = 16);
-    RULE(query_ranges, INVALID, "view", a.ranges.view = 1);
-    RULE(query_ranges, INVALID, "flags", a.ranges.flags = 1);
-    RULE(query_ranges, LIMIT, "count", a.ranges.count = fixture.capabilities.max_objects + 1);
-    conclude(fetch_level);
+    RULE(query_ranges, INVALID, "struct_size", args.ranges.struct_size = 0);
+    RULE(query_ranges, INVALID, "rectangles", args.ranges.rectangles = NULL);
+    RULE(query_ranges, INVALID, "ranges", args.ranges.ranges = NULL);
+    RULE(query_ranges, INVALID, "rectangles", args.rectangles.offset = 4);
+    RULE(query_ranges, INVALID, "ranges", args.out.results.array.stride = 16);
+    RULE(query_ranges, INVALID, "view", args.ranges.view = 1);
+    RULE(query_ranges, INVALID, "flags", args.ranges.flags = 1);
+    RULE(query_ranges, LIMIT, "count", args.ranges.count = fixture.capabilities.max_objects + 1);
+    finish_rules(fetch_level);
     assert_ok(query_ranges());
 }
 
 static void array_rules(void **state)
 {
     (void)state;
-    prepare();
-    hiz_array *bounds = &a.bounds, *results = &a.out.results.array;
+    prepare_args();
+    hiz_array *bounds = &args.bounds, *results = &args.out.results.array;
     RULE(query, INVALID, "struct_size", bounds->struct_size = 0);
     RULE(query, INVALID, "stride", bounds->stride = 26);
     RULE(query, INVALID, "stride", bounds->stride = 8);
     RULE(query, INVALID, "offset", bounds->offset = 2);
     RULE(query, INVALID, "flags", bounds->flags = 1);
     RULE(query, INVALID, "buffer", bounds->buffer = 0);
-    RULE(query, INVALID, "memory", bounds->memory = a.depths);
+    RULE(query, INVALID, "memory", bounds->memory = args.depths);
     RULE(query, INVALID, "buffer", bounds->buffer = NO_SUCH_NAME);
     RULE(query, INVALID, "bounds", bounds->buffer = make_buffer(NULL, 0));
     RULE(query, INVALID, "bounds", bounds->offset = 4);
@@ -440,42 +443,42 @@ static void array_rules(void **state)
     /* Sums and products that wrap round in 32 or 64 bits. */
     RULE(query, INVALID, "bounds", bounds->offset = UINT64_MAX - 3);
     RULE(query, INVALID, "bounds", bounds->offset = 1ULL << 32);
-    RULE(query, LIMIT, "stride", bounds->stride = 1U << 31, a.objects.count = 3);
-    RULE(query, INVALID, "results", results->buffer = 0, results->memory = a.depths);
+    RULE(query, LIMIT, "stride", bounds->stride = 1U << 31, args.objects.count = 3);
+    RULE(query, INVALID, "results", results->buffer = 0, results->memory = args.depths);
     RULE(query, INVALID, "results", results->offset += 4 * GUARD_COUNT + 4);
-    conclude(query);
+    finish_rules(query);
 }
 
 static void a_mapped_buffer_is_refused(void **state)
 {
     (void)state;
-    prepare();
-    glBindBuffer(GL_ARRAY_BUFFER, a.bounds.buffer);
+    prepare_args();
+    glBindBuffer(GL_ARRAY_BUFFER, args.bounds.buffer);
     assert_non_null(glMapBufferRange(GL_ARRAY_BUFFER, 0, 4, GL_MAP_READ_BIT));
     REFUSAL(query(), INVALID, "mapped");
     REFUSAL(create_hierarchy(), INVALID, "mapped");
     glUnmapBuffer(GL_ARRAY_BUFFER);
-    conclude(query);
+    finish_rules(query);
 }
 
 static void add_transforms(void)
 {
-    a.objects.transforms = &a.transforms;
-    a.objects.transform_layout = HIZ_TRANSFORM_4X4_ROW_MAJOR;
+    args.objects.transforms = &args.transforms;
+    args.objects.transform_layout = HIZ_TRANSFORM_4X4_ROW_MAJOR;
 }
 
 static void add_indexed_transforms(uint32_t count)
 {
     add_transforms();
-    a.objects.transform_indices = &a.transform_indices;
-    a.objects.transform_count = count;
+    args.objects.transform_indices = &args.transform_indices;
+    args.objects.transform_count = count;
 }
 
 static void object_rules(void **state)
 {
     (void)state;
-    prepare();
-    hiz_objects *objects = &a.objects;
+    prepare_args();
+    hiz_objects *objects = &args.objects;
     RULE(query, INVALID, "struct_size", objects->struct_size = 0);
     RULE(query, LIMIT, "count", objects->count = fixture.capabilities.max_objects + 1);
     RULE(query, INVALID, "bounds", objects->bounds = NULL);
@@ -484,23 +487,23 @@ static void object_rules(void **state)
     RULE(query, INVALID, "second_offset", objects->second_offset = 14);
     RULE(query, INVALID, "second_offset", objects->second_offset = -12);
     RULE(query, INVALID, "second_offset", objects->second_offset = INT32_MIN);
-    RULE(query, INVALID, "bounds", objects->second_offset = 16, a.bounds.stride = 24);
+    RULE(query, INVALID, "bounds", objects->second_offset = 16, args.bounds.stride = 24);
     RULE(query, INVALID, "sprite_size", objects->sprite_size = 4);
     RULE(query, INVALID, "sprite_size", objects->shape = HIZ_SHAPE_SPRITE,
          objects->sprite_size = -1);
     RULE(query, INVALID, "sprite_size", objects->shape = HIZ_SHAPE_SPRITE,
          objects->sprite_size = NAN);
-    RULE(query, INVALID, "transform_layout", objects->transforms = &a.transforms);
+    RULE(query, INVALID, "transform_layout", objects->transforms = &args.transforms);
     RULE(query, INVALID, "transform_layout", add_transforms(), objects->transform_layout = 5);
-    RULE(query, INVALID, "transforms", add_transforms(), a.transforms.offset = 4);
-    RULE(query, INVALID, "transform_indices", objects->transform_indices = &a.transform_indices);
+    RULE(query, INVALID, "transforms", add_transforms(), args.transforms.offset = 4);
+    RULE(query, INVALID, "transform_indices", objects->transform_indices = &args.transform_indices);
     RULE(query, INVALID, "transform_count", add_indexed_transforms(0));
     RULE(query, INVALID, "transforms", add_indexed_transforms(COUNT + 1));
     RULE(query, INVALID, "transform_indices", add_indexed_transforms(1),
-         a.transform_indices.offset = 4);
-    RULE(query, INVALID, "live_count", objects->live_count = &a.live_count,
-         a.live_count.offset = 4);
-    conclude(query);
+         args.transform_indices.offset = 4);
+    RULE(query, INVALID, "live_count", objects->live_count = &args.live_count,
+         args.live_count.offset = 4);
+    finish_rules(query);
 }
 
 static void shorten(guarded *output)
@@ -511,82 +514,84 @@ static void shorten(guarded *output)
 static void output_rules(void **state)
 {
     (void)state;
-    prepare();
-    hiz_outputs *outputs = &a.out.outputs;
-    hiz_index_list *indices = &a.out.index_list;
-    hiz_draw_list *draws = &a.out.draw_list;
+    prepare_args();
+    hiz_outputs *outputs = &args.out.outputs;
+    hiz_index_list *indices = &args.out.index_list;
+    hiz_draw_list *draws = &args.out.draw_list;
     RULE(query, INVALID, "struct_size", outputs->struct_size = 0);
     RULE(query, INVALID, "outputs", *outputs = *HIZ_DESC(hiz_outputs, .tag = 1));
     RULE(query, INVALID, "result_format", outputs->result_format = 4);
-    RULE(query, INVALID, "mask", shorten(&a.out.mask));
-    RULE(query, INVALID, "totals", shorten(&a.out.totals));
+    RULE(query, INVALID, "mask", shorten(&args.out.mask));
+    RULE(query, INVALID, "totals", shorten(&args.out.totals));
 
     RULE(query, INVALID, "struct_size", indices->struct_size = 0);
     RULE(query, INVALID, "flags", indices->flags = UNKNOWN);
     RULE(query, INVALID, "indices", indices->indices = NULL);
     RULE(query, INVALID, "count", indices->count = NULL);
-    RULE(query, INVALID, "indices", shorten(&a.out.indices));
-    RULE(query, INVALID, "count", shorten(&a.out.index_count));
+    RULE(query, INVALID, "indices", shorten(&args.out.indices));
+    RULE(query, INVALID, "count", shorten(&args.out.index_count));
 
     RULE(query, INVALID, "struct_size", draws->struct_size = 0);
     RULE(query, INVALID, "flags", draws->flags = UNKNOWN);
     RULE(query, INVALID, "templates", draws->templates = NULL);
     RULE(query, INVALID, "commands", draws->commands = NULL);
-    RULE(query, INVALID, "templates", a.out.templates.offset = 4);
-    RULE(query, INVALID, "commands", shorten(&a.out.commands));
+    RULE(query, INVALID, "templates", args.out.templates.offset = 4);
+    RULE(query, INVALID, "commands", shorten(&args.out.commands));
     RULE(query, INVALID, "commands", draws->templates = draws->commands);
     RULE(query, INVALID, "capacity", draws->count = NULL, draws->capacity = COUNT - 1);
     RULE(query, INVALID, "command_bytes", draws->command_bytes = 0);
     RULE(query, INVALID, "command_bytes", draws->command_bytes = 12);
     RULE(query, INVALID, "command_bytes", draws->command_bytes = 18);
     RULE(query, INVALID, "command_bytes", draws->command_bytes = 260);
-    conclude(query);
+    finish_rules(query);
 }
 
 static void query_rules(void **state)
 {
     (void)state;
-    prepare();
-    hiz_query_desc *desc = &a.query;
-    hiz_hierarchy *hierarchy = make_hierarchy(&a.objects);
+    prepare_args();
+    hiz_query_desc *desc = &args.query;
+    hiz_hierarchy *hierarchy = make_hierarchy(&args.objects);
     RULE(query, INVALID, "struct_size", desc->struct_size = 0);
     RULE(query, INVALID, "precision", desc->precision = 4);
     RULE(query, INVALID, "objects", desc->objects = NULL);
     RULE(query, INVALID, "hierarchy", desc->hierarchy = hierarchy);
     RULE(query, INVALID, "outputs", desc->outputs = NULL);
-    RULE(query, INVALID, "test_count", desc->test_count = &a.live_count);
+    RULE(query, INVALID, "test_count", desc->test_count = &args.live_count);
     RULE(query, INVALID, "frustum_origin", desc->frustum_origin = (const double[3]){0});
-    RULE(query, INVALID, "frustum_matrix", desc->frustum_matrix = a.view.m, a.view.m[0] = INFINITY);
+    RULE(query, INVALID, "frustum_matrix", desc->frustum_matrix = args.view.m,
+         args.view.m[0] = INFINITY);
     RULE(query, INVALID, "padding", desc->padding = -1);
     RULE(query, INVALID, "padding", desc->padding = NAN);
     RULE(query, INVALID, "min_size", desc->min_size = -1);
     RULE(query, INVALID, "min_size", desc->min_size = NAN);
     RULE(query, INVALID, "view_mask", desc->view_mask = 2);
     RULE(query, INVALID, "flags", desc->flags = 1);
-    RULE(query, INVALID, "extreme", a.shape.extremes = HIZ_EXTREME_NEAREST,
-         a.pyramid = make_pyramid(a.shape));
+    RULE(query, INVALID, "extreme", args.shape.extremes = HIZ_EXTREME_NEAREST,
+         args.pyramid = make_pyramid(args.shape));
     RULE(warm_up, INVALID, "outputs", desc->outputs = NULL);
     RULE(replay, INVALID, "history", desc->history = make_history());
     RULE(replay, INVALID, "outputs", desc->outputs = NULL);
-    RULE(replay, INVALID, "mask", shorten(&a.out.mask));
-    conclude(replay);
+    RULE(replay, INVALID, "mask", shorten(&args.out.mask));
+    finish_rules(replay);
 }
 
 static void hierarchy_and_ring_rules(void **state)
 {
     (void)state;
-    prepare();
-    RULE(create_hierarchy, INVALID, "shape", a.objects.shape = HIZ_SHAPE_SPRITE);
+    prepare_args();
+    RULE(create_hierarchy, INVALID, "shape", args.objects.shape = HIZ_SHAPE_SPRITE);
     RULE(create_hierarchy, INVALID, "transforms", add_transforms());
-    RULE(create_hierarchy, INVALID, "live_count", a.objects.live_count = &a.live_count);
-    RULE(create_hierarchy, INVALID, "bounds", a.bounds.offset = 4);
-    RULE(create_hierarchy, LIMIT, "count", a.objects.count = fixture.capabilities.max_objects + 1);
+    RULE(create_hierarchy, INVALID, "live_count", args.objects.live_count = &args.live_count);
+    RULE(create_hierarchy, INVALID, "bounds", args.bounds.offset = 4);
+    RULE(create_hierarchy, LIMIT, "count",
+         args.objects.count = fixture.capabilities.max_objects + 1);
 
     hiz_readback *ring = make_readback(64);
     REFUSAL(hiz_readback_poll(ring, &(hiz_ticket){0}), INVALID, "struct_size");
     REFUSAL(hiz_readback_create(fixture.context, 65, &ring), LIMIT, "slot_count");
     assert_null(ring);
-    conclude(create_hierarchy);
+    finish_rules(create_hierarchy);
 }
 
 static void handles_of_another_context_are_refused(void **state)
@@ -594,13 +599,13 @@ static void handles_of_another_context_are_refused(void **state)
     (void)state;
     hiz_history *history = make_history();
     hiz_readback *ring = make_readback(0);
-    hiz_hierarchy *hierarchy = make_hierarchy(&make_random_crowd(COUNT, 1)->objects);
+    hiz_hierarchy *hierarchy = make_hierarchy(&make_random_box_set(COUNT, 1)->objects);
     use_new_context(0);
-    prepare();
-    RULE(query, INVALID, "history", a.query.history = history);
-    RULE(query, INVALID, "readback", a.out.outputs.readback = ring);
-    RULE(query, INVALID, "hierarchy", a.query.objects = NULL, a.query.hierarchy = hierarchy);
-    conclude(rebuild);
+    prepare_args();
+    RULE(query, INVALID, "history", args.query.history = history);
+    RULE(query, INVALID, "readback", args.out.outputs.readback = ring);
+    RULE(query, INVALID, "hierarchy", args.query.objects = NULL, args.query.hierarchy = hierarchy);
+    finish_rules(rebuild);
 }
 
 static void four_storage_blocks_rule_out_what_the_capabilities_say(void **state)
@@ -609,13 +614,13 @@ static void four_storage_blocks_rule_out_what_the_capabilities_say(void **state)
     set_quirks((recorder_quirks){.limit = GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, .limit_value = 4});
     use_new_context(0);
     assert_int_equal(fixture.capabilities.max_storage_blocks, 4);
-    prepare();
-    RULE(query, UNSUPPORTED, "draws", a.out.draw_list.count = &a.out.draw_count.array);
+    prepare_args();
+    RULE(query, UNSUPPORTED, "draws", args.out.draw_list.count = &args.out.draw_count.array);
     RULE(query, UNSUPPORTED, "live_count", add_indexed_transforms(1),
-         a.objects.live_count = &a.live_count);
-    a.out.outputs.result_format = HIZ_RESULT_REASON;
-    conclude(query);
-    assert_sheet(&a.out, make_random_crowd(COUNT, 1)->reasons);
+         args.objects.live_count = &args.live_count);
+    args.out.outputs.result_format = HIZ_RESULT_REASON;
+    finish_rules(query);
+    assert_output_set(&args.out, make_random_box_set(COUNT, 1)->reasons);
 }
 
 /* A copy of the descriptor as a newer host would pass it, with two more words. */
@@ -643,62 +648,63 @@ static void *shortened(const void *desc, uint32_t size)
 static void a_longer_descriptor_is_refused_unless_its_tail_is_zero(void **state)
 {
     (void)state;
-    prepare();
+    prepare_args();
     const char *words = "struct_size";
     hiz_context *context = NULL;
-    assert_int_equal(hiz_context_create(lengthened(&a.context, 1), &context), UNSUPPORTED);
-    REFUSAL(hiz_pyramid_create(fixture.context, lengthened(&a.shape, 1), &(hiz_pyramid *){NULL}),
+    assert_int_equal(hiz_context_create(lengthened(&args.context, 1), &context), UNSUPPORTED);
+    REFUSAL(hiz_pyramid_create(fixture.context, lengthened(&args.shape, 1), &(hiz_pyramid *){NULL}),
             UNSUPPORTED, words);
-    RULE(create_pyramid, UNSUPPORTED, words, a.shape.conventions = lengthened(&a.conventions, 1));
-    REFUSAL(hiz_pyramid_read_level(a.pyramid, lengthened(&a.level, 1)), UNSUPPORTED, words);
-    REFUSAL(hiz_query_ranges(a.pyramid, lengthened(&a.ranges, 1)), UNSUPPORTED, words);
-    REFUSAL(hiz_query_aabbs(a.pyramid, lengthened(&a.query, 1)), UNSUPPORTED, words);
-    RULE(query, UNSUPPORTED, words, a.query.objects = lengthened(&a.objects, 1));
-    RULE(query, UNSUPPORTED, words, a.objects.bounds = lengthened(&a.bounds, 1));
-    RULE(query, UNSUPPORTED, words, a.query.outputs = lengthened(&a.out.outputs, 1));
-    RULE(query, UNSUPPORTED, words, a.out.outputs.indices = lengthened(&a.out.index_list, 1));
-    RULE(query, UNSUPPORTED, words, a.out.outputs.draws = lengthened(&a.out.draw_list, 1));
-    RULE(rebuild, UNSUPPORTED, words, a.rebuild.source = lengthened(&a.source, 1));
-    REFUSAL(hiz_pyramid_rebuild(a.pyramid, lengthened(&a.rebuild, 1)), UNSUPPORTED, words);
+    RULE(create_pyramid, UNSUPPORTED, words,
+         args.shape.conventions = lengthened(&args.conventions, 1));
+    REFUSAL(hiz_pyramid_read_level(args.pyramid, lengthened(&args.level, 1)), UNSUPPORTED, words);
+    REFUSAL(hiz_query_ranges(args.pyramid, lengthened(&args.ranges, 1)), UNSUPPORTED, words);
+    REFUSAL(hiz_query_aabbs(args.pyramid, lengthened(&args.query, 1)), UNSUPPORTED, words);
+    RULE(query, UNSUPPORTED, words, args.query.objects = lengthened(&args.objects, 1));
+    RULE(query, UNSUPPORTED, words, args.objects.bounds = lengthened(&args.bounds, 1));
+    RULE(query, UNSUPPORTED, words, args.query.outputs = lengthened(&args.out.outputs, 1));
+    RULE(query, UNSUPPORTED, words, args.out.outputs.indices = lengthened(&args.out.index_list, 1));
+    RULE(query, UNSUPPORTED, words, args.out.outputs.draws = lengthened(&args.out.draw_list, 1));
+    RULE(rebuild, UNSUPPORTED, words, args.rebuild.source = lengthened(&args.source, 1));
+    REFUSAL(hiz_pyramid_rebuild(args.pyramid, lengthened(&args.rebuild, 1)), UNSUPPORTED, words);
 
-    a.rebuild.source = lengthened(&a.source, 0);
-    conclude(rebuild);
-    a.out.outputs.result_format = HIZ_RESULT_REASON;
-    a.out.outputs.indices = lengthened(&a.out.index_list, 0);
-    a.out.outputs.draws = lengthened(&a.out.draw_list, 0);
-    a.objects.bounds = lengthened(&a.bounds, 0);
-    a.query.objects = lengthened(&a.objects, 0);
-    a.query.outputs = lengthened(&a.out.outputs, 0);
-    assert_ok(hiz_query_aabbs(a.pyramid, lengthened(&a.query, 0)));
-    assert_sheet(&a.out, make_random_crowd(COUNT, 1)->reasons);
+    args.rebuild.source = lengthened(&args.source, 0);
+    finish_rules(rebuild);
+    args.out.outputs.result_format = HIZ_RESULT_REASON;
+    args.out.outputs.indices = lengthened(&args.out.index_list, 0);
+    args.out.outputs.draws = lengthened(&args.out.draw_list, 0);
+    args.objects.bounds = lengthened(&args.bounds, 0);
+    args.query.objects = lengthened(&args.objects, 0);
+    args.query.outputs = lengthened(&args.out.outputs, 0);
+    assert_ok(hiz_query_aabbs(args.pyramid, lengthened(&args.query, 0)));
+    assert_output_set(&args.out, make_random_box_set(COUNT, 1)->reasons);
 }
 
 static void a_shorter_descriptor_reads_as_zero_past_its_end(void **state)
 {
     (void)state;
-    prepare();
+    prepare_args();
     hiz_context *context = NULL;
-    assert_ok(hiz_context_create(BEFORE(hiz_context_desc, log, &a.context), &context));
+    assert_ok(hiz_context_create(BEFORE(hiz_context_desc, log, &args.context), &context));
     hiz_context_destroy(context);
 
-    a.shape.conventions = BEFORE(hiz_conventions, flags, &a.conventions);
+    args.shape.conventions = BEFORE(hiz_conventions, flags, &args.conventions);
     hiz_pyramid *pyramid = NULL;
-    assert_ok(hiz_pyramid_create(fixture.context, BEFORE(hiz_pyramid_desc, block_size, &a.shape),
+    assert_ok(hiz_pyramid_create(fixture.context, BEFORE(hiz_pyramid_desc, block_size, &args.shape),
                                  &pyramid));
-    a.rebuild.source = BEFORE(hiz_depth_source, layer, &a.source);
-    assert_ok(hiz_pyramid_rebuild(pyramid, BEFORE(hiz_rebuild_desc, origin, &a.rebuild)));
+    args.rebuild.source = BEFORE(hiz_depth_source, layer, &args.source);
+    assert_ok(hiz_pyramid_rebuild(pyramid, BEFORE(hiz_rebuild_desc, origin, &args.rebuild)));
 
-    a.objects.bounds = BEFORE(hiz_array, flags, &a.bounds);
-    a.query.objects = BEFORE(hiz_objects, transforms, &a.objects);
-    a.out.outputs.result_format = HIZ_RESULT_REASON;
-    a.query.outputs = BEFORE(hiz_outputs, mask, &a.out.outputs);
-    assert_ok(hiz_query_aabbs(pyramid, BEFORE(hiz_query_desc, history, &a.query)));
+    args.objects.bounds = BEFORE(hiz_array, flags, &args.bounds);
+    args.query.objects = BEFORE(hiz_objects, transforms, &args.objects);
+    args.out.outputs.result_format = HIZ_RESULT_REASON;
+    args.query.outputs = BEFORE(hiz_outputs, mask, &args.out.outputs);
+    assert_ok(hiz_query_aabbs(pyramid, BEFORE(hiz_query_desc, history, &args.query)));
     hiz_pyramid_destroy(pyramid);
-    assert_memory_equal(sheet_reasons(&a.out), make_random_crowd(COUNT, 1)->reasons, 4 * COUNT);
-    assert_int_equal(read_guarded(&a.out.mask)[0], GUARD_WORD);
+    assert_memory_equal(read_reasons(&args.out), make_random_box_set(COUNT, 1)->reasons, 4 * COUNT);
+    assert_int_equal(read_guarded(&args.out.mask)[0], GUARD_WORD);
 
-    a = valid;
-    RULE(query, INVALID, "outputs", a.query.struct_size = offsetof(hiz_query_desc, outputs));
+    args = valid_args;
+    RULE(query, INVALID, "outputs", args.query.struct_size = offsetof(hiz_query_desc, outputs));
     assert_int_equal(broken_rules, 0);
 }
 
@@ -707,55 +713,56 @@ static void a_shorter_descriptor_reads_as_zero_past_its_end(void **state)
 static void a_size_that_ends_inside_a_field_is_refused(void **state)
 {
     (void)state;
-    prepare();
+    prepare_args();
     const char *words = "inside a field";
     RULE(create_pyramid, INVALID, words,
-         a.shape.conventions = CUT(hiz_conventions, depth_range, &a.conventions));
-    RULE(rebuild, INVALID, words, a.rebuild.source = CUT(hiz_depth_source, viewport, &a.source));
-    RULE(query, INVALID, words, a.objects.bounds = CUT(hiz_array, offset, &a.bounds));
-    RULE(query, INVALID, words, a.query.outputs = CUT(hiz_outputs, tag, &a.out.outputs));
-    REFUSAL(hiz_query_aabbs(a.pyramid, CUT(hiz_query_desc, polygon_offset, &a.query)), INVALID,
-            words);
-    REFUSAL(hiz_pyramid_get_info(a.pyramid, CUT(hiz_pyramid_info, memory_bytes,
-                                                HIZ_DESC(hiz_pyramid_info, .kind = 0))),
+         args.shape.conventions = CUT(hiz_conventions, depth_range, &args.conventions));
+    RULE(rebuild, INVALID, words,
+         args.rebuild.source = CUT(hiz_depth_source, viewport, &args.source));
+    RULE(query, INVALID, words, args.objects.bounds = CUT(hiz_array, offset, &args.bounds));
+    RULE(query, INVALID, words, args.query.outputs = CUT(hiz_outputs, tag, &args.out.outputs));
+    REFUSAL(hiz_query_aabbs(args.pyramid, CUT(hiz_query_desc, polygon_offset, &args.query)),
+            INVALID, words);
+    REFUSAL(hiz_pyramid_get_info(args.pyramid, CUT(hiz_pyramid_info, memory_bytes,
+                                                   HIZ_DESC(hiz_pyramid_info, .kind = 0))),
             INVALID, words);
     if (sizeof(void *) > 4) {
-        RULE(create_pyramid, INVALID, words, a.shape.struct_size = 12);
-        RULE(rebuild, INVALID, words, a.rebuild.struct_size = 20);
-        RULE(query, INVALID, words, a.query.objects = CUT(hiz_objects, bounds, &a.objects));
+        RULE(create_pyramid, INVALID, words, args.shape.struct_size = 12);
+        RULE(rebuild, INVALID, words, args.rebuild.struct_size = 20);
+        RULE(query, INVALID, words, args.query.objects = CUT(hiz_objects, bounds, &args.objects));
         RULE(query, INVALID, words,
-             a.out.outputs.draws = CUT(hiz_draw_list, count, &a.out.draw_list));
+             args.out.outputs.draws = CUT(hiz_draw_list, count, &args.out.draw_list));
         /* Half of a pointer is never called, even to report the refusal. */
-        a.context.log = (hiz_log)abort;
+        args.context.log = (hiz_log)abort;
         assert_int_equal(
-            hiz_context_create(CUT(hiz_context_desc, log, &a.context), &(hiz_context *){NULL}),
+            hiz_context_create(CUT(hiz_context_desc, log, &args.context), &(hiz_context *){NULL}),
             INVALID);
     }
-    conclude(query);
+    finish_rules(query);
 }
 
 static void encoding_and_allowance_rules(void **state)
 {
     (void)state;
-    prepare();
-    hiz_conventions *c = &a.conventions;
+    prepare_args();
+    hiz_conventions *c = &args.conventions;
     RULE(create_pyramid, INVALID, "encoding", c->encoding = 4);
     RULE(create_pyramid, INVALID, "encoding_range", c->encoding_range[1] = 100);
     RULE(create_pyramid, INVALID, "encoding_range", c->encoding = HIZ_ENCODING_LOG);
-    valid.conventions.encoding = c->encoding = HIZ_ENCODING_LINEAR;
-    valid.conventions.encoding_range[1] = c->encoding_range[1] = 100;
+    valid_args.conventions.encoding = c->encoding = HIZ_ENCODING_LINEAR;
+    valid_args.conventions.encoding_range[1] = c->encoding_range[1] = 100;
     RULE(create_pyramid, INVALID, "nearer first", c->encoding_range[0] = 200);
     RULE(create_pyramid, INVALID, "farther", c->depth = HIZ_DEPTH_REVERSED);
     RULE(create_pyramid, INVALID, "finite", c->encoding_range[1] = INFINITY);
     RULE(create_pyramid, INVALID, "finite", c->encoding_range[0] = NAN);
     RULE(create_pyramid, INVALID, "depth_range", c->depth_range[1] = 0.5F);
     RULE(create_pyramid, INVALID, "KEEPS_FARTHEST", c->flags = HIZ_VIEW_KEEPS_FARTHEST);
-    RULE(rebuild, INVALID, "orthographic", a.pyramid = make_pyramid(a.shape));
-    RULE(query, INVALID, "margin", a.query.margin = -1);
-    RULE(query, INVALID, "margin", a.query.margin = NAN);
-    RULE(query, INVALID, "polygon_offset", a.query.polygon_offset[1] = INFINITY);
-    RULE(query, INVALID, "reserved", a.query.reserved = 1);
-    conclude(create_pyramid);
+    RULE(rebuild, INVALID, "orthographic", args.pyramid = make_pyramid(args.shape));
+    RULE(query, INVALID, "margin", args.query.margin = -1);
+    RULE(query, INVALID, "margin", args.query.margin = NAN);
+    RULE(query, INVALID, "polygon_offset", args.query.polygon_offset[1] = INFINITY);
+    RULE(query, INVALID, "reserved", args.query.reserved = 1);
+    finish_rules(create_pyramid);
 }
 
 static hiz_status get_capabilities(void *out)
@@ -765,13 +772,13 @@ static hiz_status get_capabilities(void *out)
 
 static hiz_status get_info(void *out)
 {
-    return hiz_pyramid_get_info(a.pyramid, out);
+    return hiz_pyramid_get_info(args.pyramid, out);
 }
 
 static hiz_status get_ticket(void *out)
 {
     assert_ok(query());
-    return hiz_readback_wait(a.out.outputs.readback, UINT64_MAX, out);
+    return hiz_readback_wait(args.out.outputs.readback, UINT64_MAX, out);
 }
 
 /* Word 1 of each struct is known to the caller. */
@@ -794,8 +801,8 @@ static void assert_fills_any_length(hiz_status (*get)(void *), uint32_t size, ui
 static void output_structs_are_filled_to_the_hosts_length(void **state)
 {
     (void)state;
-    prepare();
-    a.out.outputs.readback = make_readback(0);
+    prepare_args();
+    args.out.outputs.readback = make_readback(0);
     assert_fills_any_length(get_capabilities, sizeof(hiz_capabilities), epoxy_gl_version());
     assert_fills_any_length(get_info, sizeof(hiz_pyramid_info), HIZ_KIND_HIZ);
     assert_fills_any_length(get_ticket, sizeof(hiz_ticket), COUNT);

@@ -50,18 +50,18 @@ static void a_dropped_rebuild_never_pairs_old_depth_with_a_new_matrix(void **sta
 {
     (void)state;
     /* The same world in a mirror: either picture with the other's matrix swaps the answers. */
-    matrix mirror = *stage_matrix();
+    matrix mirror = *scene_matrix();
     mirror.m[0] *= -1;
     mirror.m[12] *= -1;
-    const crowd *all = make_crowd("VO");
+    const box_set *all = make_box_set("VO");
     hiz_pyramid *pyramid = make_pyramid((hiz_pyramid_desc){.width = LARGE, .height = LARGE});
     for (int drops = 0; drops < 4; drops++) {
-        rebuild_from_image(pyramid, wall_picture(LARGE, 0, 32), stage_matrix());
+        rebuild_from_image(pyramid, wall_picture(LARGE, 0, 32), scene_matrix());
         for (int i = 0; i <= drops / 2; i++) {
             drop_rebuild(pyramid, wall_picture(LARGE, 32, 64), &mirror, drops % 2);
             assert_reasons(pyramid, "VO", .objects = &all->objects);
         }
-        rebuild_from_image(pyramid, wall_picture(LARGE, 0, 64), stage_matrix());
+        rebuild_from_image(pyramid, wall_picture(LARGE, 0, 64), scene_matrix());
         assert_true(top_of(pyramid) == WALL_DEPTH);
         assert_reasons(pyramid, "OO", .objects = &all->objects);
     }
@@ -70,37 +70,38 @@ static void a_dropped_rebuild_never_pairs_old_depth_with_a_new_matrix(void **sta
 static void a_dropped_rebuild_does_not_make_a_pyramid_valid(void **state)
 {
     (void)state;
-    const crowd *all = make_crowd("VO");
+    const box_set *all = make_box_set("VO");
     hiz_pyramid *pyramid = make_pyramid((hiz_pyramid_desc){.width = LARGE, .height = LARGE});
     for (int round = 0; round < 2; round++) {
-        drop_rebuild(pyramid, wall_picture(LARGE, 0, 64), stage_matrix(), false);
+        drop_rebuild(pyramid, wall_picture(LARGE, 0, 64), scene_matrix(), false);
         assert_reasons(pyramid, "VV", .objects = &all->objects);
         float top = -1;
         assert_refused(hiz_pyramid_read_level(pyramid, HIZ_DESC(hiz_level_desc, .level = 8,
                                                                 .depths = &top, .capacity = 1)),
                        HIZ_ERROR_INVALID, "not built");
         assert_true(top == -1);
-        rebuild_from_image(pyramid, wall_picture(LARGE, 0, 32), stage_matrix());
+        rebuild_from_image(pyramid, wall_picture(LARGE, 0, 32), scene_matrix());
         assert_reasons(pyramid, "VO", .objects = &all->objects);
         assert_ok(hiz_pyramid_invalidate(pyramid));
     }
 }
 
-static void replay_into(hiz_history *history, const hiz_objects *objects, const sheet *out)
+static void replay_into(hiz_history *history, const hiz_objects *objects, const output_set *out)
 {
     assert_ok(hiz_history_replay(
         history, HIZ_DESC(hiz_query_desc, .objects = objects, .outputs = &out->outputs)));
 }
 
-static void assert_two_phases(const tour *t, const uint32_t *reasons)
+static void assert_two_phases(const api_script *script, const uint32_t *reasons)
 {
-    const uint32_t count = t->boxes->count;
-    const sheet *early = SHEET(count, .with = WITH_ALL);
-    replay_into(t->history, &t->boxes->objects, early);
-    const uint32_t *replayed = sheet_reasons(early);
-    assert_sheet(early, replayed);
+    const uint32_t count = script->boxes->count;
+    const output_set *early = OUTPUT_SET(count, .with = WITH_ALL);
+    replay_into(script->history, &script->boxes->objects, early);
+    const uint32_t *replayed = read_reasons(early);
+    assert_output_set(early, replayed);
     const uint32_t *late = query_words(
-        t->pyramid, (hiz_query_desc){.objects = &t->boxes->objects, .history = t->history}, count,
+        script->pyramid,
+        (hiz_query_desc){.objects = &script->boxes->objects, .history = script->history}, count,
         HIZ_RESULT_REASON);
     for (uint32_t i = 0; i < count; i++) {
         const bool is_drawn = replayed[i] == HIZ_REASON_VISIBLE && reasons[i] == HIZ_REASON_VISIBLE;
@@ -108,68 +109,69 @@ static void assert_two_phases(const tour *t, const uint32_t *reasons)
     }
 }
 
-static void assert_casters(const tour *t, const hiz_depth_source *source, const char *letters)
+static void assert_casters(const api_script *script, const hiz_depth_source *source,
+                           const char *letters)
 {
     const box casters[] = {{{10, 26, 0.05F}, {14, 30, 0.1F}}, {{50, 26, 0.05F}, {54, 30, 0.1F}}};
-    const sheet *out = SHEET(2, .with = WITH_ALL);
-    assert_ok(hiz_litmap_rebuild(t->litmap, HIZ_DESC(hiz_litmap_rebuild_desc, .source = source,
-                                                     .camera_matrix = stage_matrix()->m,
-                                                     .light_matrix = stage_matrix()->m)));
+    const output_set *out = OUTPUT_SET(2, .with = WITH_ALL);
+    assert_ok(hiz_litmap_rebuild(script->litmap, HIZ_DESC(hiz_litmap_rebuild_desc, .source = source,
+                                                          .camera_matrix = scene_matrix()->m,
+                                                          .light_matrix = scene_matrix()->m)));
     assert_ok(hiz_query_casters(
-        t->litmap,
+        script->litmap,
         HIZ_DESC(hiz_caster_desc, .outputs = &out->outputs,
                  .objects = HIZ_DESC(hiz_objects, .count = 2,
                                      .bounds = HIZ_DESC(hiz_array, .memory = casters)))));
-    assert_sheet(out, spell(letters));
+    assert_output_set(out, parse_reasons(letters));
 }
 
 /* A frame through every handle, with the wall on the other side, so that nothing stale fits. */
-static void assert_mirrored_frame(tour *t)
+static void assert_mirrored_frame(api_script *script)
 {
     const size_t mark = release_mark();
-    const uint32_t count = t->boxes->count;
+    const uint32_t count = script->boxes->count;
     uint32_t *reasons = scratch(count, sizeof *reasons);
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t was = t->boxes->reasons[i];
+        const uint32_t was = script->boxes->reasons[i];
         reasons[i] =
             was == HIZ_REASON_OUTSIDE ? was : HIZ_REASON_VISIBLE + HIZ_REASON_OCCLUDED - was;
     }
     const hiz_depth_source *source = HIZ_DESC(
-        hiz_depth_source, .name = make_depth_texture(GL_R32F, STAGE_SIZE, STAGE_SIZE,
-                                                     wall_picture(STAGE_SIZE, 32, 64).depths));
-    while (hiz_readback_wait(t->readback, UINT64_MAX, &t->ticket) == HIZ_OK)
+        hiz_depth_source, .name = make_depth_texture(GL_R32F, SCENE_SIZE, SCENE_SIZE,
+                                                     wall_picture(SCENE_SIZE, 32, 64).depths));
+    while (hiz_readback_wait(script->readback, UINT64_MAX, &script->ticket) == HIZ_OK)
         continue;
-    hiz_pyramid *pyramids[] = {t->pyramid, t->nbuffer};
+    hiz_pyramid *pyramids[] = {script->pyramid, script->nbuffer};
     for (size_t i = 0; i < COUNT_OF(pyramids); i++) {
-        sheet *out = SHEET(count, .ordered = i == 0);
-        out->outputs.readback = t->readback;
-        rebuild_from_source(pyramids[i], source, stage_matrix());
-        assert_ok(query_into(pyramids[i], &t->boxes->objects, out));
-        assert_sheet(out, reasons);
-        assert_ok(hiz_readback_wait(t->readback, UINT64_MAX, &t->ticket));
-        assert_memory_equal(t->ticket.results, reasons, count * sizeof *reasons);
+        output_set *out = OUTPUT_SET(count, .ordered = i == 0);
+        out->outputs.readback = script->readback;
+        rebuild_from_source(pyramids[i], source, scene_matrix());
+        assert_ok(query_into(pyramids[i], &script->boxes->objects, out));
+        assert_output_set(out, reasons);
+        assert_ok(hiz_readback_wait(script->readback, UINT64_MAX, &script->ticket));
+        assert_memory_equal(script->ticket.results, reasons, count * sizeof *reasons);
     }
-    const uint32_t *flags = query_words(t->pyramid, (hiz_query_desc){.hierarchy = t->hierarchy},
-                                        count, HIZ_RESULT_FLAG);
+    const uint32_t *flags = query_words(
+        script->pyramid, (hiz_query_desc){.hierarchy = script->hierarchy}, count, HIZ_RESULT_FLAG);
     for (uint32_t i = 0; i < count; i++)
         assert_int_equal(flags[i], reasons[i] == HIZ_REASON_VISIBLE);
-    assert_two_phases(t, reasons);
-    assert_casters(t, source, "OV");
+    assert_two_phases(script, reasons);
+    assert_casters(script, source, "OV");
     release_since(mark);
 }
 
 /* Takes the tour, and drops one step of it. Returns the number of that step's dispatches. */
-static unsigned drop_step(const tour_step *dropped, bool by_driver, unsigned kept)
+static unsigned drop_step(const api_step *dropped, bool by_driver, unsigned kept)
 {
     const size_t mark = release_mark();
-    tour *t = make_tour();
+    api_script *script = make_api_script();
     unsigned dispatches = 0;
     bool has_handles = false;
-    for (const tour_step *step = tour_steps; step <= dropped || !has_handles; step++) {
+    for (const api_step *step = api_steps; step <= dropped || !has_handles; step++) {
         if (step == dropped)
             start_dropping(by_driver, kept);
         recorder.counts.dispatches = 0;
-        const hiz_status status = step->call(t);
+        const hiz_status status = step->call(script);
         dispatches = step == dropped ? recorder.counts.dispatches : dispatches;
         stop_dropping();
         /* A call that waits for its own work must notice that it was dropped. */
@@ -179,10 +181,10 @@ static unsigned drop_step(const tour_step *dropped, bool by_driver, unsigned kep
             assert_step_status(step, status, HIZ_OK);
         if (strcmp(step->name, "resize") == 0) {
             has_handles = true;
-            assert_mirrored_frame(t);
+            assert_mirrored_frame(script);
         }
     }
-    assert_mirrored_frame(t);
+    assert_mirrored_frame(script);
     release_since(mark);
     return dispatches;
 }
@@ -191,7 +193,7 @@ static void each_call_can_be_dropped_whole_or_from_any_dispatch_on(void **state)
 {
     (void)state;
     unsigned partial_drops = 0;
-    for (const tour_step *step = tour_steps; step->name; step++) {
+    for (const api_step *step = api_steps; step->name; step++) {
         const unsigned dispatches = drop_step(step, true, 0);
         for (unsigned kept = 1; kept < dispatches && !step->waits; kept++, partial_drops++)
             drop_step(step, false, kept);
@@ -203,13 +205,13 @@ static void a_dropped_query_leaves_its_outputs_and_its_ticket_is_all_visible(voi
 {
     (void)state;
     hiz_pyramid *pyramid = make_three_views();
-    const crowd *all = make_crowd("OXO");
+    const box_set *all = make_box_set("OXO");
     const guarded test_count = make_guarded(1);
     hiz_query_desc desc =
         *HIZ_DESC(hiz_query_desc, .hierarchy = make_hierarchy(&all->objects), .view_mask = 5);
     hiz_readback *ring = make_readback(1);
     for (uint32_t round = 0; round < 6; round++) {
-        sheet *out = SHEET(all->count, .with = WITH_ALL);
+        output_set *out = OUTPUT_SET(all->count, .with = WITH_ALL);
         const bool drops = round % 2 == 0;
         out->outputs.readback = ring;
         out->outputs.result_format = HIZ_RESULT_FLAG + round / 2;
@@ -226,7 +228,7 @@ static void a_dropped_query_leaves_its_outputs_and_its_ticket_is_all_visible(voi
         for (uint32_t i = 0; drops && i < all->count; i++)
             assert_int_equal(ticket.results[i], visible);
         if (drops)
-            assert_sheet_blank(out);
+            assert_output_set_unwritten(out);
         else
             assert_int_not_equal(ticket.results[0], visible);
     }
@@ -236,10 +238,10 @@ static void a_dropped_query_leaves_its_outputs_and_its_ticket_is_all_visible(voi
 static void an_earlier_replay_does_not_stand_in_for_a_dropped_one(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     hiz_history *history = make_history();
-    const crowd *all = make_crowd("VO");
-    const sheet *out = SHEET(2, .with = WITH_ALL);
+    const box_set *all = make_box_set("VO");
+    const output_set *out = OUTPUT_SET(2, .with = WITH_ALL);
     assert_reasons(pyramid, "VO", .objects = &all->objects, .history = history);
     replay_into(history, &all->objects, out);
     start_dropping(true, 0);
@@ -257,13 +259,13 @@ static void counters_survive_a_pass_that_is_dropped_halfway(void **state)
     set_quirks(
         (recorder_quirks){.limit = GL_MAX_SHADER_STORAGE_BLOCK_SIZE, .limit_value = 1 << 15});
     use_new_context(0);
-    hiz_pyramid *pyramid = make_stage();
-    const crowd *all = make_random_crowd(9000, 3);
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    const box_set *all = make_random_box_set(9000, 3);
     for (uint32_t precision = HIZ_PRECISION_FAST; precision <= HIZ_PRECISION_TIGHT; precision++) {
         const uint32_t with = WITH_INDICES | (precision == HIZ_PRECISION_FAST ? 0 : WITH_TOTALS);
         for (unsigned kept = 1, dispatches = 2; kept < dispatches; kept++) {
-            const sheet *out =
-                SHEET(all->count, .with = with, .capacity = 4000, .precision = precision);
+            const output_set *out =
+                OUTPUT_SET(all->count, .with = with, .capacity = 4000, .precision = precision);
             start_dropping(false, kept);
             recorder.counts.dispatches = 0;
             assert_ok(query_into(pyramid, &all->objects, out));
@@ -271,7 +273,7 @@ static void counters_survive_a_pass_that_is_dropped_halfway(void **state)
             assert_true(dispatches > 4);
             stop_dropping();
             assert_ok(query_into(pyramid, &all->objects, out));
-            assert_sheet(out, all->reasons);
+            assert_output_set(out, all->reasons);
         }
     }
 }

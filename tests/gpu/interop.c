@@ -2,30 +2,30 @@
 #include "tests/support/api_script.h"
 #include "tests/support/host_state.h"
 
-static void take_tour_watching_state(state_filter *may_change)
+static void run_script_watching_state(state_filter *may_change)
 {
-    tour *t = make_tour();
+    api_script *script = make_api_script();
     clutter_host_state();
     const host_state *before = record_host_state();
-    for (const tour_step *step = tour_steps; step->name; step++) {
-        assert_step_status(step, step->call(t), HIZ_OK);
+    for (const api_step *step = api_steps; step->name; step++) {
+        assert_step_status(step, step->call(script), HIZ_OK);
         if (glGetError() != GL_NO_ERROR)
             fail_msg("%s raised a GL error", step->name);
         assert_host_state(before, may_change, step->name);
         if (step->check)
-            step->check(t);
+            step->check(script);
     }
-    end_tour(t);
+    end_api_script(script);
     assert_host_state(before, may_change, "destroying the handles");
 }
 
 static void every_call_leaves_the_hosts_bindings(void **state)
 {
     (void)state;
-    take_tour_watching_state(NULL);
+    run_script_watching_state(NULL);
 }
 
-static void a_context_comes_and_goes_unnoticed(void **state)
+static void creating_and_destroying_a_context_changes_no_state(void **state)
 {
     (void)state;
     clutter_host_state();
@@ -70,9 +70,9 @@ static bool is_published(GLenum name, GLuint index)
 
 static unsigned calls_of_a_frame(void)
 {
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     recorder.counts.calls = 0;
-    rebuild_stage(pyramid);
+    rebuild_wall_pyramid(pyramid);
     return recorder.counts.calls;
 }
 
@@ -82,7 +82,7 @@ static void without_restoring_only_the_published_state_changes(void **state)
     const unsigned restoring = calls_of_a_frame();
     use_new_context(HIZ_CONTEXT_NO_STATE_RESTORE);
     assert_in_range(calls_of_a_frame(), 1, restoring - 1);
-    take_tour_watching_state(is_published);
+    run_script_watching_state(is_published);
 }
 
 static GLint integer(GLenum name)
@@ -97,7 +97,7 @@ static void a_context_that_does_not_restore_leaves_no_deleted_program_current(vo
     (void)state;
     const size_t mark = release_mark();
     use_new_context(HIZ_CONTEXT_NO_STATE_RESTORE);
-    rebuild_stage(make_stage());
+    rebuild_wall_pyramid(make_wall_pyramid());
     assert_int_not_equal(integer(GL_CURRENT_PROGRAM), 0);
     release_since(mark);
     assert_int_equal(integer(GL_CURRENT_PROGRAM), 0);
@@ -106,10 +106,10 @@ static void a_context_that_does_not_restore_leaves_no_deleted_program_current(vo
 static void the_hosts_gl_error_is_neither_swallowed_nor_blamed(void **state)
 {
     (void)state;
-    tour *t = make_tour();
-    for (const tour_step *step = tour_steps; step->name; step++) {
+    api_script *script = make_api_script();
+    for (const api_step *step = api_steps; step->name; step++) {
         glEnable(GL_FLOAT);
-        assert_step_status(step, step->call(t), HIZ_OK);
+        assert_step_status(step, step->call(script), HIZ_OK);
         assert_int_equal(glGetError(), GL_INVALID_ENUM);
     }
 }
@@ -125,7 +125,7 @@ static bool is_unit_5_or_binding_2(GLenum name, GLuint index)
 static void binding_a_pyramid_changes_one_unit_and_one_binding(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     clutter_host_state();
     glBindSampler(5, make_sampler());
     const GLint hosts_texture = integer(GL_TEXTURE_BINDING_2D_ARRAY);
@@ -152,7 +152,7 @@ enum {
               GL_TEXTURE_FETCH_BARRIER_BIT
 };
 
-static void assert_sheet_ready(const sheet *out)
+static void assert_output_set_ready(const output_set *out)
 {
     ASSERT_READY(out->results, READERS);
     ASSERT_READY(out->mask, READERS);
@@ -167,42 +167,43 @@ static void assert_sheet_ready(const sheet *out)
 static void dependent_work_is_behind_barriers(void **state)
 {
     (void)state;
-    tour *t = make_tour();
+    api_script *script = make_api_script();
     watch_barriers();
-    for (const tour_step *step = tour_steps; step->name; step++) {
+    for (const api_step *step = api_steps; step->name; step++) {
         recorder_note_draw();
-        assert_step_status(step, step->call(t), HIZ_OK);
+        assert_step_status(step, step->call(script), HIZ_OK);
         if (strcmp(step->name, "query_ranges") == 0)
-            ASSERT_READY(t->range, READERS);
+            ASSERT_READY(script->range, READERS);
         if (strcmp(step->name, "query_casters") == 0)
-            ASSERT_READY(t->intervals, READERS);
+            ASSERT_READY(script->intervals, READERS);
     }
 }
 
 static void outputs_are_behind_their_readers_barriers(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
-    const crowd *all = make_crowd("VOXV");
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    const box_set *all = make_box_set("VOXV");
     hiz_query_desc desc =
         *HIZ_DESC(hiz_query_desc, .objects = &all->objects, .history = make_history());
-    const sheet *sheets[] = {SHEET(4, .ordered = true), SHEET(4, .slot_for_slot = true),
-                             SHEET(4, .ordered = false)};
+    const output_set *output_sets[] = {OUTPUT_SET(4, .ordered = true),
+                                       OUTPUT_SET(4, .uncompacted = true),
+                                       OUTPUT_SET(4, .ordered = false)};
     watch_barriers();
 
-    desc.outputs = &sheets[0]->outputs;
+    desc.outputs = &output_sets[0]->outputs;
     assert_ok(hiz_query_aabbs(pyramid, &desc));
-    assert_sheet_ready(sheets[0]);
+    assert_output_set_ready(output_sets[0]);
 
-    desc.outputs = &sheets[1]->outputs;
+    desc.outputs = &output_sets[1]->outputs;
     assert_ok(hiz_history_replay(desc.history, &desc));
-    assert_sheet_ready(sheets[1]);
+    assert_output_set_ready(output_sets[1]);
 
     const guarded test_count = make_guarded(1);
     assert_ok(hiz_query_aabbs(
         pyramid, HIZ_DESC(hiz_query_desc, .hierarchy = make_hierarchy(&all->objects),
-                          .outputs = &sheets[2]->outputs, .test_count = &test_count.array)));
-    assert_sheet_ready(sheets[2]);
+                          .outputs = &output_sets[2]->outputs, .test_count = &test_count.array)));
+    assert_output_set_ready(output_sets[2]);
     ASSERT_READY(test_count, READERS);
 }
 
@@ -210,9 +211,9 @@ static void a_rebuild_is_behind_the_barriers_of_the_hosts_shaders(void **state)
 {
     (void)state;
     hiz_pyramid *pyramid = make_pyramid((hiz_pyramid_desc){
-        .width = STAGE_SIZE, .height = STAGE_SIZE, .mipmap = HIZ_MIPMAP_HALF_SIZE});
+        .width = SCENE_SIZE, .height = SCENE_SIZE, .mipmap = HIZ_MIPMAP_HALF_SIZE});
     watch_barriers();
-    rebuild_stage(pyramid);
+    rebuild_wall_pyramid(pyramid);
 
     hiz_pyramid_info info = {.struct_size = sizeof info};
     assert_ok(hiz_pyramid_get_info(pyramid, &info));
@@ -233,20 +234,20 @@ static void a_rebuild_is_behind_the_barriers_of_the_hosts_shaders(void **state)
 static hiz_status rebuild_from_texture(hiz_pyramid *pyramid, GLuint texture)
 {
     return hiz_pyramid_rebuild(pyramid,
-                               HIZ_DESC(hiz_rebuild_desc, .world_to_clip = stage_matrix()->m,
+                               HIZ_DESC(hiz_rebuild_desc, .world_to_clip = scene_matrix()->m,
                                         .source = HIZ_DESC(hiz_depth_source, .name = texture)));
 }
 
-static void assert_frame_refused(hiz_pyramid *pyramid, const crowd *all, const char *words)
+static void assert_frame_refused(hiz_pyramid *pyramid, const box_set *all, const char *words)
 {
-    const sheet *out = SHEET(all->count, .with = WITH_ALL);
-    const GLuint texture = make_depth_texture(GL_R32F, STAGE_SIZE, STAGE_SIZE, NULL);
+    const output_set *out = OUTPUT_SET(all->count, .with = WITH_ALL);
+    const GLuint texture = make_depth_texture(GL_R32F, SCENE_SIZE, SCENE_SIZE, NULL);
     const host_state *before = record_host_state();
     assert_refused(query_into(pyramid, &all->objects, out), HIZ_ERROR_HOST_STATE, words);
     assert_refused(rebuild_from_texture(pyramid, texture), HIZ_ERROR_HOST_STATE, words);
     assert_int_equal(glGetError(), GL_NO_ERROR);
     assert_host_state(before, NULL, "a refused frame");
-    assert_sheet_blank(out);
+    assert_output_set_unwritten(out);
 }
 
 static void end_transform_feedback(void *unused)
@@ -258,8 +259,8 @@ static void end_transform_feedback(void *unused)
 static void transform_feedback_carries_on(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
-    const crowd *all = make_crowd("VO");
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    const box_set *all = make_box_set("VO");
     glUseProgram(make_host_program());
     glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, make_buffer(NULL, 64));
     glBeginTransformFeedback(GL_POINTS);
@@ -268,7 +269,7 @@ static void transform_feedback_carries_on(void **state)
         if (paused)
             glPauseTransformFeedback();
         assert_ok(hiz_pyramid_invalidate(pyramid));
-        rebuild_stage(pyramid);
+        rebuild_wall_pyramid(pyramid);
         assert_reasons(pyramid, "VO", .objects = &all->objects);
         assert_true(integer(GL_TRANSFORM_FEEDBACK_ACTIVE));
         assert_int_equal(integer(GL_TRANSFORM_FEEDBACK_PAUSED), paused);
@@ -279,8 +280,8 @@ static void transform_feedback_carries_on(void **state)
 static void a_current_program_flagged_for_deletion_survives(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
-    const crowd *all = make_crowd("VO");
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    const box_set *all = make_box_set("VO");
     const GLuint program = make_host_program();
     glUseProgram(program);
     glDeleteProgram(program);
@@ -288,7 +289,7 @@ static void a_current_program_flagged_for_deletion_survives(void **state)
     assert_true(glIsProgram(program));
 
     glUseProgram(0);
-    rebuild_stage(pyramid);
+    rebuild_wall_pyramid(pyramid);
     assert_reasons(pyramid, "VO", .objects = &all->objects);
 }
 
@@ -327,18 +328,18 @@ static void storage_that_is_still_bound_can_be_replaced(void **state)
         make_pyramid((hiz_pyramid_desc){.width = 8, .height = 8, .mipmap = HIZ_MIPMAP_FULL_SIZE});
     assert_ok(hiz_pyramid_bind(pyramid, 0, 0));
     glBindTexture(GL_TEXTURE_2D, pyramid_info(pyramid).mipmap_texture);
-    assert_ok(hiz_pyramid_resize(pyramid, STAGE_SIZE, STAGE_SIZE));
+    assert_ok(hiz_pyramid_resize(pyramid, SCENE_SIZE, SCENE_SIZE));
     assert_int_equal(glGetError(), GL_NO_ERROR);
     assert_int_equal(integer(GL_TEXTURE_BINDING_2D), 0);
-    rebuild_stage(pyramid);
-    assert_reasons(pyramid, "VO", .objects = &make_crowd("VO")->objects);
+    rebuild_wall_pyramid(pyramid);
+    assert_reasons(pyramid, "VO", .objects = &make_box_set("VO")->objects);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_call_leaves_the_hosts_bindings),
-        TEST(a_context_comes_and_goes_unnoticed),
+        TEST(creating_and_destroying_a_context_changes_no_state),
         TEST(without_restoring_only_the_published_state_changes),
         TEST(a_context_that_does_not_restore_leaves_no_deleted_program_current),
         TEST(the_hosts_gl_error_is_neither_swallowed_nor_blamed),

@@ -31,22 +31,22 @@ static void keep_gpu_busy(void)
 }
 
 typedef struct {
-    crowd *boxes;
+    box_set *boxes;
     hiz_array transforms, indices;
-    sheet *out;
+    output_set *out;
     guarded erased; /* by the host, after the query has written it */
 } frame;
 
 static void make_frame(frame *f)
 {
-    f->boxes = make_crowd("VOXV");
+    f->boxes = make_box_set("VOXV");
     f->transforms = *ARRAY_OF(identity_matrix.m);
     f->indices = *ARRAY_OF(WORDS(0, 0, 0, 0));
     f->boxes->objects.transforms = &f->transforms;
     f->boxes->objects.transform_indices = &f->indices;
     f->boxes->objects.transform_layout = HIZ_TRANSFORM_4X4_COLUMN_MAJOR;
     f->boxes->objects.transform_count = 1;
-    f->out = SHEET(4, .with = WITH_RESULTS | WITH_DRAWS);
+    f->out = OUTPUT_SET(4, .with = WITH_RESULTS | WITH_DRAWS);
     f->erased = make_guarded(1);
     f->out->outputs.mask = &f->erased.array;
 }
@@ -60,7 +60,7 @@ static void overwrite(const hiz_array *array, size_t bytes)
 static void updates_do_not_overtake_queued_queries(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     frame *frames = scratch(MANY, sizeof *frames);
     for (int i = 0; i < MANY; i++)
         make_frame(&frames[i]);
@@ -81,7 +81,7 @@ static void updates_do_not_overtake_queued_queries(void **state)
         }
         for (frame *f = frames + first; f < frames + first + batch; f++) {
             f->out->outputs.mask = NULL;
-            assert_sheet(f->out, f->boxes->reasons);
+            assert_output_set(f->out, f->boxes->reasons);
             assert_int_equal(*read_guarded(&f->erased), 0x7F7F7F7F);
         }
     }
@@ -110,7 +110,7 @@ static unsigned spares_in_use(void)
 }
 
 /* A new context, on this driver's version under another vendor's name. */
-static void play_driver(const char *vendor)
+static void imitate_driver(const char *vendor)
 {
     char *version = scratch(64, 1);
     const int number = epoxy_gl_version();
@@ -127,7 +127,7 @@ static void assert_in_order(const hiz_array *array)
         fail_msg("an update of buffer %u could overtake a dispatch", array->buffer);
 }
 
-static void assert_sheet_in_order(const sheet *out)
+static void assert_output_set_in_order(const output_set *out)
 {
     const guarded *all[] = {&out->results,     &out->mask,     &out->totals,    &out->indices,
                             &out->index_count, &out->commands, &out->draw_count};
@@ -139,27 +139,28 @@ static void assert_sheet_in_order(const sheet *out)
 static void every_buffer_of_every_call_stays_in_order(void **state)
 {
     (void)state;
-    play_driver("NVIDIA");
-    tour *t = make_tour();
-    const sheet *sheets[] = {t->plain,      t->uploaded, t->listed, t->replayed,
-                             t->remembered, t->nested,   t->casters};
-    for (const tour_step *step = tour_steps; step->name; step++) {
-        assert_step_status(step, step->call(t), HIZ_OK);
-        for (size_t i = 0; i < COUNT_OF(sheets); i++)
-            assert_sheet_in_order(sheets[i]);
-        assert_in_order(&t->boxes->bounds);
-        assert_in_order(&t->range.array);
-        assert_in_order(&t->intervals.array);
-        assert_in_order(&(hiz_array){.buffer = t->rectangle});
+    imitate_driver("NVIDIA");
+    api_script *script = make_api_script();
+    const output_set *output_sets[] = {script->plain,    script->from_memory,  script->draws_only,
+                                       script->replayed, script->with_history, script->from_bvh,
+                                       script->casters};
+    for (const api_step *step = api_steps; step->name; step++) {
+        assert_step_status(step, step->call(script), HIZ_OK);
+        for (size_t i = 0; i < COUNT_OF(output_sets); i++)
+            assert_output_set_in_order(output_sets[i]);
+        assert_in_order(&script->boxes->bounds);
+        assert_in_order(&script->range.array);
+        assert_in_order(&script->intervals.array);
+        assert_in_order(&(hiz_array){.buffer = script->rectangle});
     }
 }
 
 static void other_drivers_pay_nothing(void **state)
 {
     (void)state;
-    play_driver("Mesa");
-    hiz_pyramid *pyramid = make_stage();
-    const crowd *all = make_crowd("VO");
+    imitate_driver("Mesa");
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    const box_set *all = make_box_set("VO");
     recorder.counts.copies = 0;
     assert_reasons(pyramid, "VO", .objects = &all->objects);
     assert_int_equal(recorder.counts.copies, 0);
@@ -170,24 +171,24 @@ static void other_drivers_pay_nothing(void **state)
 static void a_buffer_costs_a_copy_only_when_it_gives_up_its_binding(void **state)
 {
     (void)state;
-    crowd *crowds[MANY];
+    box_set *box_sets[MANY];
     for (int i = 0; i < MANY; i++)
-        crowds[i] = make_crowd("VO");
-    const sheet *out = SHEET(2, .with = WITH_RESULTS);
+        box_sets[i] = make_box_set("VO");
+    const output_set *out = OUTPUT_SET(2, .with = WITH_RESULTS);
     const bool has_spares = integer(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS) > FIRST_SPARE + 4;
     const size_t mark = release_mark();
-    play_driver("NVIDIA");
-    hiz_pyramid *pyramid = make_stage();
+    imitate_driver("NVIDIA");
+    hiz_pyramid *pyramid = make_wall_pyramid();
     recorder.counts.copies = 0;
     for (int i = 0; i < 8; i++)
-        assert_ok(query_into(pyramid, &crowds[i % 2]->objects, out));
+        assert_ok(query_into(pyramid, &box_sets[i % 2]->objects, out));
     assert_int_equal(recorder.counts.copies, has_spares ? 0 : 16);
 
     for (int i = 0; i < MANY; i++)
-        assert_ok(query_into(pyramid, &crowds[i]->objects, out));
+        assert_ok(query_into(pyramid, &box_sets[i]->objects, out));
     for (int i = 0; i < MANY; i++)
-        assert_in_order(&crowds[i]->bounds);
-    assert_sheet(out, crowds[0]->reasons);
+        assert_in_order(&box_sets[i]->bounds);
+    assert_output_set(out, box_sets[0]->reasons);
     release_since(mark);
     assert_int_equal(spares_in_use(), 0);
 }
@@ -195,16 +196,16 @@ static void a_buffer_costs_a_copy_only_when_it_gives_up_its_binding(void **state
 static void the_hosts_own_high_bindings_are_left_alone(void **state)
 {
     (void)state;
-    const crowd *all = make_crowd("VO");
+    const box_set *all = make_box_set("VO");
     const GLint end = integer(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS);
     const size_t mark = release_mark();
-    play_driver("NVIDIA");
-    hiz_pyramid *pyramid = make_stage();
+    imitate_driver("NVIDIA");
+    hiz_pyramid *pyramid = make_wall_pyramid();
     assert_reasons(pyramid, "VO", .objects = &all->objects);
     /* One of them holds this very buffer already. */
     for (GLint i = FIRST_SPARE; i < end; i++)
         glBindBufferBase(GL_SHADER_STORAGE_BUFFER, i, all->bounds.buffer);
-    const crowd *other = make_crowd("OV");
+    const box_set *other = make_box_set("OV");
     assert_reasons(pyramid, "OV", .objects = &other->objects);
     assert_in_order(&other->bounds);
     release_since(mark);
@@ -215,10 +216,10 @@ static void the_hosts_own_high_bindings_are_left_alone(void **state)
 static void a_buffer_that_is_mapped_or_emptied_gives_up_its_binding_without_an_error(void **state)
 {
     (void)state;
-    const crowd *mapped = make_crowd("VO"), *emptied = make_crowd("VO");
+    const box_set *mapped = make_box_set("VO"), *emptied = make_box_set("VO");
     const size_t mark = release_mark();
-    play_driver("NVIDIA");
-    hiz_pyramid *pyramid = make_stage();
+    imitate_driver("NVIDIA");
+    hiz_pyramid *pyramid = make_wall_pyramid();
     assert_reasons(pyramid, "VO", .objects = &mapped->objects);
     assert_reasons(pyramid, "VO", .objects = &emptied->objects);
     glBindBuffer(GL_ARRAY_BUFFER, emptied->bounds.buffer);
@@ -235,8 +236,8 @@ static void a_failed_wait_is_an_error_and_loses_no_ticket(void **state)
 {
     (void)state;
     hiz_readback *ring = make_readback(1);
-    assert_ok(hiz_query_aabbs(make_stage(),
-                              HIZ_DESC(hiz_query_desc, .objects = &make_crowd("VO")->objects,
+    assert_ok(hiz_query_aabbs(make_wall_pyramid(),
+                              HIZ_DESC(hiz_query_desc, .objects = &make_box_set("VO")->objects,
                                        .outputs = HIZ_DESC(hiz_outputs, .readback = ring))));
     hiz_ticket ticket = {.struct_size = sizeof ticket};
     set_quirks((recorder_quirks){.fails_waits = true});

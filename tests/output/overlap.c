@@ -29,10 +29,10 @@ static bool claim(rng *r, const guarded *buffer, bool *owned, uint32_t count, ui
 static void outputs_are_refused_if_and_only_if_they_share_a_word(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     const guarded buffer = make_guarded(WORDS_IN_BUFFER);
-    const crowd *all = make_random_crowd(40, 1);
-    const hiz_array templates = SHEET(40, .with = WITH_ALL)->templates;
+    const box_set *all = make_random_box_set(40, 1);
+    const hiz_array templates = OUTPUT_SET(40, .with = WITH_ALL)->templates;
     unsigned refusals = 0;
     rng r = {1};
     for (int round = 0; round < 4000; round++) {
@@ -72,8 +72,8 @@ static void outputs_are_refused_if_and_only_if_they_share_a_word(void **state)
 static void a_count_takes_two_words(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
-    const crowd *all = make_crowd("OV");
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    const box_set *all = make_box_set("OV");
     const guarded buffer = make_guarded(4);
     const hiz_array count = field(&buffer, 0, 2);
     hiz_array indices = field(&buffer, 1, 1);
@@ -91,12 +91,12 @@ static void a_count_takes_two_words(void **state)
 static void a_test_count_and_intervals_are_outputs_too(void **state)
 {
     (void)state;
-    const crowd *all = make_crowd("OV");
-    const sheet *out = SHEET(2, .with = WITH_ALL);
+    const box_set *all = make_box_set("OV");
+    const output_set *out = OUTPUT_SET(2, .with = WITH_ALL);
     assert_refused(
-        hiz_query_aabbs(make_stage(), HIZ_DESC(hiz_query_desc, .outputs = &out->outputs,
-                                               .hierarchy = make_hierarchy(&all->objects),
-                                               .test_count = &out->mask.array)),
+        hiz_query_aabbs(make_wall_pyramid(), HIZ_DESC(hiz_query_desc, .outputs = &out->outputs,
+                                                      .hierarchy = make_hierarchy(&all->objects),
+                                                      .test_count = &out->mask.array)),
         HIZ_ERROR_INVALID, "test_count overlaps outputs.mask");
     hiz_litmap *litmap = NULL;
     assert_ok(hiz_litmap_create(fixture.context,
@@ -112,7 +112,7 @@ static void a_test_count_and_intervals_are_outputs_too(void **state)
     assert_refused(hiz_query_casters(litmap, &desc), HIZ_ERROR_INVALID,
                    "intervals overlaps the objects");
     hiz_litmap_destroy(litmap);
-    assert_sheet_blank(out);
+    assert_output_set_unwritten(out);
 }
 
 static void results_may_replace_the_bounds(void **state)
@@ -120,8 +120,8 @@ static void results_may_replace_the_bounds(void **state)
     (void)state;
     enum { COUNT = 20000 };
     rng r = {5};
-    hiz_pyramid *pyramid = make_stage();
-    rebuild_from_image(pyramid, random_walls(&r, STAGE_SIZE, STAGE_SIZE), stage_matrix());
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    rebuild_from_image(pyramid, random_walls(&r, SCENE_SIZE, SCENE_SIZE), scene_matrix());
     const box *boxes = random_boxes(&r, COUNT);
     const uint32_t *wanted =
         query_boxes(pyramid, (hiz_query_desc){0}, boxes, COUNT, HIZ_RESULT_REASON);
@@ -138,7 +138,7 @@ static void results_may_replace_the_bounds(void **state)
 static void a_range_may_replace_only_its_own_rectangle(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     const hiz_array rectangles = *ARRAY_OF(WORDS(0, 0, 8, 8, 40, 0, 8, 8));
     hiz_array ranges = rectangles;
     const hiz_range_desc *desc =

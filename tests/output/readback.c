@@ -4,7 +4,7 @@
 static hiz_status send(hiz_pyramid *pyramid, hiz_readback *ring, const char *letters, uint64_t tag)
 {
     return hiz_query_aabbs(
-        pyramid, HIZ_DESC(hiz_query_desc, .objects = &make_crowd(letters)->objects,
+        pyramid, HIZ_DESC(hiz_query_desc, .objects = &make_box_set(letters)->objects,
                           .outputs = HIZ_DESC(hiz_outputs, .result_format = HIZ_RESULT_REASON,
                                               .readback = ring, .tag = tag)));
 }
@@ -13,7 +13,7 @@ static void assert_ticket(const hiz_ticket *ticket, const char *letters, uint64_
 {
     assert_int_equal(ticket->tag, tag);
     assert_int_equal(ticket->count, strlen(letters));
-    assert_memory_equal(ticket->results, spell(letters), ticket->count * sizeof(uint32_t));
+    assert_memory_equal(ticket->results, parse_reasons(letters), ticket->count * sizeof(uint32_t));
 }
 
 static hiz_ticket collect(hiz_readback *ring, const char *letters, uint64_t tag)
@@ -35,7 +35,7 @@ static void assert_no_ticket(hiz_readback *ring, hiz_status why)
 static void each_ticket_has_its_own_count_and_tag(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     hiz_readback *ring = make_readback(0);
     assert_ok(send(pyramid, ring, "VOX", 3));
     assert_ok(send(pyramid, ring, "OXVVO", UINT64_MAX - 5));
@@ -52,16 +52,17 @@ static void a_full_ring_says_so_and_writes_nothing(void **state)
 {
     (void)state;
     const uint32_t sizes[][2] = {{0, 4}, {1, 1}, {64, 64}};
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         const uint32_t slots = sizes[i][1];
         hiz_readback *ring = make_readback(sizes[i][0]);
         for (uint32_t tag = 0; tag < slots; tag++)
             assert_ok(send(pyramid, ring, "VO", tag));
-        sheet *out = SHEET(2, .with = WITH_ALL);
+        output_set *out = OUTPUT_SET(2, .with = WITH_ALL);
         out->outputs.readback = ring;
-        assert_refused(query_into(pyramid, &make_crowd("OV")->objects, out), HIZ_FULL, "readback");
-        assert_sheet_blank(out);
+        assert_refused(query_into(pyramid, &make_box_set("OV")->objects, out), HIZ_FULL,
+                       "readback");
+        assert_output_set_unwritten(out);
 
         collect(ring, "VO", 0);
         assert_ok(send(pyramid, ring, "VO", slots));
@@ -73,7 +74,7 @@ static void a_full_ring_says_so_and_writes_nothing(void **state)
 static void results_stay_valid_until_the_next_ticket(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     hiz_readback *ring = make_readback(1);
     assert_ok(send(pyramid, ring, "VOX", 1));
     const hiz_ticket first = collect(ring, "VOX", 1);
@@ -91,7 +92,7 @@ static void results_stay_valid_until_the_next_ticket(void **state)
 static void a_busy_gpu_gives_pending_without_a_wait(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     hiz_readback *ring = make_readback(0);
     recorder.counts.waits = 0;
     assert_ok(send(pyramid, ring, "OV", 1));
@@ -111,28 +112,28 @@ static void a_busy_gpu_gives_pending_without_a_wait(void **state)
 static void a_ticket_follows_the_result_format(void **state)
 {
     (void)state;
-    sheet *out = SHEET(3, .gap = 2);
+    output_set *out = OUTPUT_SET(3, .gap = 2);
     out->outputs.readback = make_readback(0);
     out->outputs.result_format = HIZ_RESULT_FLAG;
-    assert_ok(query_into(make_stage(), &make_crowd("XVO")->objects, out));
+    assert_ok(query_into(make_wall_pyramid(), &make_box_set("XVO")->objects, out));
     collect(out->outputs.readback, "-V-", 0);
 }
 
 static void a_refused_query_takes_no_slot(void **state)
 {
     (void)state;
-    sheet *out = SHEET(3, .with = WITH_ALL);
+    output_set *out = OUTPUT_SET(3, .with = WITH_ALL);
     out->outputs.readback = make_readback(1);
     out->draw_list.command_bytes = 0;
-    assert_refused(query_into(make_stage(), &make_crowd("XVO")->objects, out), HIZ_ERROR_INVALID,
-                   "command_bytes");
+    assert_refused(query_into(make_wall_pyramid(), &make_box_set("XVO")->objects, out),
+                   HIZ_ERROR_INVALID, "command_bytes");
     assert_no_ticket(out->outputs.readback, HIZ_EMPTY);
 }
 
 static void destroying_a_ring_frees_its_outstanding_tickets(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     unsigned held[2];
     for (int round = 0; round < 2; round++) {
         const size_t mark = release_mark();

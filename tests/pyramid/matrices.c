@@ -25,7 +25,7 @@ static host *make_hosts(uint32_t flags)
 }
 
 /* Gives a pyramid the matrix of a host with the conventions `made_for`. */
-static hiz_status offer(hiz_pyramid *pyramid, mapping camera, const hiz_conventions *made_for)
+static hiz_status offer(hiz_pyramid *pyramid, dmat4 camera, const hiz_conventions *made_for)
 {
     static const float depths[WIDTH * HEIGHT];
     const matrix given = convert_matrix(narrowed(&camera), made_for);
@@ -37,18 +37,18 @@ static hiz_status offer(hiz_pyramid *pyramid, mapping camera, const hiz_conventi
 }
 
 /* Often on an axis or in a plane, as hand-placed cameras are. */
-static vector random_point(rng *r, double reach)
+static dvec4 random_point(rng *r, double reach)
 {
-    vector point = {{0, 0, 0, 1}};
+    dvec4 point = {{0, 0, 0, 1}};
     for (int axis = 0; axis < 3; axis++)
         point.at[axis] = random_chance(r, 0.5) ? 0 : round(random_between(r, -reach, reach));
     return point;
 }
 
-static mapping random_view(rng *r, double reach)
+static dmat4 random_view(rng *r, double reach)
 {
-    const vector eye = random_point(r, reach);
-    vector target = random_point(r, 20);
+    const dvec4 eye = random_point(r, reach);
+    dvec4 target = random_point(r, 20);
     for (int axis = 0, is_relative = random_chance(r, 0.5); axis < 3; axis++)
         target.at[axis] += is_relative * eye.at[axis];
     if (eye.at[0] == target.at[0] && eye.at[2] == target.at[2])
@@ -56,15 +56,15 @@ static mapping random_view(rng *r, double reach)
     return look_at(eye, target);
 }
 
-static mapping random_perspective(rng *r, double aspect, double near)
+static dmat4 random_perspective(rng *r, double aspect, double near)
 {
     return perspective(random_scale(r, 0.5, 5), aspect, near, near * random_scale(r, 20, 1e7));
 }
 
-static mapping random_camera(rng *r)
+static dmat4 random_camera(rng *r)
 {
     const double aspect = random_chance(r, 0.7) ? ASPECT : random_scale(r, 0.5, 3);
-    mapping view =
+    dmat4 view =
         random_chance(r, 0.2) ? widened(&identity_matrix) : random_view(r, random_scale(r, 1, 1e7));
     if (random_chance(r, 0.2)) {
         /* As an inverse in floats leaves it. */
@@ -74,11 +74,11 @@ static mapping random_camera(rng *r)
                        view);
     }
     const double near = random_scale(r, 0.01, 2);
-    mapping projection = random_perspective(r, aspect, near);
+    dmat4 projection = random_perspective(r, aspect, near);
     if (random_chance(r, 0.6)) {
-        const vector normal = random_point(r, 3);
-        const vector plane = {{normal.at[0], normal.at[1] + 0.5, -fabs(normal.at[2]),
-                               -near * random_scale(r, 0.1, 1.5)}};
+        const dvec4 normal = random_point(r, 3);
+        const dvec4 plane = {{normal.at[0], normal.at[1] + 0.5, -fabs(normal.at[2]),
+                              -near * random_scale(r, 0.1, 1.5)}};
         projection = with_near_plane(projection, plane);
     }
     const double shift = random_chance(r, 0.5) ? 0 : random_scale(r, 1e-5, 1);
@@ -100,23 +100,23 @@ static void a_transposed_camera_is_refused(void **state)
     const host *hosts = make_hosts(HIZ_VIEW_KEEPS_FARTHEST);
     rng r = {2};
     for (int i = 0; i < CAMERAS; i++) {
-        vector eye, target;
+        dvec4 eye, target;
         for (int axis = 0; axis < 3; axis++) {
             eye.at[axis] = random_between(&r, -99, 99);
             target.at[axis] = random_between(&r, -99, 99);
         }
-        const mapping view = look_at(eye, target);
-        const mapping projection = i % 5 ? random_perspective(&r, i % 3 ? ASPECT : 1, 0.1)
-                                         : orthographic(10, ASPECT, 0.5, 200);
+        const dmat4 view = look_at(eye, target);
+        const dmat4 projection = i % 5 ? random_perspective(&r, i % 3 ? ASPECT : 1, 0.1)
+                                       : orthographic(10, ASPECT, 0.5, 200);
         assert_refused(
             offer(hosts[i % 8].pyramid, product(projection, view), &hosts[i % 8 ^ 4].conventions),
             HIZ_ERROR_INVALID, "transposed");
     }
     /* Cameras that look at the origin, or straight along an axis. */
-    const vector eyes[] = {{{0, 2, 5}}, {{4, 0, 5}}, {{3, 2, 5}}};
+    const dvec4 eyes[] = {{{0, 2, 5}}, {{4, 0, 5}}, {{3, 2, 5}}};
     for (int i = 0; i < 48; i++) {
-        const vector eye = eyes[i / 16], ahead = {{eye.at[0], eye.at[1], 0}};
-        const mapping view = look_at(eye, i & 8 ? ahead : (vector){0});
+        const dvec4 eye = eyes[i / 16], ahead = {{eye.at[0], eye.at[1], 0}};
+        const dmat4 view = look_at(eye, i & 8 ? ahead : (dvec4){0});
         assert_refused(offer(hosts[i % 8].pyramid,
                              product(perspective(1.7, ASPECT, 0.1, 100), view),
                              &hosts[i % 8 ^ 4].conventions),
@@ -130,7 +130,7 @@ static void depth_that_runs_the_wrong_way_is_refused_unless_it_is_meant(void **s
     const host *hosts = make_hosts(0), *meaning_it = make_hosts(HIZ_VIEW_KEEPS_FARTHEST);
     rng r = {3};
     for (int i = 0; i < CAMERAS; i++) {
-        const mapping camera = product(random_perspective(&r, ASPECT, 0.1), random_view(&r, 500));
+        const dmat4 camera = product(random_perspective(&r, ASPECT, 0.1), random_view(&r, 500));
         const hiz_conventions *other_way = &hosts[i % 8 ^ 1].conventions;
         assert_refused(offer(hosts[i % 8].pyramid, camera, other_way), HIZ_ERROR_INVALID,
                        i & 1 ? "HIZ_DEPTH_STANDARD" : "HIZ_DEPTH_REVERSED");
@@ -154,19 +154,19 @@ static void a_depth_range_can_reverse_the_direction(void **state)
 static void every_matrix_argument_is_checked(void **state)
 {
     (void)state;
-    const mapping camera =
-        product(perspective(1, 1, 0.1, 100), look_at((vector){{3, 2, 5}}, (vector){{1, 0, 0}}));
+    const dmat4 camera =
+        product(perspective(1, 1, 0.1, 100), look_at((dvec4){{3, 2, 5}}, (dvec4){{1, 0, 0}}));
     const matrix right = narrowed(&camera);
     const matrix transposed =
         convert_matrix(right, &(hiz_conventions){.matrix_layout = HIZ_MATRIX_ROW_MAJOR});
     const matrix reversed = convert_matrix(right, conventions_for(HIZ_DEPTH_REVERSED));
     hiz_query_desc query = *HIZ_DESC(
-        hiz_query_desc, .objects = &make_crowd("V")->objects, .frustum_matrix = transposed.m,
+        hiz_query_desc, .objects = &make_box_set("V")->objects, .frustum_matrix = transposed.m,
         .outputs = HIZ_DESC(hiz_outputs, .readback = make_readback(1)));
-    assert_refused(hiz_query_aabbs(make_stage(), &query), HIZ_ERROR_INVALID,
+    assert_refused(hiz_query_aabbs(make_wall_pyramid(), &query), HIZ_ERROR_INVALID,
                    "frustum_matrix is transposed");
     query.frustum_matrix = reversed.m; /* a frustum has no direction */
-    assert_ok(hiz_query_aabbs(make_stage(), &query));
+    assert_ok(hiz_query_aabbs(make_wall_pyramid(), &query));
 
     hiz_litmap *litmap = NULL;
     assert_ok(hiz_litmap_create(fixture.context,

@@ -22,12 +22,12 @@ static const range *query_ranges(hiz_pyramid *pyramid, uint32_t view, const rect
 }
 
 /* Clips a span to the viewport and widens it to whole blocks; false if nothing is left. */
-static bool widen(int64_t start, int64_t length, uint32_t size, uint32_t block, uint32_t span[2])
+static bool widen(int64_t start, int64_t length, uint32_t size, uint32_t block, uint32_t extent[2])
 {
     const int64_t low = start > 0 ? start : 0;
     const int64_t high = start + length < size ? start + length : size;
-    span[0] = (uint32_t)(low / block * block);
-    span[1] = (uint32_t)((high + block - 1) / block * block);
+    extent[0] = (uint32_t)(low / block * block);
+    extent[1] = (uint32_t)((high + block - 1) / block * block);
     return low < high;
 }
 
@@ -177,15 +177,15 @@ static void rectangles_and_ranges_may_be_fields_of_larger_structs(void **state)
     rebuild_from_image(pyramid, picture, &identity_matrix);
 
     const rectangle *rectangles = random_rectangles(&r, desc.width, desc.height, COUNT);
-    int32_t records[COUNT][STRIDE_WORDS] = {0};
+    int32_t structs[COUNT][STRIDE_WORDS] = {0};
     for (size_t i = 0; i < COUNT; i++)
-        memcpy(&records[i][1], &rectangles[i], sizeof(rectangle));
+        memcpy(&structs[i][1], &rectangles[i], sizeof(rectangle));
     guarded output = make_guarded(COUNT * STRIDE_WORDS);
-    output.array.stride = sizeof records[0];
+    output.array.stride = sizeof structs[0];
     assert_ok(hiz_query_ranges(
         pyramid, HIZ_DESC(hiz_range_desc, .count = COUNT, .ranges = &output.array,
-                          .rectangles = HIZ_DESC(hiz_array, .memory = records, .offset = 4,
-                                                 .stride = sizeof records[0]))));
+                          .rectangles = HIZ_DESC(hiz_array, .memory = structs, .offset = 4,
+                                                 .stride = sizeof structs[0]))));
 
     const uint32_t *words = read_guarded(&output);
     range ranges[COUNT];

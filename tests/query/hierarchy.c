@@ -3,8 +3,8 @@
 #include "tests/support/output_set.h"
 
 /* Checks that every output agrees with the reasons, and returns them. */
-static const uint32_t *query_tree(hiz_pyramid *pyramid, hiz_query_desc desc, const sheet *out,
-                                  uint32_t *tests)
+static const uint32_t *query_bvh(hiz_pyramid *pyramid, hiz_query_desc desc, const output_set *out,
+                                 uint32_t *tests)
 {
     const guarded test_count = make_guarded(1);
     desc.struct_size = sizeof desc;
@@ -12,31 +12,32 @@ static const uint32_t *query_tree(hiz_pyramid *pyramid, hiz_query_desc desc, con
     desc.test_count = &test_count.array;
     assert_ok(hiz_query_aabbs(pyramid, &desc));
     *tests = read_guarded(&test_count)[0];
-    const uint32_t *reasons = sheet_reasons(out);
-    assert_sheet(out, reasons);
+    const uint32_t *reasons = read_reasons(out);
+    assert_output_set(out, reasons);
     return reasons;
 }
 
 /* What is outside may take its subtree's reason. */
-static void assert_same_reasons(const uint32_t *tree, const uint32_t *flat, uint32_t count)
+static void assert_same_reasons(const uint32_t *bvh, const uint32_t *flat, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        if (flat[i] != HIZ_REASON_OUTSIDE || tree[i] != HIZ_REASON_OCCLUDED)
-            assert_int_equal(tree[i], flat[i]);
+        if (flat[i] != HIZ_REASON_OUTSIDE || bvh[i] != HIZ_REASON_OCCLUDED)
+            assert_int_equal(bvh[i], flat[i]);
 }
 
 static void every_output_keeps_the_objects_order(void **state)
 {
     (void)state;
     const uint32_t counts[] = {0, 1, 2, 31, 33, 64, 65, 1025, 4097, 70001};
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        const crowd *all = make_random_crowd(counts[i], i);
+        const box_set *all = make_random_box_set(counts[i], i);
         const hiz_query_desc desc = {.hierarchy = make_hierarchy(&all->objects)};
         for (uint32_t mode = 0; mode < 3; mode++) {
-            const sheet *out = SHEET(all->count, .ordered = mode == 1, .slot_for_slot = mode == 2,
-                                     .capacity = mode == 1 ? 40 : 0);
-            assert_same_reasons(query_tree(pyramid, desc, out, &(uint32_t){0}), all->reasons,
+            const output_set *out =
+                OUTPUT_SET(all->count, .ordered = mode == 1, .uncompacted = mode == 2,
+                           .capacity = mode == 1 ? 40 : 0);
+            assert_same_reasons(query_bvh(pyramid, desc, out, &(uint32_t){0}), all->reasons,
                                 all->count);
         }
     }
@@ -49,19 +50,19 @@ static uint32_t tests_of(hiz_pyramid *pyramid, const box *boxes, uint32_t count)
     const hiz_query_desc desc = {.precision = HIZ_PRECISION_FAST,
                                  .hierarchy = make_hierarchy(objects)};
     uint32_t tests = 0;
-    assert_same_reasons(query_tree(pyramid, desc, SHEET(count, .with = WITH_RESULTS), &tests),
+    assert_same_reasons(query_bvh(pyramid, desc, OUTPUT_SET(count, .with = WITH_RESULTS), &tests),
                         query_boxes(pyramid, (hiz_query_desc){.precision = HIZ_PRECISION_FAST},
                                     boxes, count, HIZ_RESULT_REASON),
                         count);
     return tests;
 }
 
-static void far_outliers_do_not_spoil_the_tree(void **state)
+static void far_outliers_do_not_spoil_the_bvh(void **state)
 {
     (void)state;
     enum { COUNT = 200000, OUTLIERS = 4 };
     const float parked[OUTLIERS] = {-1e9F, 3e14F, -1e20F, 1e23F};
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     box *boxes = scratch(COUNT + OUTLIERS, sizeof *boxes);
     rng r = {4};
     for (uint32_t i = 0; i < COUNT; i++) {
@@ -79,11 +80,11 @@ static void far_outliers_do_not_spoil_the_tree(void **state)
 }
 
 /* Its counter of listed runs is zeroed only now and then. */
-static void a_tree_serves_thousands_of_queries(void **state)
+static void a_bvh_serves_thousands_of_queries(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
-    const crowd *all = make_random_crowd(200, 9);
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    const box_set *all = make_random_box_set(200, 9);
     hiz_hierarchy *hierarchy = make_hierarchy(&all->objects);
     for (int i = 0; i < 2100; i++) {
         const size_t mark = release_mark();
@@ -97,14 +98,14 @@ static void a_tree_serves_thousands_of_queries(void **state)
 static void each_output_works_alone(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
-    const crowd *all = make_crowd("OVOOVVOOOV");
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    const box_set *all = make_box_set("OVOOVVOOOV");
     hiz_hierarchy *hierarchy = make_hierarchy(&all->objects);
     for (uint32_t with = 1; with < WITH_ALL; with *= 2) {
-        const sheet *out = SHEET(all->count, .with = with, .gap = 1);
+        const output_set *out = OUTPUT_SET(all->count, .with = with, .gap = 1);
         assert_ok(hiz_query_aabbs(
             pyramid, HIZ_DESC(hiz_query_desc, .hierarchy = hierarchy, .outputs = &out->outputs)));
-        assert_sheet(out, all->reasons);
+        assert_output_set(out, all->reasons);
     }
     hiz_readback *ring = make_readback(1);
     assert_ok(
@@ -119,10 +120,10 @@ static void each_output_works_alone(void **state)
 /* Under the stage's matrix, whether the box is in front of the depth at some pixel's centre. */
 static bool shows(box one, image picture)
 {
-    for (int y = 0; y < STAGE_SIZE; y++)
-        for (int x = 0; x < STAGE_SIZE; x++)
+    for (int y = 0; y < SCENE_SIZE; y++)
+        for (int x = 0; x < SCENE_SIZE; x++)
             if (x + 0.5F >= one.min[0] && x + 0.5F <= one.max[0] && y + 0.5F >= one.min[1] &&
-                y + 0.5F <= one.max[1] && one.min[2] <= picture.depths[y * STAGE_SIZE + x])
+                y + 0.5F <= one.max[1] && one.min[2] <= picture.depths[y * SCENE_SIZE + x])
                 return true;
     return false;
 }
@@ -136,47 +137,47 @@ static void it_is_as_tight_as_the_flat_query_and_hides_nothing_visible(void **st
     hiz_hierarchy *hierarchy = make_hierarchy(
         HIZ_DESC(hiz_objects, .count = COUNT, .bounds = HIZ_DESC(hiz_array, .memory = boxes)));
     for (uint32_t round = 0; round < 6; round++) {
-        const image picture = random_walls(&r, STAGE_SIZE, STAGE_SIZE);
+        const image picture = random_walls(&r, SCENE_SIZE, SCENE_SIZE);
         hiz_pyramid *pyramid = make_pyramid((hiz_pyramid_desc){
-            .width = STAGE_SIZE, .height = STAGE_SIZE, .kind = HIZ_KIND_HIZ + round % 2});
-        rebuild_from_image(pyramid, picture, stage_matrix());
+            .width = SCENE_SIZE, .height = SCENE_SIZE, .kind = HIZ_KIND_HIZ + round % 2});
+        rebuild_from_image(pyramid, picture, scene_matrix());
         hiz_query_desc desc = {.precision = HIZ_PRECISION_COARSE + round / 2};
         const uint32_t *flat = query_boxes(pyramid, desc, boxes, COUNT, HIZ_RESULT_FLAG);
         desc.hierarchy = hierarchy;
-        const uint32_t *tree = query_words(pyramid, desc, COUNT, HIZ_RESULT_FLAG);
+        const uint32_t *bvh = query_words(pyramid, desc, COUNT, HIZ_RESULT_FLAG);
         uint32_t kept = 0;
         for (uint32_t i = 0; i < COUNT; i++) {
-            assert_in_range(tree[i], shows(boxes[i], picture), flat[i]);
-            kept += tree[i];
+            assert_in_range(bvh[i], shows(boxes[i], picture), flat[i]);
+            kept += bvh[i];
         }
         assert_in_range(kept, COUNT / 20, COUNT * 3 / 4);
     }
 }
 
 /* Only if so many leaves are reached does a group of the descent take them in turns. */
-static void a_large_tree_starts_every_query_afresh(void **state)
+static void a_large_bvh_starts_every_query_afresh(void **state)
 {
     (void)state;
-    enum { ONE_TURN = DESCENT_BUSY_GROUPS * DESCENT_GROUP_OBJECTS };
-    enum { COUNT = 2 * ONE_TURN + 1, MOST_PARENTS = COUNT / 31, SAMPLE_STEP = 499 };
+    enum { ONE_BATCH = DESCENT_BUSY_GROUPS * DESCENT_GROUP_OBJECTS };
+    enum { COUNT = 2 * ONE_BATCH + 1, MOST_PARENTS = COUNT / 31, SAMPLE_STEP = 499 };
     rng r = {5};
     const box *boxes = random_boxes(&r, COUNT);
     hiz_hierarchy *hierarchy = make_hierarchy(
         HIZ_DESC(hiz_objects, .count = COUNT, .bounds = HIZ_DESC(hiz_array, .memory = boxes)));
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     for (uint32_t round = 0; round < 2; round++) {
-        const image picture = random_walls(&r, STAGE_SIZE, STAGE_SIZE);
-        rebuild_from_image(pyramid, picture, stage_matrix());
+        const image picture = random_walls(&r, SCENE_SIZE, SCENE_SIZE);
+        rebuild_from_image(pyramid, picture, scene_matrix());
         const uint32_t *flat =
             query_boxes(pyramid, (hiz_query_desc){0}, boxes, COUNT, HIZ_RESULT_FLAG);
         const guarded tests = make_guarded(1);
         const hiz_query_desc desc = {.hierarchy = hierarchy, .test_count = &tests.array};
-        const uint32_t *tree = query_words(pyramid, desc, COUNT, HIZ_RESULT_FLAG);
-        assert_in_range(read_guarded(&tests)[0], ONE_TURN + MOST_PARENTS, COUNT + MOST_PARENTS);
+        const uint32_t *bvh = query_words(pyramid, desc, COUNT, HIZ_RESULT_FLAG);
+        assert_in_range(read_guarded(&tests)[0], ONE_BATCH + MOST_PARENTS, COUNT + MOST_PARENTS);
         uint32_t kept = 0;
         for (uint32_t i = 0; i < COUNT; i++) {
-            assert_in_range(tree[i], i % SAMPLE_STEP == 0 && shows(boxes[i], picture), flat[i]);
-            kept += tree[i];
+            assert_in_range(bvh[i], i % SAMPLE_STEP == 0 && shows(boxes[i], picture), flat[i]);
+            kept += bvh[i];
         }
         assert_in_range(kept, COUNT / 20, COUNT * 3 / 4);
     }
@@ -192,20 +193,20 @@ static void hidden_subtrees_are_skipped(void **state)
         const uint32_t cell = i * 40503 % COUNT, x = cell % SIDE, y = cell / SIDE;
         boxes[i] = (box){{x + 0.25F, y + 0.25F, 0.5F}, {x + 0.75F, y + 0.75F, 0.6F}};
     }
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     const hiz_query_desc desc = {
         .hierarchy = make_hierarchy(
             HIZ_DESC(hiz_objects, .count = COUNT, .bounds = HIZ_DESC(hiz_array, .memory = boxes)))};
     uint32_t tests = 0;
-    assert_same_reasons(query_tree(pyramid, desc, SHEET(COUNT, .with = WITH_ALL), &tests),
+    assert_same_reasons(query_bvh(pyramid, desc, OUTPUT_SET(COUNT, .with = WITH_ALL), &tests),
                         query_boxes(pyramid, (hiz_query_desc){0}, boxes, COUNT, HIZ_RESULT_REASON),
                         COUNT);
-    assert_in_range(tests, STAGE_SIZE * STAGE_SIZE / 2, COUNT / 8);
+    assert_in_range(tests, SCENE_SIZE * SCENE_SIZE / 2, COUNT / 8);
 
     const uint32_t half_open = tests;
-    rebuild_from_image(pyramid, wall_picture(STAGE_SIZE, 0, STAGE_SIZE), stage_matrix());
-    query_tree(pyramid, desc, SHEET(COUNT, .with = WITH_ALL), &tests);
-    assert_in_range(tests, 1, half_open - STAGE_SIZE * STAGE_SIZE / 2);
+    rebuild_from_image(pyramid, wall_picture(SCENE_SIZE, 0, SCENE_SIZE), scene_matrix());
+    query_bvh(pyramid, desc, OUTPUT_SET(COUNT, .with = WITH_ALL), &tests);
+    assert_in_range(tests, 1, half_open - SCENE_SIZE * SCENE_SIZE / 2);
 }
 
 /* Among many hidden boxes, so that a subtree could swallow it. */
@@ -213,11 +214,11 @@ static void assert_odd_one_out(box odd, hiz_query_desc desc, char reason)
 {
     enum { COUNT = 5000, ODD = 1234 };
     char *letters = memset(scratch(COUNT + 1, 1), 'O', COUNT);
-    crowd *all = make_crowd(letters);
+    box_set *all = make_box_set(letters);
     write_buffer(all->bounds.buffer, ODD * sizeof odd, &odd, sizeof odd);
     letters[ODD] = reason;
     desc.hierarchy = make_hierarchy(&all->objects);
-    assert_reasons_at(make_stage(), desc, letters, __LINE__);
+    assert_reasons_at(make_wall_pyramid(), desc, letters, __LINE__);
 }
 
 static void a_doubtful_box_is_not_hidden_with_its_neighbours(void **state)
@@ -244,8 +245,8 @@ static void padding_and_min_size_apply(void **state)
 static void an_invalid_pyramid_hides_no_subtree(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
-    hiz_hierarchy *hierarchy = make_hierarchy(&make_random_crowd(3000, 1)->objects);
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    hiz_hierarchy *hierarchy = make_hierarchy(&make_random_box_set(3000, 1)->objects);
     assert_ok(hiz_pyramid_invalidate(pyramid));
     assert_reasons(pyramid, memset(scratch(3001, 1), 'V', 3000), .hierarchy = hierarchy);
 }
@@ -266,16 +267,16 @@ static void other_shapes_and_layouts_are_copied(void **state)
     hiz_hierarchy *spheres = make_hierarchy(HIZ_DESC(
         hiz_objects, .count = 3, .bounds = bounds, .shape = HIZ_SHAPE_SPHERE, .second_offset = -4));
     write_buffer(bounds->buffer, 0, scratch(sizeof objects, 1), sizeof objects);
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     assert_reasons(pyramid, "VOV", .hierarchy = boxes);
     assert_reasons(pyramid, "OOV", .hierarchy = spheres);
 }
 
-static void several_views_share_one_descent(void **state)
+static void several_views_share_one_traversal(void **state)
 {
     (void)state;
     hiz_pyramid *pyramid = make_three_views();
-    const crowd *all = make_random_crowd(3000, 1);
+    const box_set *all = make_random_box_set(3000, 1);
     hiz_query_desc desc = {.hierarchy = make_hierarchy(&all->objects)};
     for (desc.view_mask = 1; desc.view_mask < 8; desc.view_mask += 2) {
         const uint32_t *bits = query_words(pyramid, desc, all->count, HIZ_RESULT_VIEW_BITS);
@@ -298,7 +299,7 @@ static void tests_add_up_over_views_but_not_over_queries(void **state)
     (void)state;
     enum { COUNT = 3000 };
     hiz_pyramid *pyramid = make_three_views();
-    hiz_query_desc desc = {.hierarchy = make_hierarchy(&make_random_crowd(COUNT, 1)->objects)};
+    hiz_query_desc desc = {.hierarchy = make_hierarchy(&make_random_box_set(COUNT, 1)->objects)};
     uint32_t sum = 0;
     for (desc.view_mask = 1; desc.view_mask < 8; desc.view_mask *= 2) {
         const uint32_t tests = count_tests(pyramid, desc, COUNT);
@@ -315,12 +316,12 @@ static void a_new_camera_sees_past_the_old_view(void **state)
 {
     (void)state;
     /* Twice as wide, from x = 0: it takes in what lies outside the stage. */
-    const matrix wide = pixel_matrix(2 * STAGE_SIZE, STAGE_SIZE);
-    const crowd *all = make_random_crowd(3000, 1);
+    const matrix wide = pixel_matrix(2 * SCENE_SIZE, SCENE_SIZE);
+    const box_set *all = make_random_box_set(3000, 1);
     const hiz_query_desc desc = {.hierarchy = make_hierarchy(&all->objects),
                                  .frustum_matrix = wide.m,
                                  .precision = HIZ_PRECISION_FAST};
-    const uint32_t *flags = query_words(make_stage(), desc, all->count, HIZ_RESULT_FLAG);
+    const uint32_t *flags = query_words(make_wall_pyramid(), desc, all->count, HIZ_RESULT_FLAG);
     for (uint32_t i = 0; i < all->count; i++)
         assert_int_equal(flags[i], all->reasons[i] != HIZ_REASON_OCCLUDED);
 }
@@ -329,17 +330,17 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_output_keeps_the_objects_order),
-        TEST(far_outliers_do_not_spoil_the_tree),
-        TEST(a_tree_serves_thousands_of_queries),
+        TEST(far_outliers_do_not_spoil_the_bvh),
+        TEST(a_bvh_serves_thousands_of_queries),
         TEST(each_output_works_alone),
         TEST(it_is_as_tight_as_the_flat_query_and_hides_nothing_visible),
-        TEST(a_large_tree_starts_every_query_afresh),
+        TEST(a_large_bvh_starts_every_query_afresh),
         TEST(hidden_subtrees_are_skipped),
         TEST(a_doubtful_box_is_not_hidden_with_its_neighbours),
         TEST(padding_and_min_size_apply),
         TEST(an_invalid_pyramid_hides_no_subtree),
         TEST(other_shapes_and_layouts_are_copied),
-        TEST(several_views_share_one_descent),
+        TEST(several_views_share_one_traversal),
         TEST(tests_add_up_over_views_but_not_over_queries),
         TEST(a_new_camera_sees_past_the_old_view),
     };

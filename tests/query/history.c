@@ -3,28 +3,28 @@
 
 static void assert_replay(hiz_history *history, const hiz_objects *objects, const char *letters)
 {
-    const sheet *out = SHEET(objects->count, .ordered = true);
+    const output_set *out = OUTPUT_SET(objects->count, .ordered = true);
     assert_ok(hiz_history_replay(
         history, HIZ_DESC(hiz_query_desc, .objects = objects, .outputs = &out->outputs)));
-    assert_sheet(out, spell(letters));
+    assert_output_set(out, parse_reasons(letters));
 }
 
 /* Objects placed as `now` give `early` in step 1 and `late` in step 3. */
 static void assert_frame(hiz_pyramid *pyramid, hiz_history *history, const char *now,
                          const char *early, const char *late)
 {
-    const crowd *all = make_crowd(now);
+    const box_set *all = make_box_set(now);
     assert_replay(history, &all->objects, early);
-    const sheet *out = SHEET(all->count, .ordered = true);
+    const output_set *out = OUTPUT_SET(all->count, .ordered = true);
     assert_ok(hiz_query_aabbs(pyramid, HIZ_DESC(hiz_query_desc, .objects = &all->objects,
                                                 .history = history, .outputs = &out->outputs)));
-    assert_sheet(out, spell(late));
+    assert_output_set(out, parse_reasons(late));
 }
 
 static void what_was_visible_is_replayed_and_not_handed_out_again(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     hiz_history *history = make_history();
     assert_frame(pyramid, history, "VVOOX", "-----", "VVOOX");
     assert_frame(pyramid, history, "VOVOX", "VV---", "DOVOX");
@@ -35,20 +35,21 @@ static void what_was_visible_is_replayed_and_not_handed_out_again(void **state)
 static void a_frame_without_a_replay_hands_out_everything_visible(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     hiz_history *history = make_history();
     assert_frame(pyramid, history, "VO", "--", "VO");
-    assert_reasons(pyramid, "VV", .objects = &make_crowd("VV")->objects, .history = history);
+    assert_reasons(pyramid, "VV", .objects = &make_box_set("VV")->objects, .history = history);
     assert_frame(pyramid, history, "VO", "VV", "DO");
 }
 
 static void an_object_drawn_already_is_no_flag(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
-    const hiz_query_desc desc = {.objects = &make_crowd("VVO")->objects, .history = make_history()};
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    const hiz_query_desc desc = {.objects = &make_box_set("VVO")->objects,
+                                 .history = make_history()};
     for (uint32_t format = HIZ_RESULT_FLAG; format <= HIZ_RESULT_VIEW_BITS; format += 2) {
-        assert_reasons(pyramid, "VOO", .objects = &make_crowd("VOO")->objects,
+        assert_reasons(pyramid, "VOO", .objects = &make_box_set("VOO")->objects,
                        .history = desc.history);
         assert_replay(desc.history, desc.objects, "V--");
         assert_memory_equal(query_words(pyramid, desc, 3, format), WORDS(0, 1, 0), 12);
@@ -58,12 +59,12 @@ static void an_object_drawn_already_is_no_flag(void **state)
 static void objects_added_after_the_replay_are_not_missed(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     hiz_history *history = make_history();
     char *many = memset(scratch(5001, 1), 'V', 5000);
     assert_frame(pyramid, history, "VVVV", "----", "VVVV");
-    assert_replay(history, &make_crowd("VV")->objects, "VV");
-    const crowd *grown = make_crowd(many);
+    assert_replay(history, &make_box_set("VV")->objects, "VV");
+    const box_set *grown = make_box_set(many);
     many[0] = many[1] = 'D';
     assert_reasons(pyramid, many, .objects = &grown->objects, .history = history);
 }
@@ -71,9 +72,9 @@ static void objects_added_after_the_replay_are_not_missed(void **state)
 static void objects_revived_after_the_replay_are_not_missed(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     hiz_history *history = make_history();
-    crowd *all = make_crowd("VVVO");
+    box_set *all = make_box_set("VVVO");
     assert_frame(pyramid, history, "VVVO", "----", "VVVO");
     all->objects.live_count = ARRAY_OF(WORDS(1));
     assert_replay(history, &all->objects, "V---");
@@ -84,14 +85,15 @@ static void objects_revived_after_the_replay_are_not_missed(void **state)
 static void the_second_phase_hands_out_what_did_not_fit_the_first(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     hiz_history *history = make_history();
-    const crowd *all = make_crowd("VVVVVOVVVVV");
+    const box_set *all = make_box_set("VVVVVOVVVVV");
     assert_frame(pyramid, history, "VVVVVOVVVVV", "-----------", "VVVVVOVVVVV");
-    const sheet *out = SHEET(all->count, .with = WITH_INDICES, .capacity = 6, .ordered = true);
+    const output_set *out =
+        OUTPUT_SET(all->count, .with = WITH_INDICES, .capacity = 6, .ordered = true);
     assert_ok(hiz_history_replay(
         history, HIZ_DESC(hiz_query_desc, .objects = &all->objects, .outputs = &out->outputs)));
-    assert_sheet(out, all->reasons);
+    assert_output_set(out, all->reasons);
     assert_reasons(pyramid, "DDDDDODVVVV", .objects = &all->objects, .history = history);
 }
 
@@ -99,19 +101,19 @@ static void all_outputs_of_a_replay_that_overflows_hold_the_same_objects(void **
 {
     (void)state;
     enum { COUNT = 9000, CAPACITY = 1500 };
-    hiz_pyramid *pyramid = make_stage();
-    const crowd *all = make_random_crowd(COUNT, 2);
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    const box_set *all = make_random_box_set(COUNT, 2);
     const hiz_query_desc desc = {.objects = &all->objects, .history = make_history()};
     query_words(pyramid, desc, COUNT, HIZ_RESULT_REASON);
     for (int round = 0; round < 4; round++) {
-        sheet *out = SHEET(COUNT, .capacity = CAPACITY, .ordered = round & 1);
+        output_set *out = OUTPUT_SET(COUNT, .capacity = CAPACITY, .ordered = round & 1);
         const bool draws_decide = round & 2 && out->draw_list.count;
         *(draws_decide ? &out->draw_list.capacity : &out->index_list.capacity) -= 100;
         assert_ok(hiz_history_replay(desc.history, HIZ_DESC(hiz_query_desc, .objects = desc.objects,
                                                             .outputs = &out->outputs)));
-        assert_replayed_sheet(out, all->reasons);
+        assert_replayed_output_set(out, all->reasons);
 
-        const uint32_t *early = sheet_reasons(out);
+        const uint32_t *early = read_reasons(out);
         const uint32_t *late = query_words(pyramid, desc, COUNT, HIZ_RESULT_REASON);
         for (uint32_t i = 0; i < COUNT; i++)
             assert_int_equal((early[i] == HIZ_REASON_VISIBLE) + (late[i] == HIZ_REASON_VISIBLE),
@@ -122,11 +124,11 @@ static void all_outputs_of_a_replay_that_overflows_hold_the_same_objects(void **
 static void histories_are_apart(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     hiz_history *first = make_history(), *second = make_history();
     assert_frame(pyramid, first, "VO", "--", "VO");
     assert_frame(pyramid, second, "OV", "--", "OV");
-    assert_reasons(pyramid, "OO", .objects = &make_crowd("OO")->objects);
+    assert_reasons(pyramid, "OO", .objects = &make_box_set("OO")->objects);
     assert_frame(pyramid, first, "VV", "V-", "DV");
     assert_frame(pyramid, second, "VV", "-V", "VD");
 }
@@ -141,7 +143,7 @@ static void view_bits_are_handed_out_view_by_view(void **state)
 
     const guarded bits = make_guarded(1);
     assert_ok(hiz_history_replay(
-        desc.history, HIZ_DESC(hiz_query_desc, .objects = &make_crowd("V")->objects,
+        desc.history, HIZ_DESC(hiz_query_desc, .objects = &make_box_set("V")->objects,
                                .outputs = HIZ_DESC(hiz_outputs, .results = &bits.array,
                                                    .result_format = HIZ_RESULT_VIEW_BITS))));
     assert_int_equal(*read_guarded(&bits), 1);
@@ -158,7 +160,7 @@ static void change_view(rng *r, hiz_pyramid *pyramid)
     if (random_chance(r, 0.4))
         return;
     const uint32_t width = 20 + random_below(r, 60), height = 20 + random_below(r, 60);
-    matrix view = *stage_matrix();
+    matrix view = *scene_matrix();
     view.m[12] += (float)random_between(r, -0.5, 0.5);
     assert_ok(hiz_pyramid_resize(pyramid, width, height));
     rebuild_from_image(pyramid, random_walls(r, width, height), &view);
@@ -166,12 +168,12 @@ static void change_view(rng *r, hiz_pyramid *pyramid)
 
 static const uint32_t *run_phase(hiz_pyramid *pyramid, hiz_query_desc desc, uint32_t count)
 {
-    const sheet *out = SHEET(count, .slot_for_slot = count % 2);
+    const output_set *out = OUTPUT_SET(count, .uncompacted = count % 2);
     desc.struct_size = sizeof desc;
     desc.outputs = &out->outputs;
     assert_ok(pyramid ? hiz_query_aabbs(pyramid, &desc) : hiz_history_replay(desc.history, &desc));
-    const uint32_t *reasons = sheet_reasons(out);
-    assert_sheet(out, reasons);
+    const uint32_t *reasons = read_reasons(out);
+    assert_output_set(out, reasons);
     return reasons;
 }
 
@@ -194,7 +196,7 @@ static void assert_random_frame(rng *r, hiz_pyramid *pyramid, hiz_query_desc des
 static void assert_random_walk(bool with_hierarchy)
 {
     rng r = {7};
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     const hiz_array *bounds = HIZ_DESC(hiz_array, .memory = random_boxes(&r, MOST));
     uint32_t live = MOST;
     hiz_objects objects = *HIZ_DESC(hiz_objects, .count = MOST, .bounds = bounds);

@@ -9,7 +9,7 @@ static const uint32_t precisions[] = {HIZ_PRECISION_COARSE, HIZ_PRECISION_FAST,
 /* The shapes in these tests are small, so that every precision gives the same answers. */
 static void assert_shapes(uint32_t shape, const hiz_array *bounds, const char *letters)
 {
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     for (size_t i = 0; i < COUNT_OF(precisions); i++)
         assert_reasons(pyramid, letters, .precision = precisions[i],
                        OBJECTS(strlen(letters), .bounds = bounds, .shape = shape));
@@ -26,12 +26,12 @@ static void boxes_by_centre_and_extent(void **state)
 }
 
 /* Depth runs over 64 units too, so that spheres are round. The wall stands at 16. */
-static hiz_pyramid *make_cubic_stage(void)
+static hiz_pyramid *make_cubic_wall_pyramid(void)
 {
-    matrix view = *stage_matrix();
-    view.m[10] /= STAGE_SIZE;
-    hiz_pyramid *pyramid = make_stage();
-    rebuild_from_image(pyramid, stage_picture(), &view);
+    matrix view = *scene_matrix();
+    view.m[10] /= SCENE_SIZE;
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    rebuild_from_image(pyramid, scene_picture(), &view);
     return pyramid;
 }
 
@@ -40,7 +40,7 @@ static void spheres(void **state)
     (void)state;
     const float balls[][4] = {{28, 20, 30, 2}, {28, 20, 30, 5}, {20, 20, 19, 2}, {20, 20, 19, 4},
                               {67, 20, 30, 2}, {67, 20, 30, 4}, {10, 20, 30, 0}};
-    hiz_pyramid *pyramid = make_cubic_stage();
+    hiz_pyramid *pyramid = make_cubic_wall_pyramid();
     for (size_t i = 0; i < COUNT_OF(precisions); i++)
         assert_reasons(pyramid, "OVOVXVO", .precision = precisions[i],
                        OBJECTS(7, .bounds = ARRAY_OF(balls), .shape = HIZ_SHAPE_SPHERE));
@@ -59,7 +59,7 @@ static void sprites_of_one_size(void **state)
 {
     (void)state;
     const float points[][3] = {{28, 20, 0.5F}, {10, 20, 0.5F}, {67, 20, 0.5F}};
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     const hiz_array *bounds = ARRAY_OF(points);
     assert_reasons(pyramid, "OOX",
                    OBJECTS(3, .bounds = bounds, .shape = HIZ_SHAPE_SPRITE, .sprite_size = 4));
@@ -100,7 +100,7 @@ typedef struct {
 } layout;
 
 /* The boxes among words that would read as NaN, ending with the last byte that is needed. */
-static hiz_array lay_out(const crowd *all, layout place, bool in_memory)
+static hiz_array lay_out(const box_set *all, layout place, bool in_memory)
 {
     const int32_t second = place.second_offset;
     const size_t size = place.offset + (all->count - 1) * place.stride + (second > 0 ? second : 0) +
@@ -123,38 +123,38 @@ static void bounds_inside_the_hosts_structs(void **state)
     const layout layouts[] = {{0, 24, 12},   {4, 24, 12},   {8, 24, 12},   {0, 32, 16},
                               {16, 32, 16},  {260, 44, 28}, {12, 24, -12}, {272, 48, -32},
                               {0, 4100, 12}, {0, 400, 388}};
-    hiz_pyramid *pyramid = make_stage();
-    const crowd *all = make_random_crowd(COUNT, 2);
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    const box_set *all = make_random_box_set(COUNT, 2);
     for (size_t i = 0; i < 2 * COUNT_OF(layouts); i++) {
         const hiz_array bounds = lay_out(all, layouts[i / 2], i % 2);
-        const sheet *out = SHEET(COUNT, .with = WITH_RESULTS);
+        const output_set *out = OUTPUT_SET(COUNT, .with = WITH_RESULTS);
         assert_ok(query_into(pyramid,
                              HIZ_DESC(hiz_objects, .count = COUNT, .bounds = &bounds,
                                       .second_offset = layouts[i / 2].second_offset),
                              out));
-        assert_sheet(out, all->reasons);
+        assert_output_set(out, all->reasons);
     }
 }
 
 static void memory_is_not_needed_after_the_call(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     const char *plans[] = {"VOX", "OXV", "XVOV"};
-    const sheet *sheets[COUNT_OF(plans)];
+    const output_set *output_sets[COUNT_OF(plans)];
     box boxes[4];
     for (size_t i = 0; i < COUNT_OF(plans); i++) {
-        const crowd *all = make_crowd(plans[i]);
-        sheets[i] = SHEET(all->count, .with = WITH_RESULTS);
+        const box_set *all = make_box_set(plans[i]);
+        output_sets[i] = OUTPUT_SET(all->count, .with = WITH_RESULTS);
         memcpy(boxes, all->boxes, all->count * sizeof(box));
         assert_ok(query_into(pyramid,
                              HIZ_DESC(hiz_objects, .count = all->count,
                                       .bounds = HIZ_DESC(hiz_array, .memory = boxes)),
-                             sheets[i]));
+                             output_sets[i]));
         memset(boxes, 0xFF, sizeof boxes);
     }
     for (size_t i = 0; i < COUNT_OF(plans); i++)
-        assert_sheet(sheets[i], spell(plans[i]));
+        assert_output_set(output_sets[i], parse_reasons(plans[i]));
 }
 
 /* Three rows of four. */
@@ -216,7 +216,7 @@ static hiz_array repeat_box(box one, uint32_t count)
 static void a_transform_for_each_object_in_every_layout(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     const hiz_array bounds = repeat_box(rod, RODS);
     for (uint32_t order = 1; order <= HIZ_TRANSFORM_3X4_ROW_MAJOR; order++) {
         const hiz_array packed = pack_transforms(rod_transforms, RODS, order, 0);
@@ -236,7 +236,7 @@ static void transforms_by_index(void **state)
     (void)state;
     const uint32_t picks[][2] = {{3}, {0},        {0},          {1},       {9},
                                  {4}, {RODS - 1}, {UINT32_MAX}, {1U << 30}};
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     const hiz_array bounds = repeat_box(rod, COUNT_OF(picks));
     hiz_array *indices = ARRAY_OF(picks);
     indices->stride = sizeof picks[0];
@@ -260,7 +260,7 @@ static void a_transform_that_is_not_affine_makes_its_object_visible(void **state
     for (int i = 0; i < 4; i++)
         transforms[i + 1][12 + i] += 0.001F;
     const hiz_array bounds = repeat_box(rod, 5);
-    assert_reasons(make_stage(), "OVVVV",
+    assert_reasons(make_wall_pyramid(), "OVVVV",
                    OBJECTS(5, .bounds = &bounds, .transforms = ARRAY_OF(transforms),
                            .transform_layout = HIZ_TRANSFORM_4X4_ROW_MAJOR));
 }
@@ -269,10 +269,10 @@ static void a_turned_box_is_tested_as_the_oriented_box(void **state)
 {
     (void)state;
     /* Along the diagonal, and with its bounding rectangle's far corners open. */
-    const image picture = make_image(STAGE_SIZE, STAGE_SIZE, WALL_DEPTH);
+    const image picture = make_image(SCENE_SIZE, SCENE_SIZE, WALL_DEPTH);
     fill_rectangle(picture, 40, 8, 8, 8, 1);
-    hiz_pyramid *pyramid = make_stage();
-    rebuild_from_image(pyramid, picture, stage_matrix());
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    rebuild_from_image(pyramid, picture, scene_matrix());
     const affine turned[] = {{{3.5F, -1, 0, 8}, {3.5F, 1, 0, 8}, {0, 0, 1, 0.5F}},
                              {{3.5F, 1, 0, 8}, {-3.5F, 1, 0, 50}, {0, 0, 1, 0.5F}}};
     const hiz_array bounds = repeat_box(rod, 2);
@@ -289,7 +289,7 @@ static void transforms_move_spheres_and_sprites(void **state)
                             {{0, 4, 0, 26}, {1, 0, 0, 20}, {0, 0, 1, 30}},
                             MOVE(40, 20, 30)};
     const float bounds[][4] = {{0, 0, 0, 2}, {0, 0, 0, 2}, {0, 0, 0, 2}, {0, 0, 0, 2}};
-    hiz_pyramid *pyramid = make_cubic_stage();
+    hiz_pyramid *pyramid = make_cubic_wall_pyramid();
     hiz_objects *objects =
         HIZ_DESC(hiz_objects, .count = 4, .bounds = ARRAY_OF(bounds), .transforms = ARRAY_OF(moves),
                  .transform_layout = HIZ_TRANSFORM_3X4_ROW_MAJOR, .shape = HIZ_SHAPE_SPHERE);
@@ -303,17 +303,17 @@ static void objects_past_the_live_count_are_not_visible(void **state)
     (void)state;
     enum { COUNT = 300 };
     const uint32_t lives[] = {0, 1, 33, 256, COUNT - 1, COUNT, COUNT + 1, UINT32_MAX};
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     const GLuint buffer = ARRAY_OF(lives)->buffer;
     for (uint32_t i = 0; i < COUNT_OF(lives); i++) {
-        crowd *all = make_random_crowd(COUNT, 3);
+        box_set *all = make_random_box_set(COUNT, 3);
         all->objects.live_count = HIZ_DESC(hiz_array, .offset = 4 * i, .buffer = i % 2 ? buffer : 0,
                                            .memory = i % 2 ? NULL : lives);
         for (uint32_t dead = lives[i]; dead < COUNT; dead++)
             all->reasons[dead] = HIZ_REASON_NONE;
-        const sheet *out = SHEET(COUNT, .slot_for_slot = i % 2);
+        const output_set *out = OUTPUT_SET(COUNT, .uncompacted = i % 2);
         assert_ok(query_into(pyramid, &all->objects, out));
-        assert_sheet(out, all->reasons);
+        assert_output_set(out, all->reasons);
     }
 }
 
@@ -326,19 +326,20 @@ static void indexed_transforms_with_a_live_count(void **state)
                  .transform_layout = HIZ_TRANSFORM_3X4_ROW_MAJOR, .transform_count = RODS,
                  .transform_indices = ARRAY_OF(WORDS(1, 0, 1)), .live_count = ARRAY_OF(WORDS(2)));
     if (fixture.capabilities.max_storage_blocks < 5)
-        assert_refused(query_into(make_stage(), objects, SHEET(3, .with = WITH_RESULTS)),
-                       HIZ_ERROR_UNSUPPORTED, "live_count");
+        assert_refused(
+            query_into(make_wall_pyramid(), objects, OUTPUT_SET(3, .with = WITH_RESULTS)),
+            HIZ_ERROR_UNSUPPORTED, "live_count");
     else
-        assert_reasons(make_stage(), "VO-", .objects = objects);
+        assert_reasons(make_wall_pyramid(), "VO-", .objects = objects);
 }
 
 static void padding_widens_every_side(void **state)
 {
     (void)state;
-    const image picture = make_image(STAGE_SIZE, STAGE_SIZE, 1);
+    const image picture = make_image(SCENE_SIZE, SCENE_SIZE, 1);
     fill_rectangle(picture, 16, 16, 32, 32, WALL_DEPTH);
-    hiz_pyramid *pyramid = make_stage();
-    rebuild_from_image(pyramid, picture, stage_matrix());
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    rebuild_from_image(pyramid, picture, scene_matrix());
     /* Three pixels inside each edge of the wall, in its middle, and three outside the view. */
     const box boxes[] = {{{19, 30, 0.5F}, {21, 32, 0.6F}}, {{43, 30, 0.5F}, {45, 32, 0.6F}},
                          {{30, 19, 0.5F}, {32, 21, 0.6F}}, {{30, 43, 0.5F}, {32, 45, 0.6F}},
@@ -357,7 +358,7 @@ static void min_size_drops_what_is_small_both_ways(void **state)
                          {{40, 20, 0.5F}, {41, 25, 0.6F}}, {{10, 20, 0.5F}, {15, 25, 0.6F}},
                          {{63, 20, 0.5F}, {73, 21, 0.6F}}, {{40, 20, NAN}, {41, 21, 0.6F}}};
     const hiz_objects *objects = HIZ_DESC(hiz_objects, .count = 6, .bounds = ARRAY_OF(boxes));
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     assert_reasons(pyramid, "VVVOVV", .objects = objects, .min_size = 2);
     assert_reasons(pyramid, "SVVOVV", .objects = objects, .min_size = 4);
     const float sprites[][4] = {{40, 20, 0.5F, 3}, {40, 20, 0.5F, 5}};
@@ -365,12 +366,12 @@ static void min_size_drops_what_is_small_both_ways(void **state)
                    OBJECTS(2, .bounds = ARRAY_OF(sprites), .shape = HIZ_SHAPE_SPRITE));
 }
 
-static void a_speck_at_the_eye_is_not_too_small(void **state)
+static void a_tiny_box_at_the_eye_is_not_too_small(void **state)
 {
     (void)state;
     const matrix view = perspective_matrix();
-    hiz_pyramid *pyramid = make_stage();
-    rebuild_from_image(pyramid, make_image(STAGE_SIZE, STAGE_SIZE, 1), &view);
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    rebuild_from_image(pyramid, make_image(SCENE_SIZE, SCENE_SIZE, 1), &view);
     const box boxes[] = {{{-0.02F, -0.02F, -0.2F}, {0.02F, 0.02F, 0.2F}},
                          {{-0.02F, -0.02F, -20.2F}, {0.02F, 0.02F, -19.8F}}};
     assert_reasons(pyramid, "VS", .min_size = 8, OBJECTS(2, .bounds = ARRAY_OF(boxes)));
@@ -395,7 +396,7 @@ int main(void)
         TEST(indexed_transforms_with_a_live_count),
         TEST(padding_widens_every_side),
         TEST(min_size_drops_what_is_small_both_ways),
-        TEST(a_speck_at_the_eye_is_not_too_small),
+        TEST(a_tiny_box_at_the_eye_is_not_too_small),
     };
     return RUN_TESTS(tests);
 }

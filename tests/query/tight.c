@@ -14,8 +14,8 @@ static void a_box_gets_the_same_answer_at_every_index(void **state)
     box *boxes = scratch(FULL_LOAD, sizeof *boxes);
     for (uint32_t i = 0; i < FULL_LOAD; i++)
         boxes[i] = distinct[i % DISTINCT];
-    hiz_pyramid *pyramid = make_stage();
-    rebuild_from_image(pyramid, random_walls(&r, STAGE_SIZE, STAGE_SIZE), stage_matrix());
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    rebuild_from_image(pyramid, random_walls(&r, SCENE_SIZE, SCENE_SIZE), scene_matrix());
     const uint32_t *flags =
         query_boxes(pyramid, (hiz_query_desc){0}, boxes, FULL_LOAD, HIZ_RESULT_FLAG);
     uint32_t kept = 0;
@@ -46,7 +46,7 @@ static hiz_pyramid *make_ramp(bool has_hole)
 }
 
 /* They overflow the stack of the group. */
-static void a_group_with_only_hard_boxes_hides_none_that_show(void **state)
+static void a_workgroup_with_only_hard_boxes_hides_none_that_show(void **state)
 {
     (void)state;
     /* Only the finest cells can tell that this lies behind the ramp. */
@@ -70,7 +70,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_box_gets_the_same_answer_at_every_index),
-        TEST(a_group_with_only_hard_boxes_hides_none_that_show),
+        TEST(a_workgroup_with_only_hard_boxes_hides_none_that_show),
     };
     return RUN_TESTS(tests);
 }

@@ -9,20 +9,20 @@
 
 #define FLOOR_DEPTH 0.9F
 #define SLACK 1e-5F
-enum { HALF = STAGE_SIZE / 2, FACES = 6 };
+enum { HALF = SCENE_SIZE / 2, FACES = 6 };
 
 #define SOURCE(...) HIZ_DESC(hiz_depth_source, __VA_ARGS__)
 #define CASTERS(...) HIZ_DESC(hiz_caster_desc, __VA_ARGS__)
 #define REBUILD(...) HIZ_DESC(hiz_litmap_rebuild_desc, __VA_ARGS__)
-#define STAGE_MATRICES .camera_matrix = stage_matrix()->m, .light_matrix = stage_matrix()->m
-#define STAGE_LITMAP .width = STAGE_SIZE, .height = STAGE_SIZE
+#define SCENE_MATRICES .camera_matrix = scene_matrix()->m, .light_matrix = scene_matrix()->m
+#define SCENE_EXTENT .width = SCENE_SIZE, .height = SCENE_SIZE
 #define LITMAP(...)                                                                                \
     HIZ_DESC(hiz_litmap_desc, .camera = &gl_conventions, .light = &gl_conventions, __VA_ARGS__)
 
 static image floor_picture(void)
 {
-    const image picture = stage_picture();
-    fill_rectangle(picture, HALF, 0, HALF, STAGE_SIZE, FLOOR_DEPTH);
+    const image picture = scene_picture();
+    fill_rectangle(picture, HALF, 0, HALF, SCENE_SIZE, FLOOR_DEPTH);
     return picture;
 }
 
@@ -33,8 +33,8 @@ static GLuint texture_of(image picture)
 
 static hiz_litmap *light_picture(image picture, float padding)
 {
-    hiz_litmap *litmap = make_litmap((hiz_litmap_desc){STAGE_LITMAP});
-    assert_ok(hiz_litmap_rebuild(litmap, REBUILD(STAGE_MATRICES, .padding = padding,
+    hiz_litmap *litmap = make_litmap((hiz_litmap_desc){SCENE_EXTENT});
+    assert_ok(hiz_litmap_rebuild(litmap, REBUILD(SCENE_MATRICES, .padding = padding,
                                                  .source = SOURCE(.name = texture_of(picture)))));
     return litmap;
 }
@@ -43,7 +43,7 @@ static caster_answers assert_casters(hiz_litmap *litmap, const hiz_objects *obje
                                      const char *letters)
 {
     const caster_answers got = query_casters(litmap, 1, (hiz_caster_desc){.objects = objects});
-    assert_memory_equal(got.reasons, spell(letters), objects->count * sizeof(uint32_t));
+    assert_memory_equal(got.reasons, parse_reasons(letters), objects->count * sizeof(uint32_t));
     for (uint32_t i = 0; i < objects->count; i++)
         if (letters[i] != 'V')
             assert_memory_equal(&got.intervals[i], FLOATS(0, 0), sizeof(interval));
@@ -116,16 +116,16 @@ static void the_sky_receives_nothing_and_the_lights_planes_never_clip(void **sta
     const box casters[] = {{{40, 8, 0.1F}, {44, 12, 0.15F}},
                            {{8, 8, -7}, {12, 12, -6}},
                            {{8, 8, WALL_DEPTH}, {12, 12, WALL_DEPTH}}};
-    hiz_litmap *litmap = light_picture(stage_picture(), 0);
+    hiz_litmap *litmap = light_picture(scene_picture(), 0);
     const caster_answers got = assert_casters(litmap, BOXES_IN_MEMORY(casters, 3), "OVV");
     assert_interval(got.intervals[1], WALL_DEPTH, WALL_DEPTH);
 
-    matrix short_sighted = *stage_matrix();
-    short_sighted.m[14] += 2;
+    matrix shifted = *scene_matrix();
+    shifted.m[14] += 2;
     assert_ok(hiz_litmap_rebuild(
         litmap, REBUILD(.source = SOURCE(.name = texture_of(floor_picture())),
-                        .camera_matrix = stage_matrix()->m, .light_matrix = short_sighted.m)));
-    assert_interval(assert_casters(litmap, &make_crowd("VOX")->objects, "VOX").intervals[0],
+                        .camera_matrix = scene_matrix()->m, .light_matrix = shifted.m)));
+    assert_interval(assert_casters(litmap, &make_box_set("VOX")->objects, "VOX").intervals[0],
                     FLOOR_DEPTH + 1, FLOOR_DEPTH + 1);
 }
 
@@ -144,12 +144,12 @@ static void receivers_and_casters_share_a_double_origin(void **state)
     (void)state;
     const float far_off = 3 << 19;
     const box caster = {{far_off + 24, 8, 0.5F}, {far_off + 32, 12, 0.6F}};
-    hiz_litmap *litmap = make_litmap((hiz_litmap_desc){STAGE_LITMAP});
+    hiz_litmap *litmap = make_litmap((hiz_litmap_desc){SCENE_EXTENT});
     const hiz_depth_source *source = SOURCE(.name = texture_of(floor_picture()));
     for (int side = -1; side <= 1; side += 2) {
         const double origin[] = {far_off + 3.9 * side, 0, 0};
         assert_ok(hiz_litmap_rebuild(litmap,
-                                     REBUILD(STAGE_MATRICES, .source = source, .origin = origin)));
+                                     REBUILD(SCENE_MATRICES, .source = source, .origin = origin)));
         assert_casters(litmap, BOXES_IN_MEMORY(&caster, 1), side < 0 ? "V" : "O");
     }
 }
@@ -160,16 +160,16 @@ static void doubt_keeps_a_caster_unclamped(void **state)
     const box odd[] = {{{NAN, 8, 0.5F}, {12, 12, 0.6F}},
                        {{8, 8, 0.5F}, {12, INFINITY, 0.6F}},
                        {{12, 8, 0.5F}, {8, 12, 0.6F}}};
-    const hiz_objects *plain = &make_crowd("VOX")->objects;
-    assert_in_doubt(make_litmap((hiz_litmap_desc){STAGE_LITMAP}), plain);
+    const hiz_objects *plain = &make_box_set("VOX")->objects;
+    assert_in_doubt(make_litmap((hiz_litmap_desc){SCENE_EXTENT}), plain);
     hiz_litmap *litmap = light_picture(floor_picture(), 0);
     assert_in_doubt(litmap, BOXES_IN_MEMORY(odd, 3));
-    assert_refused(hiz_litmap_rebuild(litmap, REBUILD(STAGE_MATRICES)), HIZ_ERROR_INVALID,
+    assert_refused(hiz_litmap_rebuild(litmap, REBUILD(SCENE_MATRICES)), HIZ_ERROR_INVALID,
                    "source");
     assert_in_doubt(litmap, plain);
 
     litmap =
-        make_litmap((hiz_litmap_desc){STAGE_LITMAP, .light = conventions_for(HIZ_DEPTH_REVERSED)});
+        make_litmap((hiz_litmap_desc){SCENE_EXTENT, .light = conventions_for(HIZ_DEPTH_REVERSED)});
     assert_memory_equal(assert_casters(litmap, plain, "VVV").intervals, FLOATS(INFINITY, -INFINITY),
                         sizeof(interval));
 }
@@ -179,27 +179,27 @@ static void a_receiver_under_depth_clamp_may_be_anywhere(void **state)
     (void)state;
     hiz_conventions clamped = gl_conventions;
     clamped.flags = HIZ_VIEW_DEPTH_CLAMP;
-    hiz_litmap *litmap = make_litmap((hiz_litmap_desc){STAGE_LITMAP, .camera = &clamped});
+    hiz_litmap *litmap = make_litmap((hiz_litmap_desc){SCENE_EXTENT, .camera = &clamped});
     const image picture = floor_picture();
     for (int touches = 0; touches < 2; touches++) {
         picture.depths[0] = touches ? 0 : WALL_DEPTH;
         assert_ok(hiz_litmap_rebuild(
-            litmap, REBUILD(STAGE_MATRICES, .source = SOURCE(.name = texture_of(picture)))));
-        assert_casters(litmap, &make_crowd("VO")->objects, touches ? "VV" : "VO");
+            litmap, REBUILD(SCENE_MATRICES, .source = SOURCE(.name = texture_of(picture)))));
+        assert_casters(litmap, &make_box_set("VO")->objects, touches ? "VV" : "VO");
     }
 }
 
 static void every_source_and_sample_is_read(void **state)
 {
     (void)state;
-    const image picture = floor_picture(), wall = make_image(STAGE_SIZE, STAGE_SIZE, WALL_DEPTH);
+    const image picture = floor_picture(), wall = make_image(SCENE_SIZE, SCENE_SIZE, WALL_DEPTH);
     const GLuint samples =
-        make_multisampled_texture(GL_DEPTH_COMPONENT32F, STAGE_SIZE, STAGE_SIZE, 0);
+        make_multisampled_texture(GL_DEPTH_COMPONENT32F, SCENE_SIZE, SCENE_SIZE, 0);
     draw_into(GL_TEXTURE_2D_MULTISAMPLE, samples, GL_DEPTH_COMPONENT32F, 0);
     draw_image(wall, 0, 0, ALL_SAMPLES);
     draw_image(picture, 0, 0, 1U << (SAMPLES - 1));
     const GLuint layers = make_layered_texture(GL_TEXTURE_2D_ARRAY, GL_DEPTH_COMPONENT24,
-                                               STAGE_SIZE, STAGE_SIZE, 2, NULL);
+                                               SCENE_SIZE, SCENE_SIZE, 2, NULL);
     draw_into(GL_TEXTURE_2D_ARRAY, layers, GL_DEPTH_COMPONENT24, 1);
     draw_image(picture, 0, 0, ALL_SAMPLES);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
@@ -208,13 +208,13 @@ static void every_source_and_sample_is_read(void **state)
     const hiz_depth_source *sources[] = {
         SOURCE(.kind = HIZ_SOURCE_TEXTURE_2D_MULTISAMPLE, .name = samples),
         SOURCE(.kind = HIZ_SOURCE_TEXTURE_2D_ARRAY, .name = layers, .layer = 1),
-        SOURCE(.kind = HIZ_SOURCE_FRAMEBUFFER, .viewport = {20, 10, STAGE_SIZE, STAGE_SIZE}),
+        SOURCE(.kind = HIZ_SOURCE_FRAMEBUFFER, .viewport = {20, 10, SCENE_SIZE, SCENE_SIZE}),
         SOURCE(.kind = HIZ_SOURCE_MEMORY, .memory = picture.depths,
-               .viewport = {0, 0, STAGE_SIZE, STAGE_SIZE})};
+               .viewport = {0, 0, SCENE_SIZE, SCENE_SIZE})};
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
         hiz_litmap *litmap = make_litmap((hiz_litmap_desc){.width = 24, .height = 200});
-        assert_ok(hiz_litmap_rebuild(litmap, REBUILD(STAGE_MATRICES, .source = sources[i])));
-        assert_casters(litmap, &make_crowd("VOX")->objects, "VOX");
+        assert_ok(hiz_litmap_rebuild(litmap, REBUILD(SCENE_MATRICES, .source = sources[i])));
+        assert_casters(litmap, &make_box_set("VOX")->objects, "VOX");
     }
 }
 
@@ -223,11 +223,11 @@ static void every_output_and_form_of_object_works(void **state)
     (void)state;
     hiz_litmap *litmap = light_picture(floor_picture(), 0);
     for (uint32_t count = 1; count < 5000; count *= 13) {
-        const crowd *all = make_random_crowd(count, count);
-        const sheet *out = SHEET(count, .ordered = true, .gap = 1);
+        const box_set *all = make_random_box_set(count, count);
+        const output_set *out = OUTPUT_SET(count, .ordered = true, .gap = 1);
         assert_ok(
             hiz_query_casters(litmap, CASTERS(.objects = &all->objects, .outputs = &out->outputs)));
-        assert_sheet(out, all->reasons);
+        assert_output_set(out, all->reasons);
     }
     assert_casters(litmap, BOXES_IN_MEMORY(NULL, 0), "");
 
@@ -246,21 +246,21 @@ static void every_output_and_form_of_object_works(void **state)
 /* A lamp at the origin, and a wall at z = -10 that a camera at z = 10 sees up to 20 either side. */
 static hiz_litmap *light_wall_from_six_faces(void)
 {
-    const matrix lens = perspective_matrix();
-    matrix eye = lens, faces[FACES];
+    const matrix frustum = perspective_matrix();
+    matrix eye = frustum, faces[FACES];
     for (int row = 0; row < 4; row++)
-        eye.m[12 + row] -= 10 * lens.m[8 + row];
+        eye.m[12 + row] -= 10 * frustum.m[8 + row];
     for (int face = 0; face < FACES; face++) {
         mat4 turn, projection;
         vec3 ahead = {0}, up = {0};
         ahead[face / 2] = face % 2 ? -1 : 1;
         up[(face / 2 + 1) % 3] = 1;
         glm_look((vec3){0}, ahead, up, turn);
-        memcpy(projection, lens.m, sizeof projection);
+        memcpy(projection, frustum.m, sizeof projection);
         glm_mat4_mul(projection, turn, turn);
         memcpy(faces[face].m, turn, sizeof turn);
     }
-    const float depth = 0.5F + 0.5F * (lens.m[14] - 20 * lens.m[10]) / 20;
+    const float depth = 0.5F + 0.5F * (frustum.m[14] - 20 * frustum.m[10]) / 20;
     hiz_litmap *litmap =
         make_litmap((hiz_litmap_desc){.view_count = FACES, .width = 32, .height = 32});
     assert_ok(hiz_litmap_rebuild(
@@ -301,12 +301,12 @@ static void the_lights_own_depth_culls_what_it_hides(void **state)
     (void)state;
     const box casters[] = {
         box_for(HIZ_REASON_VISIBLE), box_for(HIZ_REASON_OCCLUDED), {{8, 8, -7}, {12, 12, -6}}};
-    hiz_litmap *litmap = light_picture(make_image(STAGE_SIZE, STAGE_SIZE, FLOOR_DEPTH), 0);
+    hiz_litmap *litmap = light_picture(make_image(SCENE_SIZE, SCENE_SIZE, FLOOR_DEPTH), 0);
     const hiz_objects *objects = BOXES_IN_MEMORY(casters, 3);
     assert_casters(litmap, objects, "VVV");
     const caster_answers got = query_casters(
-        litmap, 1, (hiz_caster_desc){.objects = objects, .light_depth = make_stage()});
-    assert_memory_equal(got.reasons, spell("VOV"), 3 * sizeof(uint32_t));
+        litmap, 1, (hiz_caster_desc){.objects = objects, .light_depth = make_wall_pyramid()});
+    assert_memory_equal(got.reasons, parse_reasons("VOV"), 3 * sizeof(uint32_t));
     assert_memory_equal(&got.intervals[1], FLOATS(0, 0), sizeof(interval));
 }
 
@@ -344,7 +344,7 @@ static void the_hosts_shaders_get_the_same_answers(void **state)
     enum { COUNT = 300 };
     rng r = {8};
     const box *casters = random_boxes(&r, COUNT);
-    hiz_litmap *litmap = light_picture(random_walls(&r, STAGE_SIZE, STAGE_SIZE), 1.5F);
+    hiz_litmap *litmap = light_picture(random_walls(&r, SCENE_SIZE, SCENE_SIZE), 1.5F);
     const caster_answers wanted =
         query_casters(litmap, 1, (hiz_caster_desc){.objects = BOXES_IN_MEMORY(casters, COUNT)});
     assert_ok(hiz_litmap_bind(litmap, 3, 2));
@@ -359,9 +359,9 @@ static void the_hosts_shaders_get_the_same_answers(void **state)
     }
     assert_in_range(kept, COUNT / 20, COUNT - COUNT / 20);
 
-    assert_ok(hiz_pyramid_bind(make_stage(), 3, 2));
-    assert_memory_equal(ask_in_shader(make_crowd("O")->boxes, 1), FLOATS(1, -INFINITY, INFINITY, 0),
-                        sizeof(vec4));
+    assert_ok(hiz_pyramid_bind(make_wall_pyramid(), 3, 2));
+    assert_memory_equal(ask_in_shader(make_box_set("O")->boxes, 1),
+                        FLOATS(1, -INFINITY, INFINITY, 0), sizeof(vec4));
 }
 
 static void assert_not_created(const hiz_litmap_desc *desc, hiz_status status, const char *words)
@@ -375,27 +375,27 @@ static void bad_litmaps_and_rebuilds_are_refused(void **state)
 {
     (void)state;
     assert_not_created(NULL, HIZ_ERROR_INVALID, "desc");
-    assert_not_created(HIZ_DESC(hiz_litmap_desc, STAGE_LITMAP), HIZ_ERROR_INVALID, "camera");
-    assert_not_created(HIZ_DESC(hiz_litmap_desc, STAGE_LITMAP, .camera = &gl_conventions),
+    assert_not_created(HIZ_DESC(hiz_litmap_desc, SCENE_EXTENT), HIZ_ERROR_INVALID, "camera");
+    assert_not_created(HIZ_DESC(hiz_litmap_desc, SCENE_EXTENT, .camera = &gl_conventions),
                        HIZ_ERROR_INVALID, "light");
     assert_not_created(LITMAP(.width = 8), HIZ_ERROR_INVALID, "height");
     assert_not_created(LITMAP(.width = UINT32_MAX, .height = UINT32_MAX), HIZ_ERROR_LIMIT, "width");
-    assert_not_created(LITMAP(STAGE_LITMAP, .view_count = 17), HIZ_ERROR_LIMIT, "view_count");
-    assert_refused(hiz_litmap_create(fixture.context, LITMAP(STAGE_LITMAP), NULL),
+    assert_not_created(LITMAP(SCENE_EXTENT, .view_count = 17), HIZ_ERROR_LIMIT, "view_count");
+    assert_refused(hiz_litmap_create(fixture.context, LITMAP(SCENE_EXTENT), NULL),
                    HIZ_ERROR_INVALID, "litmap");
 
-    hiz_litmap *litmap = make_litmap((hiz_litmap_desc){STAGE_LITMAP});
+    hiz_litmap *litmap = make_litmap((hiz_litmap_desc){SCENE_EXTENT});
     const hiz_depth_source *source = SOURCE(.name = texture_of(floor_picture()));
-    const float *good = stage_matrix()->m, flat[16] = {1}, wild[16] = {INFINITY};
+    const float *good = scene_matrix()->m, flat[16] = {1}, wild[16] = {INFINITY};
     const struct {
         const hiz_litmap_rebuild_desc *desc;
         const char *words;
     } rebuilds[] = {
         {NULL, "desc"},
-        {REBUILD(STAGE_MATRICES, .source = source, .padding = -1), "padding"},
-        {REBUILD(STAGE_MATRICES, .source = source, .padding = NAN), "padding"},
-        {REBUILD(STAGE_MATRICES, .source = source, .origin = (double[]){0, NAN, 0}), "origin"},
-        {REBUILD(STAGE_MATRICES, .source = SOURCE(.kind = HIZ_SOURCE_FRAMEBUFFER)), "viewport"},
+        {REBUILD(SCENE_MATRICES, .source = source, .padding = -1), "padding"},
+        {REBUILD(SCENE_MATRICES, .source = source, .padding = NAN), "padding"},
+        {REBUILD(SCENE_MATRICES, .source = source, .origin = (double[]){0, NAN, 0}), "origin"},
+        {REBUILD(SCENE_MATRICES, .source = SOURCE(.kind = HIZ_SOURCE_FRAMEBUFFER)), "viewport"},
         {REBUILD(.source = source, .light_matrix = good), "camera_matrix"},
         {REBUILD(.source = source, .camera_matrix = flat, .light_matrix = good), "no inverse"},
         {REBUILD(.source = source, .camera_matrix = good, .light_matrix = wild), "light_matrix"}};
@@ -411,13 +411,13 @@ static void bad_litmaps_and_rebuilds_are_refused(void **state)
 static void bad_queries_are_refused_and_write_nothing(void **state)
 {
     (void)state;
-    hiz_pyramid *foreign = make_stage();
+    hiz_pyramid *foreign = make_wall_pyramid();
     use_new_context(0);
     hiz_litmap *litmap = light_picture(floor_picture(), 0);
-    const crowd *all = make_crowd("VOX");
-    const sheet *out = SHEET(3, .with = WITH_ALL);
+    const box_set *all = make_box_set("VOX");
+    const output_set *out = OUTPUT_SET(3, .with = WITH_ALL);
     hiz_pyramid *nearest =
-        make_pyramid((hiz_pyramid_desc){STAGE_LITMAP, .extremes = HIZ_EXTREME_NEAREST});
+        make_pyramid((hiz_pyramid_desc){SCENE_EXTENT, .extremes = HIZ_EXTREME_NEAREST});
     const hiz_objects *sprites =
         HIZ_DESC(hiz_objects, .count = 3, .bounds = &all->bounds, .shape = HIZ_SHAPE_SPRITE);
 #define ASKING(...) CASTERS(.objects = &all->objects, .outputs = &out->outputs, __VA_ARGS__)
@@ -438,31 +438,31 @@ static void bad_queries_are_refused_and_write_nothing(void **state)
         assert_refused(hiz_query_casters(litmap, queries[i].desc), HIZ_ERROR_INVALID,
                        queries[i].words);
     assert_int_equal(hiz_query_casters(NULL, queries[1].desc), HIZ_ERROR_INVALID);
-    assert_sheet_blank(out);
+    assert_output_set_unwritten(out);
 }
 
 /* A whole frame with every input and output, from a new litmap. */
 typedef struct {
     GLuint depth;
     hiz_pyramid *light_depth;
-    const crowd *casters;
-    const sheet *out;
+    const box_set *casters;
+    const output_set *out;
     guarded intervals;
 } frame;
 
 static frame make_frame(void)
 {
-    return (frame){texture_of(floor_picture()), make_stage(), make_crowd("VOXV"),
-                   SHEET(4, .ordered = true), make_guarded(8)};
+    return (frame){texture_of(floor_picture()), make_wall_pyramid(), make_box_set("VOXV"),
+                   OUTPUT_SET(4, .ordered = true), make_guarded(8)};
 }
 
 static hiz_status run_frame(const frame *f)
 {
     hiz_litmap *litmap = NULL;
-    hiz_status status = hiz_litmap_create(fixture.context, LITMAP(STAGE_LITMAP), &litmap);
+    hiz_status status = hiz_litmap_create(fixture.context, LITMAP(SCENE_EXTENT), &litmap);
     if (status == HIZ_OK)
         status =
-            hiz_litmap_rebuild(litmap, REBUILD(STAGE_MATRICES, .source = SOURCE(.name = f->depth)));
+            hiz_litmap_rebuild(litmap, REBUILD(SCENE_MATRICES, .source = SOURCE(.name = f->depth)));
     if (status == HIZ_OK)
         status = hiz_query_casters(
             litmap, CASTERS(.objects = &f->casters->objects, .outputs = &f->out->outputs,
@@ -479,7 +479,7 @@ static void the_hosts_state_survives(void **state)
     const host_state *before = record_host_state();
     assert_ok(run_frame(&f));
     assert_host_state(before, NULL, "a litmap's frame");
-    assert_sheet(f.out, f.casters->reasons);
+    assert_output_set(f.out, f.casters->reasons);
 }
 
 static void passes_and_outputs_are_behind_barriers(void **state)
@@ -505,21 +505,21 @@ static void a_dropped_rebuild_leaves_the_old_litmap(void **state)
     const matrix other = perspective_matrix();
     set_quirks((recorder_quirks){.drops_dispatches = true});
     assert_ok(
-        hiz_litmap_rebuild(litmap, REBUILD(.source = SOURCE(.name = texture_of(stage_picture())),
+        hiz_litmap_rebuild(litmap, REBUILD(.source = SOURCE(.name = texture_of(scene_picture())),
                                            .camera_matrix = other.m, .light_matrix = other.m)));
     recorder.quirks.drops_dispatches = false;
-    assert_casters(litmap, &make_crowd("VOX")->objects, "VOX");
+    assert_casters(litmap, &make_box_set("VOX")->objects, "VOX");
 }
 
 static void a_failure_in_a_later_view_leaves_the_earlier_views_unwritten(void **state)
 {
     (void)state;
-    const matrix views[] = {*stage_matrix(), *stage_matrix(), *stage_matrix()};
+    const matrix views[] = {*scene_matrix(), *scene_matrix(), *scene_matrix()};
     unsigned failures = 0;
     for (bool has_failed = true; has_failed; release_since(0)) {
         use_new_context(0);
         hiz_pyramid *light_depth = make_three_views();
-        hiz_litmap *litmap = make_litmap((hiz_litmap_desc){STAGE_LITMAP, .view_count = 3});
+        hiz_litmap *litmap = make_litmap((hiz_litmap_desc){SCENE_EXTENT, .view_count = 3});
         assert_ok(hiz_litmap_rebuild(
             litmap, REBUILD(.camera_matrix = views->m, .light_matrix = views->m,
                             .source = SOURCE(.name = texture_of(floor_picture())))));
@@ -527,7 +527,7 @@ static void a_failure_in_a_later_view_leaves_the_earlier_views_unwritten(void **
         recorder.failed_call = NULL;
         set_quirks((recorder_quirks){.fail_at = failures + 1});
         const hiz_status status = hiz_query_casters(
-            litmap, CASTERS(.objects = BOXES_IN_MEMORY(make_crowd("VO")->boxes, 2),
+            litmap, CASTERS(.objects = BOXES_IN_MEMORY(make_box_set("VO")->boxes, 2),
                             .intervals = &intervals.array, .light_depth = light_depth));
         has_failed = recorder.failed_call;
         failures += has_failed;
@@ -551,7 +551,7 @@ static void a_failing_driver_leaks_nothing_and_writes_no_output(void **state)
         has_failed = recorder.failed_call;
         assert_int_equal(status != HIZ_OK, has_failed);
         if (has_failed) {
-            assert_sheet_blank(f.out);
+            assert_output_set_unwritten(f.out);
             assert_int_equal(read_guarded(&f.intervals)[0], GUARD_WORD);
         }
     }

@@ -7,9 +7,9 @@
 enum { CASTERS = 96 };
 
 typedef struct {
-    vector start, step; /* towards the light, relative to the origin */
-    double steps;       /* to the light */
-    double depth;       /* of the receiver, in the light's window, unclamped */
+    dvec4 start, step; /* towards the light, relative to the origin */
+    double steps;      /* to the light */
+    double depth;      /* of the receiver, in the light's window, unclamped */
 } ray;
 
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
     image depth;
     GLenum format;
     float padding, margin;
-    vector *receivers;
+    dvec4 *receivers;
     uint32_t receiver_count;
 } world;
 
@@ -36,7 +36,7 @@ static double unclamped_depth(const camera *view, double device_z, double w)
 }
 
 /* The device z of the point on that line of sight whose clip w is given. */
-static double device_z_at_w(const mapping *to_world, vector device, double w)
+static double device_z_at_w(const dmat4 *to_world, dvec4 device, double w)
 {
     device.at[2] = 0;
     return (1 / w - apply(to_world, device).at[3]) / to_world->at[3][2];
@@ -58,12 +58,12 @@ static void find_receivers(world *w)
     const camera *eye = &w->eye;
     const float *range = eye->conventions.depth_range;
     const double far_end = fmax(farness(eye, range[0]), farness(eye, range[1]));
-    const mapping to_world = inverse(widened(&eye->world_to_clip));
-    w->receivers = scratch((size_t)eye->width * eye->height, sizeof(vector));
+    const dmat4 to_world = inverse(widened(&eye->world_to_clip));
+    w->receivers = scratch((size_t)eye->width * eye->height, sizeof(dvec4));
     for (uint32_t y = 0; y < eye->height; y++) {
         for (uint32_t x = 0; x < eye->width; x++) {
             const float depth = w->depth.depths[y * eye->width + x];
-            vector device = device_point(eye, x + 0.5, y + 0.5, device_z_at_depth(eye, depth));
+            dvec4 device = device_point(eye, x + 0.5, y + 0.5, device_z_at_depth(eye, depth));
             if (is_encoded(eye))
                 device.at[2] = device_z_at_w(&to_world, device, decoded_w(eye, depth));
             if (farness(eye, stored_depth(w->format, depth)) < far_end &&
@@ -76,23 +76,23 @@ static void find_receivers(world *w)
 /* Aims at a receiver from any side. Others may then lie behind the light, or past its planes. */
 static void place_light(rng *r, world *w, uint32_t traits)
 {
-    const vector focus = w->receivers[random_below(r, w->receiver_count)];
+    const dvec4 focus = w->receivers[random_below(r, w->receiver_count)];
     camera *light = &w->light;
     *light = random_camera(r, traits);
-    mapping turn = random_rotation(r);
+    dmat4 turn = random_rotation(r);
     const double scale = light->wall / w->eye.wall * random_scale(r, 0.05, 20);
     for (int i = 0; i < 9; i++)
         turn.at[i / 3][i % 3] *= scale;
-    const mapping to_focus = translation((double[]){-focus.at[0], -focus.at[1], -focus.at[2]});
-    const mapping ahead = translation((double[]){0, 0, -light->wall});
-    const mapping m = product(product(light->projection, ahead), product(turn, to_focus));
+    const dmat4 to_focus = translation((double[]){-focus.at[0], -focus.at[1], -focus.at[2]});
+    const dmat4 ahead = translation((double[]){0, 0, -light->wall});
+    const dmat4 m = product(product(light->projection, ahead), product(turn, to_focus));
     light->world_to_clip = narrowed(&m);
 }
 
 /* Far from the origin, rounding can leave the light's matrix singular, and no ray can be traced. */
-static bool leads_back(const world *w, const mapping *to_world, vector device, vector receiver)
+static bool leads_back(const world *w, const dmat4 *to_world, dvec4 device, dvec4 receiver)
 {
-    const vector found = project(to_world, device);
+    const dvec4 found = project(to_world, device);
     double distance = 0;
     for (int axis = 0; axis < 3; axis++)
         distance += fabs(found.at[axis] - receiver.at[axis]);
@@ -100,11 +100,11 @@ static bool leads_back(const world *w, const mapping *to_world, vector device, v
 }
 
 /* The host's lookup may stray from the receiver by the padding. False if it is outside the view. */
-static bool trace(rng *r, const world *w, const mapping *to_world, vector receiver, ray *traced)
+static bool trace(rng *r, const world *w, const dmat4 *to_world, dvec4 receiver, ray *traced)
 {
     const camera *light = &w->light;
-    const mapping to_clip = widened(&light->world_to_clip);
-    vector device = project(&to_clip, receiver);
+    const dmat4 to_clip = widened(&light->world_to_clip);
+    dvec4 device = project(&to_clip, receiver);
     if (!leads_back(w, to_world, device, receiver))
         return false;
     device.at[0] += random_between(r, -2, 2) * w->padding / light->width;
@@ -120,7 +120,7 @@ static bool trace(rng *r, const world *w, const mapping *to_world, vector receiv
             ? light->projection.at[2][3] < 0
             : farness(light, unclamped_depth(light, device.at[2] + 1, clip_w) - traced->depth) > 0;
     device.at[2] += z_rises ? -1 : 1;
-    const vector nearer = project(to_world, device);
+    const dvec4 nearer = project(to_world, device);
     for (int axis = 0; axis < 3; axis++)
         traced->step.at[axis] = nearer.at[axis] - traced->start.at[axis];
     traced->step.at[3] = 0;
@@ -145,7 +145,7 @@ static bool meets(const ray *traced, const box *caster, const double origin[3])
 /* Near a receiver: flat or solid, tiny or larger than the scene. Some just touch it. */
 static box random_caster(rng *r, const world *w)
 {
-    const vector near = w->receivers[random_below(r, w->receiver_count)];
+    const dvec4 near = w->receivers[random_below(r, w->receiver_count)];
     const double away = random_chance(r, 0.25) ? 0 : w->eye.wall * random_scale(r, 1e-3, 4);
     const double size = w->eye.wall * random_scale(r, 1e-3, random_chance(r, 0.1) ? 30 : 1);
     box caster;
@@ -186,9 +186,9 @@ static caster_answers ask_library(const world *w, const box *casters)
 
 typedef struct {
     uint32_t shadowing, idle, culled;
-} tally;
+} counters;
 
-static void check_casters(rng *r, const world *w, uint64_t seed, tally *seen)
+static void check_casters(rng *r, const world *w, uint64_t seed, counters *seen)
 {
     box casters[CASTERS], bounds[CASTERS];
     bool shadows[CASTERS] = {0};
@@ -198,7 +198,7 @@ static void check_casters(rng *r, const world *w, uint64_t seed, tally *seen)
             bounds[i] = displaced(r, &w->eye, (placed_box){.bounds = casters[i]}, w->margin).bounds;
     }
     const caster_answers got = ask_library(w, bounds);
-    const mapping to_world = inverse(widened(&w->light.world_to_clip));
+    const dmat4 to_world = inverse(widened(&w->light.world_to_clip));
     for (uint32_t receiver = 0; receiver < w->receiver_count; receiver++) {
         ray traced;
         const bool is_in_view = trace(r, w, &to_world, w->receivers[receiver], &traced);
@@ -206,13 +206,13 @@ static void check_casters(rng *r, const world *w, uint64_t seed, tally *seen)
             if (!meets(&traced, &casters[i], w->eye.origin))
                 continue;
             shadows[i] = true;
-            const interval span = got.intervals[i];
+            const interval depths = got.intervals[i];
             if (got.reasons[i] != HIZ_REASON_VISIBLE ||
-                !(farness(&w->light, span.nearer) <= farness(&w->light, traced.depth) &&
-                  farness(&w->light, span.farther) >= farness(&w->light, traced.depth)))
+                !(farness(&w->light, depths.nearer) <= farness(&w->light, traced.depth) &&
+                  farness(&w->light, depths.farther) >= farness(&w->light, traced.depth)))
                 fail_msg("seed %llu: caster %d has reason %u and depths %.9g to %.9g, but shadows "
                          "a receiver at %.9g",
-                         (unsigned long long)seed, i, got.reasons[i], span.nearer, span.farther,
+                         (unsigned long long)seed, i, got.reasons[i], depths.nearer, depths.farther,
                          traced.depth);
         }
     }
@@ -228,7 +228,7 @@ static void check_worlds(uint32_t traits, uint32_t light_traits)
     static const GLenum formats[] = {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT24,
                                      GL_DEPTH_COMPONENT32F};
     const uint64_t first = environment_number("HIZ_TEST_SEED", 1);
-    tally seen = {0};
+    counters seen = {0};
     for (uint64_t seed = first; seed < first + environment_number("HIZ_TEST_WORLDS", 100); seed++) {
         const size_t mark = release_mark();
         rng r = {2 * seed + !!traits};

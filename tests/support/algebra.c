@@ -1,14 +1,14 @@
 #include "tests/support/algebra.h"
 
-mapping widened(const matrix *narrow)
+dmat4 widened(const matrix *narrow)
 {
-    mapping wide;
+    dmat4 wide;
     for (int i = 0; i < 16; i++)
         wide.at[i % 4][i / 4] = narrow->m[i];
     return wide;
 }
 
-matrix narrowed(const mapping *wide)
+matrix narrowed(const dmat4 *wide)
 {
     matrix narrow;
     for (int i = 0; i < 16; i++)
@@ -16,16 +16,16 @@ matrix narrowed(const mapping *wide)
     return narrow;
 }
 
-mapping translation(const double offset[3])
+dmat4 translation(const double offset[3])
 {
-    return (mapping){
+    return (dmat4){
         {{1, 0, 0, offset[0]}, {0, 1, 0, offset[1]}, {0, 0, 1, offset[2]}, {0, 0, 0, 1}}};
 }
 
 /* Turns about each axis: often not at all or by very little, which leaves faces edge-on. */
-mapping random_rotation(rng *r)
+dmat4 random_rotation(rng *r)
 {
-    mapping rotation = widened(&identity_matrix);
+    dmat4 rotation = widened(&identity_matrix);
     for (int axis = 0; axis < 3; axis++) {
         if (random_chance(r, 0.3))
             continue;
@@ -33,7 +33,7 @@ mapping random_rotation(rng *r)
             random_chance(r, 0.2) ? random_scale(r, 1e-7, 1e-2) : random_between(r, -3.2, 3.2);
         const int u = (axis + 1) % 3;
         const int v = (axis + 2) % 3;
-        mapping turn = widened(&identity_matrix);
+        dmat4 turn = widened(&identity_matrix);
         turn.at[u][u] = turn.at[v][v] = cos(angle);
         turn.at[v][u] = sin(angle);
         turn.at[u][v] = -turn.at[v][u];
@@ -42,9 +42,9 @@ mapping random_rotation(rng *r)
     return rotation;
 }
 
-mapping product(mapping left, mapping right)
+dmat4 product(dmat4 left, dmat4 right)
 {
-    mapping result = {0};
+    dmat4 result = {0};
     for (int row = 0; row < 4; row++)
         for (int k = 0; k < 4; k++)
             for (int column = 0; column < 4; column++)
@@ -52,7 +52,7 @@ mapping product(mapping left, mapping right)
     return result;
 }
 
-static double cofactor(const mapping *m, int row, int column)
+static double cofactor(const dmat4 *m, int row, int column)
 {
     const double *a = m->at[(row + 1) % 4];
     const double *b = m->at[(row + 2) % 4];
@@ -65,28 +65,28 @@ static double cofactor(const mapping *m, int row, int column)
     return (row + column) % 2 ? -minor : minor;
 }
 
-mapping inverse(mapping m)
+dmat4 inverse(dmat4 m)
 {
     double determinant = 0;
     for (int column = 0; column < 4; column++)
         determinant += m.at[3][column] * cofactor(&m, 3, column);
-    mapping result;
+    dmat4 result;
     for (int i = 0; i < 16; i++)
         result.at[i % 4][i / 4] = cofactor(&m, i / 4, i % 4) / determinant;
     return result;
 }
 
-vector apply(const mapping *m, vector v)
+dvec4 apply(const dmat4 *m, dvec4 v)
 {
-    vector result = {0};
+    dvec4 result = {0};
     for (int row = 0; row < 4; row++)
         for (int column = 0; column < 4; column++)
             result.at[row] += m->at[row][column] * v.at[column];
     return result;
 }
 
-vector project(const mapping *m, vector v)
+dvec4 project(const dmat4 *m, dvec4 v)
 {
-    const vector p = apply(m, v);
-    return (vector){{p.at[0] / p.at[3], p.at[1] / p.at[3], p.at[2] / p.at[3], 1}};
+    const dvec4 p = apply(m, v);
+    return (dvec4){{p.at[0] / p.at[3], p.at[1] / p.at[3], p.at[2] / p.at[3], 1}};
 }

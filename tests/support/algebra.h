@@ -6,21 +6,21 @@
 
 typedef struct {
     double at[4];
-} vector;
+} dvec4;
 
 typedef struct {
     double at[4][4]; /* row, column */
-} mapping;
+} dmat4;
 
-mapping widened(const matrix *narrow);
-matrix narrowed(const mapping *wide);
-mapping translation(const double offset[3]);
-mapping random_rotation(rng *r);
-mapping product(mapping left, mapping right);
+dmat4 widened(const matrix *narrow);
+matrix narrowed(const dmat4 *wide);
+dmat4 translation(const double offset[3]);
+dmat4 random_rotation(rng *r);
+dmat4 product(dmat4 left, dmat4 right);
 /* Not finite for a singular matrix. */
-mapping inverse(mapping m);
-vector apply(const mapping *m, vector v);
+dmat4 inverse(dmat4 m);
+dvec4 apply(const dmat4 *m, dvec4 v);
 /* The same, divided by w. */
-vector project(const mapping *m, vector v);
+dvec4 project(const dmat4 *m, dvec4 v);
 
 #endif

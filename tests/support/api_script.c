@@ -1,325 +1,328 @@
 #include "tests/support/api_script.h"
 
-enum { BOXES = 300, TAG = 77, LEVEL_SIZE = STAGE_SIZE / 2 };
+enum { BOXES = 300, TAG = 77, LEVEL_SIZE = SCENE_SIZE / 2 };
 
-void end_tour(tour *t)
+void end_api_script(api_script *script)
 {
-    hiz_pyramid_destroy(t->pyramid);
-    hiz_pyramid_destroy(t->nbuffer);
-    hiz_history_destroy(t->history);
-    hiz_hierarchy_destroy(t->hierarchy);
-    hiz_readback_destroy(t->readback);
-    hiz_litmap_destroy(t->litmap);
-    *t = (tour){0};
+    hiz_pyramid_destroy(script->pyramid);
+    hiz_pyramid_destroy(script->nbuffer);
+    hiz_history_destroy(script->history);
+    hiz_hierarchy_destroy(script->hierarchy);
+    hiz_readback_destroy(script->readback);
+    hiz_litmap_destroy(script->litmap);
+    *script = (api_script){0};
 }
 
-static void release_tour(void *t)
+static void release_api_script(void *script)
 {
-    end_tour(t);
+    end_api_script(script);
 }
 
-static void draw_stage(const tour *t)
+static void draw_wall_scene(const api_script *script)
 {
-    glBindFramebuffer(GL_FRAMEBUFFER, t->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, script->framebuffer);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
-                              t->renderbuffer);
+                              script->renderbuffer);
     glClearBufferfv(GL_DEPTH, 0, FLOATS(1));
     glEnable(GL_SCISSOR_TEST);
-    glScissor(0, 0, STAGE_SIZE / 2, STAGE_SIZE);
+    glScissor(0, 0, SCENE_SIZE / 2, SCENE_SIZE);
     glClearBufferfv(GL_DEPTH, 0, FLOATS(WALL_DEPTH));
     glDisable(GL_SCISSOR_TEST);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
-tour *make_tour(void)
+api_script *make_api_script(void)
 {
-    tour *t = scratch(1, sizeof *t);
-    t->boxes = make_random_crowd(BOXES, 1);
-    t->picture = stage_picture();
-    t->texture =
-        make_depth_texture(GL_DEPTH_COMPONENT32F, STAGE_SIZE, STAGE_SIZE, t->picture.depths);
-    t->renderbuffer = make_renderbuffer(GL_DEPTH_COMPONENT32F, STAGE_SIZE, STAGE_SIZE, 0);
-    t->framebuffer = make_framebuffer();
-    draw_stage(t);
-    t->rectangle = ARRAY_OF(WORDS(28, 8, 8, 8))->buffer;
-    t->wall = ARRAY_OF(FLOATS(0, 0, WALL_DEPTH, 0.5F * STAGE_SIZE, STAGE_SIZE, WALL_DEPTH))->buffer;
-    t->plain = SHEET(BOXES, .ordered = true);
-    t->uploaded = SHEET(BOXES, .slot_for_slot = true);
-    t->listed = SHEET(BOXES, .with = WITH_DRAWS, .precision = HIZ_PRECISION_FAST);
-    t->replayed = SHEET(BOXES, .with = WITH_ALL);
-    t->remembered = SHEET(BOXES, .with = WITH_ALL);
-    t->nested = SHEET(BOXES, .with = WITH_ALL);
-    t->casters = SHEET(2, .with = WITH_ALL);
-    t->range = make_guarded(2);
-    t->intervals = make_guarded(4);
-    t->level = scratch(LEVEL_SIZE * LEVEL_SIZE, sizeof(float));
-    t->ticket.struct_size = sizeof t->ticket;
-    release_later(release_tour, t);
-    return t;
+    api_script *script = scratch(1, sizeof *script);
+    script->boxes = make_random_box_set(BOXES, 1);
+    script->picture = scene_picture();
+    script->texture =
+        make_depth_texture(GL_DEPTH_COMPONENT32F, SCENE_SIZE, SCENE_SIZE, script->picture.depths);
+    script->renderbuffer = make_renderbuffer(GL_DEPTH_COMPONENT32F, SCENE_SIZE, SCENE_SIZE, 0);
+    script->framebuffer = make_framebuffer();
+    draw_wall_scene(script);
+    script->rectangle = ARRAY_OF(WORDS(28, 8, 8, 8))->buffer;
+    script->wall =
+        ARRAY_OF(FLOATS(0, 0, WALL_DEPTH, 0.5F * SCENE_SIZE, SCENE_SIZE, WALL_DEPTH))->buffer;
+    script->plain = OUTPUT_SET(BOXES, .ordered = true);
+    script->from_memory = OUTPUT_SET(BOXES, .uncompacted = true);
+    script->draws_only = OUTPUT_SET(BOXES, .with = WITH_DRAWS, .precision = HIZ_PRECISION_FAST);
+    script->replayed = OUTPUT_SET(BOXES, .with = WITH_ALL);
+    script->with_history = OUTPUT_SET(BOXES, .with = WITH_ALL);
+    script->from_bvh = OUTPUT_SET(BOXES, .with = WITH_ALL);
+    script->casters = OUTPUT_SET(2, .with = WITH_ALL);
+    script->range = make_guarded(2);
+    script->intervals = make_guarded(4);
+    script->level = scratch(LEVEL_SIZE * LEVEL_SIZE, sizeof(float));
+    script->ticket.struct_size = sizeof script->ticket;
+    release_later(release_api_script, script);
+    return script;
 }
 
-void assert_step_status(const tour_step *step, hiz_status got, hiz_status wanted)
+void assert_step_status(const api_step *step, hiz_status got, hiz_status wanted)
 {
     if (got != wanted)
         fail_msg("%s: %s instead of %s; last message: %s", step->name, hiz_status_name(got),
                  hiz_status_name(wanted), hiz_context_message(fixture.context));
 }
 
-static hiz_status get_capabilities(tour *t)
+static hiz_status get_capabilities(api_script *script)
 {
-    (void)t;
+    (void)script;
     return hiz_context_get_capabilities(fixture.context, HIZ_DESC(hiz_capabilities, .is_es = 0));
 }
 
-static hiz_status self_test(tour *t)
+static hiz_status self_test(api_script *script)
 {
-    (void)t;
+    (void)script;
     return hiz_context_self_test(fixture.context);
 }
 
-static hiz_status create_pyramid(tour *t)
+static hiz_status create_pyramid(api_script *script)
 {
     return hiz_pyramid_create(fixture.context,
                               HIZ_DESC(hiz_pyramid_desc, .conventions = &gl_conventions, .width = 9,
                                        .height = 7, .extremes = HIZ_EXTREME_BOTH,
                                        .mipmap = HIZ_MIPMAP_FULL_SIZE),
-                              &t->pyramid);
+                              &script->pyramid);
 }
 
-static hiz_status create_nbuffer(tour *t)
+static hiz_status create_nbuffer(api_script *script)
 {
     return hiz_pyramid_create(fixture.context,
                               HIZ_DESC(hiz_pyramid_desc, .conventions = &gl_conventions,
-                                       .kind = HIZ_KIND_NBUFFER, .width = STAGE_SIZE,
-                                       .height = STAGE_SIZE),
-                              &t->nbuffer);
+                                       .kind = HIZ_KIND_NBUFFER, .width = SCENE_SIZE,
+                                       .height = SCENE_SIZE),
+                              &script->nbuffer);
 }
 
-static hiz_status create_history(tour *t)
+static hiz_status create_history(api_script *script)
 {
-    return hiz_history_create(fixture.context, &t->history);
+    return hiz_history_create(fixture.context, &script->history);
 }
 
-static hiz_status create_hierarchy(tour *t)
+static hiz_status create_hierarchy(api_script *script)
 {
-    return hiz_hierarchy_create(fixture.context, &t->boxes->objects, &t->hierarchy);
+    return hiz_hierarchy_create(fixture.context, &script->boxes->objects, &script->hierarchy);
 }
 
-static hiz_status create_readback(tour *t)
+static hiz_status create_readback(api_script *script)
 {
-    return hiz_readback_create(fixture.context, 2, &t->readback);
+    return hiz_readback_create(fixture.context, 2, &script->readback);
 }
 
-static hiz_status resize(tour *t)
+static hiz_status resize(api_script *script)
 {
-    return hiz_pyramid_resize(t->pyramid, STAGE_SIZE, STAGE_SIZE);
+    return hiz_pyramid_resize(script->pyramid, SCENE_SIZE, SCENE_SIZE);
 }
 
-static hiz_status get_info(tour *t)
+static hiz_status get_info(api_script *script)
 {
-    return hiz_pyramid_get_info(t->pyramid, HIZ_DESC(hiz_pyramid_info, .kind = 0));
+    return hiz_pyramid_get_info(script->pyramid, HIZ_DESC(hiz_pyramid_info, .kind = 0));
 }
 
-static hiz_status invalidate(tour *t)
+static hiz_status invalidate(api_script *script)
 {
-    return hiz_pyramid_invalidate(t->pyramid);
+    return hiz_pyramid_invalidate(script->pyramid);
 }
 
 #define REBUILD_DESC(...)                                                                          \
     HIZ_DESC(hiz_rebuild_desc, .source = HIZ_DESC(hiz_depth_source, __VA_ARGS__),                  \
-             .world_to_clip = stage_matrix()->m)
+             .world_to_clip = scene_matrix()->m)
 
-static hiz_status warm_up(tour *t)
+static hiz_status warm_up(api_script *script)
 {
-    return hiz_pyramid_warm_up(
-        t->pyramid, REBUILD_DESC(.name = t->texture),
-        HIZ_DESC(hiz_query_desc, .objects = &t->boxes->objects, .outputs = &t->replayed->outputs));
+    return hiz_pyramid_warm_up(script->pyramid, REBUILD_DESC(.name = script->texture),
+                               HIZ_DESC(hiz_query_desc, .objects = &script->boxes->objects,
+                                        .outputs = &script->replayed->outputs));
 }
 
-static void check_warm_up(tour *t)
+static void check_warm_up(api_script *script)
 {
-    assert_sheet_blank(t->replayed);
+    assert_output_set_unwritten(script->replayed);
 }
 
-static hiz_status rebuild_texture(tour *t)
+static hiz_status rebuild_texture(api_script *script)
 {
-    return hiz_pyramid_rebuild(t->pyramid, REBUILD_DESC(.name = t->texture));
+    return hiz_pyramid_rebuild(script->pyramid, REBUILD_DESC(.name = script->texture));
 }
 
-static hiz_status rebuild_memory(tour *t)
+static hiz_status rebuild_memory(api_script *script)
 {
     return hiz_pyramid_rebuild(
-        t->pyramid, REBUILD_DESC(.kind = HIZ_SOURCE_MEMORY, .memory = t->picture.depths));
+        script->pyramid, REBUILD_DESC(.kind = HIZ_SOURCE_MEMORY, .memory = script->picture.depths));
 }
 
-static hiz_status rebuild_renderbuffer(tour *t)
+static hiz_status rebuild_renderbuffer(api_script *script)
+{
+    return hiz_pyramid_rebuild(script->pyramid, REBUILD_DESC(.kind = HIZ_SOURCE_RENDERBUFFER,
+                                                             .name = script->renderbuffer));
+}
+
+static hiz_status rebuild_framebuffer(api_script *script)
 {
     return hiz_pyramid_rebuild(
-        t->pyramid, REBUILD_DESC(.kind = HIZ_SOURCE_RENDERBUFFER, .name = t->renderbuffer));
+        script->nbuffer, REBUILD_DESC(.kind = HIZ_SOURCE_FRAMEBUFFER, .name = script->framebuffer));
 }
 
-static hiz_status rebuild_framebuffer(tour *t)
+static hiz_status read_finest_level(api_script *script)
 {
-    return hiz_pyramid_rebuild(
-        t->nbuffer, REBUILD_DESC(.kind = HIZ_SOURCE_FRAMEBUFFER, .name = t->framebuffer));
-}
-
-static hiz_status read_finest_level(tour *t)
-{
-    return hiz_pyramid_read_level(t->pyramid,
-                                  HIZ_DESC(hiz_level_desc, .level = 1, .depths = t->level,
+    return hiz_pyramid_read_level(script->pyramid,
+                                  HIZ_DESC(hiz_level_desc, .level = 1, .depths = script->level,
                                            .capacity = LEVEL_SIZE * LEVEL_SIZE));
 }
 
-static void check_level(tour *t)
+static void check_level(api_script *script)
 {
     const size_t bytes = sizeof(float) * LEVEL_SIZE * LEVEL_SIZE;
-    assert_memory_equal(t->level, reference_level(t->picture, true, 2, 2).depths, bytes);
-    memset(t->level, 0, bytes);
+    assert_memory_equal(script->level, reference_level(script->picture, true, 2, 2).depths, bytes);
+    memset(script->level, 0, bytes);
 }
 
-static hiz_status check_conventions(tour *t)
+static hiz_status check_conventions(api_script *script)
 {
     const hiz_objects *wall =
-        HIZ_DESC(hiz_objects, .count = 1, .bounds = HIZ_DESC(hiz_array, .buffer = t->wall));
-    return hiz_pyramid_check(t->pyramid, HIZ_DESC(hiz_check_desc, .objects = wall));
+        HIZ_DESC(hiz_objects, .count = 1, .bounds = HIZ_DESC(hiz_array, .buffer = script->wall));
+    return hiz_pyramid_check(script->pyramid, HIZ_DESC(hiz_check_desc, .objects = wall));
 }
 
-static hiz_status query(tour *t)
+static hiz_status query(api_script *script)
 {
-    t->plain->outputs.readback = t->readback;
-    t->plain->outputs.tag = TAG;
-    return query_into(t->pyramid, &t->boxes->objects, t->plain);
+    script->plain->outputs.readback = script->readback;
+    script->plain->outputs.tag = TAG;
+    return query_into(script->pyramid, &script->boxes->objects, script->plain);
 }
 
-static void check_query(tour *t)
+static void check_query(api_script *script)
 {
-    assert_sheet(t->plain, t->boxes->reasons);
+    assert_output_set(script->plain, script->boxes->reasons);
 }
 
-static hiz_status wait_for_ticket(tour *t)
+static hiz_status wait_for_ticket(api_script *script)
 {
-    return hiz_readback_wait(t->readback, UINT64_MAX, &t->ticket);
+    return hiz_readback_wait(script->readback, UINT64_MAX, &script->ticket);
 }
 
-static void check_ticket(tour *t)
+static void check_ticket(api_script *script)
 {
-    assert_int_equal(t->ticket.tag, TAG);
-    assert_int_equal(t->ticket.count, BOXES);
-    assert_memory_equal(t->ticket.results, t->boxes->reasons, BOXES * sizeof(uint32_t));
+    assert_int_equal(script->ticket.tag, TAG);
+    assert_int_equal(script->ticket.count, BOXES);
+    assert_memory_equal(script->ticket.results, script->boxes->reasons, BOXES * sizeof(uint32_t));
 }
 
-static hiz_status poll_empty_ring(tour *t)
+static hiz_status poll_empty_ring(api_script *script)
 {
-    const hiz_status status = hiz_readback_poll(t->readback, &t->ticket);
+    const hiz_status status = hiz_readback_poll(script->readback, &script->ticket);
     assert_int_not_equal(status, HIZ_OK);
     return status == HIZ_EMPTY ? HIZ_OK : status;
 }
 
-static hiz_status query_memory(tour *t)
+static hiz_status query_memory(api_script *script)
 {
-    return query_into(t->nbuffer,
+    return query_into(script->nbuffer,
                       HIZ_DESC(hiz_objects, .count = BOXES,
-                               .bounds = HIZ_DESC(hiz_array, .memory = t->boxes->boxes)),
-                      t->uploaded);
+                               .bounds = HIZ_DESC(hiz_array, .memory = script->boxes->boxes)),
+                      script->from_memory);
 }
 
-static void check_memory_query(tour *t)
+static void check_memory_query(api_script *script)
 {
-    assert_sheet(t->uploaded, t->boxes->reasons);
+    assert_output_set(script->from_memory, script->boxes->reasons);
 }
 
-static hiz_status query_list(tour *t)
+static hiz_status query_list(api_script *script)
 {
-    return query_into(t->pyramid, &t->boxes->objects, t->listed);
+    return query_into(script->pyramid, &script->boxes->objects, script->draws_only);
 }
 
-static void check_list(tour *t)
+static void check_list(api_script *script)
 {
-    assert_sheet(t->listed, t->boxes->reasons);
+    assert_output_set(script->draws_only, script->boxes->reasons);
 }
 
-static hiz_status query_ranges(tour *t)
+static hiz_status query_ranges(api_script *script)
 {
-    return hiz_query_ranges(t->pyramid,
-                            HIZ_DESC(hiz_range_desc, .count = 1, .ranges = &t->range.array,
-                                     .rectangles = HIZ_DESC(hiz_array, .buffer = t->rectangle)));
+    return hiz_query_ranges(
+        script->pyramid, HIZ_DESC(hiz_range_desc, .count = 1, .ranges = &script->range.array,
+                                  .rectangles = HIZ_DESC(hiz_array, .buffer = script->rectangle)));
 }
 
-static void check_ranges(tour *t)
+static void check_ranges(api_script *script)
 {
-    assert_memory_equal(read_guarded(&t->range), FLOATS(WALL_DEPTH, 1), 2 * sizeof(float));
+    assert_memory_equal(read_guarded(&script->range), FLOATS(WALL_DEPTH, 1), 2 * sizeof(float));
 }
 
-static hiz_status replay(tour *t)
+static hiz_status replay(api_script *script)
 {
-    return hiz_history_replay(t->history, HIZ_DESC(hiz_query_desc, .objects = &t->boxes->objects,
-                                                   .outputs = &t->replayed->outputs));
+    return hiz_history_replay(script->history,
+                              HIZ_DESC(hiz_query_desc, .objects = &script->boxes->objects,
+                                       .outputs = &script->replayed->outputs));
 }
 
-static void check_replay(tour *t)
+static void check_replay(api_script *script)
 {
-    assert_sheet(t->replayed, scratch(BOXES, sizeof(uint32_t)));
+    assert_output_set(script->replayed, scratch(BOXES, sizeof(uint32_t)));
 }
 
-static hiz_status query_with_history(tour *t)
+static hiz_status query_with_history(api_script *script)
 {
-    return hiz_query_aabbs(t->pyramid,
-                           HIZ_DESC(hiz_query_desc, .objects = &t->boxes->objects,
-                                    .history = t->history, .outputs = &t->remembered->outputs));
+    return hiz_query_aabbs(script->pyramid,
+                           HIZ_DESC(hiz_query_desc, .objects = &script->boxes->objects,
+                                    .history = script->history,
+                                    .outputs = &script->with_history->outputs));
 }
 
-static void check_history_query(tour *t)
+static void check_history_query(api_script *script)
 {
-    assert_sheet(t->remembered, t->boxes->reasons);
+    assert_output_set(script->with_history, script->boxes->reasons);
 }
 
-static hiz_status query_hierarchy(tour *t)
+static hiz_status query_hierarchy(api_script *script)
 {
-    return hiz_query_aabbs(t->pyramid, HIZ_DESC(hiz_query_desc, .hierarchy = t->hierarchy,
-                                                .outputs = &t->nested->outputs));
+    return hiz_query_aabbs(script->pyramid, HIZ_DESC(hiz_query_desc, .hierarchy = script->hierarchy,
+                                                     .outputs = &script->from_bvh->outputs));
 }
 
-static void check_hierarchy_query(tour *t)
+static void check_hierarchy_query(api_script *script)
 {
-    const uint32_t *reasons = sheet_reasons(t->nested);
+    const uint32_t *reasons = read_reasons(script->from_bvh);
     for (uint32_t i = 0; i < BOXES; i++)
         assert_int_equal(reasons[i] == HIZ_REASON_VISIBLE,
-                         t->boxes->reasons[i] == HIZ_REASON_VISIBLE);
-    assert_sheet(t->nested, reasons);
+                         script->boxes->reasons[i] == HIZ_REASON_VISIBLE);
+    assert_output_set(script->from_bvh, reasons);
 }
 
-static hiz_status create_litmap(tour *t)
+static hiz_status create_litmap(api_script *script)
 {
     return hiz_litmap_create(fixture.context,
                              HIZ_DESC(hiz_litmap_desc, .camera = &gl_conventions,
                                       .light = &gl_conventions, .width = 16, .height = 16),
-                             &t->litmap);
+                             &script->litmap);
 }
 
 /* The light is at the eye, so the wall is the only receiver. */
-static hiz_status rebuild_litmap(tour *t)
+static hiz_status rebuild_litmap(api_script *script)
 {
-    return hiz_litmap_rebuild(t->litmap,
-                              HIZ_DESC(hiz_litmap_rebuild_desc, .camera_matrix = stage_matrix()->m,
-                                       .light_matrix = stage_matrix()->m,
-                                       .source = HIZ_DESC(hiz_depth_source, .name = t->texture)));
+    return hiz_litmap_rebuild(
+        script->litmap, HIZ_DESC(hiz_litmap_rebuild_desc, .camera_matrix = scene_matrix()->m,
+                                 .light_matrix = scene_matrix()->m,
+                                 .source = HIZ_DESC(hiz_depth_source, .name = script->texture)));
 }
 
-static hiz_status query_casters(tour *t)
+static hiz_status query_casters(api_script *script)
 {
     const box casters[] = {{{10, 26, 0.05F}, {14, 30, 0.1F}}, {{50, 26, 0.05F}, {54, 30, 0.1F}}};
     const hiz_objects *objects =
         HIZ_DESC(hiz_objects, .count = 2, .bounds = HIZ_DESC(hiz_array, .memory = casters));
-    return hiz_query_casters(t->litmap, HIZ_DESC(hiz_caster_desc, .objects = objects,
-                                                 .outputs = &t->casters->outputs,
-                                                 .intervals = &t->intervals.array));
+    return hiz_query_casters(script->litmap, HIZ_DESC(hiz_caster_desc, .objects = objects,
+                                                      .outputs = &script->casters->outputs,
+                                                      .intervals = &script->intervals.array));
 }
 
-static void check_casters(tour *t)
+static void check_casters(api_script *script)
 {
-    assert_sheet(t->casters, spell("VO"));
-    assert_memory_equal(read_guarded(&t->intervals) + 2, FLOATS(0, 0), 2 * sizeof(float));
+    assert_output_set(script->casters, parse_reasons("VO"));
+    assert_memory_equal(read_guarded(&script->intervals) + 2, FLOATS(0, 0), 2 * sizeof(float));
 }
 
 /* clang-format off */
@@ -327,7 +330,7 @@ static void check_casters(tour *t)
 #define WAITING_STEP(call, check) {#call, call, check, true}
 /* clang-format on */
 
-const tour_step tour_steps[] = {
+const api_step api_steps[] = {
     STEP(get_capabilities, NULL),
     STEP(create_pyramid, NULL),
     STEP(create_nbuffer, NULL),

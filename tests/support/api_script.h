@@ -11,34 +11,34 @@ typedef struct {
     hiz_readback *readback;
     hiz_litmap *litmap;
 
-    crowd *boxes;
+    box_set *boxes;
     image picture;
     GLuint texture, renderbuffer, framebuffer; /* each holds the stage */
     GLuint rectangle, wall;
-    sheet *plain, *uploaded, *listed, *replayed, *remembered, *nested, *casters;
+    output_set *plain, *from_memory, *draws_only, *replayed, *with_history, *from_bvh, *casters;
     guarded range, intervals;
     float *level;
     hiz_ticket ticket;
-} tour;
+} api_script;
 
 typedef struct {
     const char *name;
     /* Makes one call, on fixture.context, and no GL call of its own. It may be tried again. */
-    hiz_status (*call)(tour *t);
+    hiz_status (*call)(api_script *script);
     /* May be NULL. Leaves the bindings alone. */
-    void (*check)(tour *t);
+    void (*check)(api_script *script);
     bool waits; /* for its own dispatches, and may be repeated */
-} tour_step;
+} api_step;
 
 /* Ends with a null name. */
-extern const tour_step tour_steps[];
+extern const api_step api_steps[];
 
 /* Makes the host's side, so call it before setting up unusual GL state. */
-tour *make_tour(void);
+api_script *make_api_script(void);
 /* Destroys the handles, as the end of the test would. */
-void end_tour(tour *t);
+void end_api_script(api_script *script);
 
 /* Says which step failed. */
-void assert_step_status(const tour_step *step, hiz_status got, hiz_status wanted);
+void assert_step_status(const api_step *step, hiz_status got, hiz_status wanted);
 
 #endif

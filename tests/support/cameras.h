@@ -4,13 +4,13 @@
 
 #include "tests/support/algebra.h"
 
-mapping perspective(double focal_length, double aspect, double near, double far);
-mapping orthographic(double half_height, double aspect, double near, double far);
+dmat4 perspective(double focal_length, double aspect, double near, double far);
+dmat4 orthographic(double half_height, double aspect, double near, double far);
 /* World to eye, with +Y up. */
-mapping look_at(vector eye, vector target);
+dmat4 look_at(dvec4 eye, dvec4 target);
 /* Makes a plane in eye space the near plane. The eye is on its negative side. */
-mapping with_near_plane(mapping projection, vector plane);
+dmat4 with_near_plane(dmat4 projection, dvec4 plane);
 /* A world-space plane in eye space. */
-vector plane_in_view(const mapping *view, vector plane);
+dvec4 plane_in_view(const dmat4 *view, dvec4 plane);
 
 #endif

@@ -12,7 +12,7 @@ static uint32_t mask_words(uint32_t count)
     return (count + 31) / 32;
 }
 
-static uint32_t list_capacity(const sheet *out)
+static uint32_t list_capacity(const output_set *out)
 {
     return out->options.capacity ? out->options.capacity : out->count;
 }
@@ -35,9 +35,9 @@ static hiz_array make_templates(uint32_t count, uint32_t words, uint32_t gap)
                      .offset = 4 * gap, .stride = gap ? 4 * (words + gap) : 0);
 }
 
-static void add_lists(sheet *out)
+static void add_lists(output_set *out)
 {
-    const sheet_options o = out->options;
+    const output_set_options o = out->options;
     const uint32_t flags = o.ordered ? HIZ_LIST_ORDERED : 0;
     out->indices = make_output(list_capacity(out), 1, o.gap);
     out->index_count = make_output(1, 2, o.gap);
@@ -47,25 +47,25 @@ static void add_lists(sheet *out)
 
     out->templates = make_templates(out->count, o.command_words, o.gap);
     out->commands =
-        make_output(o.slot_for_slot ? out->count : list_capacity(out), o.command_words, o.gap);
+        make_output(o.uncompacted ? out->count : list_capacity(out), o.command_words, o.gap);
     out->draw_count = make_output(1, 2, o.gap);
     out->draw_list =
         *HIZ_DESC(hiz_draw_list, .templates = &out->templates, .commands = &out->commands.array,
                   .command_bytes = 4 * o.command_words);
-    if (!o.slot_for_slot) {
+    if (!o.uncompacted) {
         out->draw_list.flags = flags;
         out->draw_list.count = &out->draw_count.array;
         out->draw_list.capacity = o.capacity;
     }
 }
 
-sheet *make_sheet(uint32_t count, sheet_options options)
+output_set *make_output_set(uint32_t count, output_set_options options)
 {
     options.with = options.with ? options.with : WITH_ALL;
     options.command_words = options.command_words ? options.command_words : 5;
-    options.slot_for_slot |= fixture.capabilities.max_storage_blocks < 5;
+    options.uncompacted |= fixture.capabilities.max_storage_blocks < 5;
 
-    sheet *out = scratch(1, sizeof *out);
+    output_set *out = scratch(1, sizeof *out);
     out->count = count;
     out->options = options;
     out->results = make_output(count, 1, options.gap);
@@ -81,13 +81,13 @@ sheet *make_sheet(uint32_t count, sheet_options options)
     return out;
 }
 
-hiz_status query_into(hiz_pyramid *pyramid, const hiz_objects *objects, const sheet *out)
+hiz_status query_into(hiz_pyramid *pyramid, const hiz_objects *objects, const output_set *out)
 {
     return hiz_query_aabbs(pyramid, HIZ_DESC(hiz_query_desc, .precision = out->options.precision,
                                              .objects = objects, .outputs = &out->outputs));
 }
 
-const uint32_t *sheet_reasons(const sheet *out)
+const uint32_t *read_reasons(const output_set *out)
 {
     return read_guarded(&out->results);
 }
@@ -109,7 +109,7 @@ static void assert_holds(const char *name, const guarded *output, const uint32_t
 
 /* The objects that a list should name. Where any order will do, it follows the list's own, whose
  * first words are `first + step * object`, once each is seen to be visible and not repeated. */
-static uint32_t *listed_objects(const sheet *out, const guarded *list, const uint32_t *reasons,
+static uint32_t *listed_objects(const output_set *out, const guarded *list, const uint32_t *reasons,
                                 uint32_t length, uint32_t first, uint32_t step)
 {
     uint32_t *objects = scratch(length, sizeof *objects);
@@ -132,7 +132,7 @@ static uint32_t *listed_objects(const sheet *out, const guarded *list, const uin
     return objects;
 }
 
-static void assert_indices(const sheet *out, const uint32_t *reasons, const uint32_t counts[2])
+static void assert_indices(const output_set *out, const uint32_t *reasons, const uint32_t counts[2])
 {
     assert_holds("index count", &out->index_count, counts, 1, 2);
     uint32_t *wanted = listed_objects(out, &out->indices, reasons, counts[0], out->options.base, 1);
@@ -141,9 +141,9 @@ static void assert_indices(const sheet *out, const uint32_t *reasons, const uint
     assert_holds("indices", &out->indices, wanted, counts[0], 1);
 }
 
-static void assert_draws(const sheet *out, const uint32_t *reasons, const uint32_t counts[2])
+static void assert_draws(const output_set *out, const uint32_t *reasons, const uint32_t counts[2])
 {
-    const bool compacted = !out->options.slot_for_slot;
+    const bool compacted = !out->options.uncompacted;
     const uint32_t words = out->options.command_words;
     const uint32_t length = compacted ? counts[0] : out->count;
     assert_holds("draw count", &out->draw_count, counts, compacted, 2);
@@ -161,7 +161,7 @@ static void assert_draws(const sheet *out, const uint32_t *reasons, const uint32
     assert_holds("commands", &out->commands, wanted, length, words);
 }
 
-void assert_sheet(const sheet *out, const uint32_t *reasons)
+void assert_output_set(const output_set *out, const uint32_t *reasons)
 {
     const size_t mark = release_mark();
     uint32_t totals[HIZ_TOTALS_WORDS] = {0};
@@ -188,7 +188,7 @@ void assert_sheet(const sheet *out, const uint32_t *reasons)
     release_since(mark);
 }
 
-void assert_replayed_sheet(const sheet *out, const uint32_t *reasons)
+void assert_replayed_output_set(const output_set *out, const uint32_t *reasons)
 {
     const uint32_t *results = read_guarded(&out->results);
     uint32_t *replayed = scratch(out->count, sizeof *replayed), visible = 0, listed = 0;
@@ -205,10 +205,10 @@ void assert_replayed_sheet(const sheet *out, const uint32_t *reasons)
     assert_int_equal(listed, capacity && capacity < visible ? capacity : visible);
     assert_int_equal(read_guarded(count)[1], visible);
     write_buffer(count->array.buffer, count->array.offset + sizeof listed, &listed, sizeof listed);
-    assert_sheet(out, replayed);
+    assert_output_set(out, replayed);
 }
 
-void assert_sheet_blank(const sheet *out)
+void assert_output_set_unwritten(const output_set *out)
 {
     const guarded *all[] = {&out->results,     &out->mask,     &out->totals,    &out->indices,
                             &out->index_count, &out->commands, &out->draw_count};

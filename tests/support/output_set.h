@@ -21,31 +21,31 @@ typedef struct {
     uint32_t base;
     uint32_t precision; /* for query_into() */
     bool ordered;
-    bool slot_for_slot; /* also wherever the driver cannot compact draws */
-} sheet_options;
+    bool uncompacted; /* also wherever the driver cannot compact draws */
+} output_set_options;
 
 typedef struct {
     uint32_t count;
-    sheet_options options;
+    output_set_options options;
     guarded results, mask, totals, indices, index_count, commands, draw_count;
     hiz_array templates;
     hiz_index_list index_list;
     hiz_draw_list draw_list;
     hiz_outputs outputs; /* the results are reasons */
-} sheet;
+} output_set;
 
-sheet *make_sheet(uint32_t count, sheet_options options);
-#define SHEET(count, ...) make_sheet(count, (sheet_options){__VA_ARGS__})
+output_set *make_output_set(uint32_t count, output_set_options options);
+#define OUTPUT_SET(count, ...) make_output_set(count, (output_set_options){__VA_ARGS__})
 
 /* Needs a gap of 0. */
-const uint32_t *sheet_reasons(const sheet *out);
+const uint32_t *read_reasons(const output_set *out);
 /* Also checks that nothing else was written. */
-void assert_sheet(const sheet *out, const uint32_t *reasons);
+void assert_output_set(const output_set *out, const uint32_t *reasons);
 /* For a replay of objects that had these reasons: every output holds the same ones, as many as fit
  * the shorter list, and that list reports the overflow. Needs the results. */
-void assert_replayed_sheet(const sheet *out, const uint32_t *reasons);
-void assert_sheet_blank(const sheet *out);
+void assert_replayed_output_set(const output_set *out, const uint32_t *reasons);
+void assert_output_set_unwritten(const output_set *out);
 
-hiz_status query_into(hiz_pyramid *pyramid, const hiz_objects *objects, const sheet *out);
+hiz_status query_into(hiz_pyramid *pyramid, const hiz_objects *objects, const output_set *out);
 
 #endif

@@ -2,52 +2,52 @@
 
 static const char reason_letters[] = "-VOXSD";
 
-const matrix *stage_matrix(void)
+const matrix *scene_matrix(void)
 {
     static matrix world_to_clip;
-    world_to_clip = pixel_matrix(STAGE_SIZE, STAGE_SIZE);
+    world_to_clip = pixel_matrix(SCENE_SIZE, SCENE_SIZE);
     return &world_to_clip;
 }
 
 image wall_picture(uint32_t size, uint32_t left, uint32_t right)
 {
     const image picture = make_image(size, size, 1);
-    fill_rectangle(picture, left * size / STAGE_SIZE, 0, (right - left) * size / STAGE_SIZE, size,
+    fill_rectangle(picture, left * size / SCENE_SIZE, 0, (right - left) * size / SCENE_SIZE, size,
                    WALL_DEPTH);
     return picture;
 }
 
-image stage_picture(void)
+image scene_picture(void)
 {
-    return wall_picture(STAGE_SIZE, 0, STAGE_SIZE / 2);
+    return wall_picture(SCENE_SIZE, 0, SCENE_SIZE / 2);
 }
 
-void rebuild_stage(hiz_pyramid *pyramid)
+void rebuild_wall_pyramid(hiz_pyramid *pyramid)
 {
-    rebuild_from_image(pyramid, stage_picture(), stage_matrix());
+    rebuild_from_image(pyramid, scene_picture(), scene_matrix());
 }
 
-hiz_pyramid *make_stage(void)
+hiz_pyramid *make_wall_pyramid(void)
 {
     hiz_pyramid *pyramid =
-        make_pyramid((hiz_pyramid_desc){.width = STAGE_SIZE, .height = STAGE_SIZE});
-    rebuild_stage(pyramid);
+        make_pyramid((hiz_pyramid_desc){.width = SCENE_SIZE, .height = SCENE_SIZE});
+    rebuild_wall_pyramid(pyramid);
     return pyramid;
 }
 
 hiz_pyramid *make_three_views(void)
 {
-    enum { PIXELS = STAGE_SIZE * STAGE_SIZE };
+    enum { PIXELS = SCENE_SIZE * SCENE_SIZE };
     float *depths = scratch(3 * PIXELS, sizeof *depths);
     matrix views[3];
     for (int view = 0; view < 3; view++) {
-        const image picture = view == 1 ? wall_picture(STAGE_SIZE, 32, 64) : stage_picture();
+        const image picture = view == 1 ? wall_picture(SCENE_SIZE, 32, 64) : scene_picture();
         memcpy(depths + view * PIXELS, picture.depths, PIXELS * sizeof *depths);
-        views[view] = *stage_matrix();
+        views[view] = *scene_matrix();
     }
     views[2].m[12] -= 2;
     hiz_pyramid *pyramid = make_pyramid(
-        (hiz_pyramid_desc){.width = STAGE_SIZE, .height = STAGE_SIZE, .view_count = 3});
+        (hiz_pyramid_desc){.width = SCENE_SIZE, .height = SCENE_SIZE, .view_count = 3});
     rebuild_from_source(
         pyramid, HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_MEMORY, .memory = depths), views);
     return pyramid;
@@ -59,7 +59,7 @@ box box_for(uint32_t reason)
     return (box){{x, 26, 0.5F}, {x + 4, 30, 0.6F}};
 }
 
-uint32_t *spell(const char *letters)
+uint32_t *parse_reasons(const char *letters)
 {
     uint32_t *reasons = scratch(strlen(letters), sizeof *reasons);
     for (size_t i = 0; letters[i]; i++)
@@ -67,11 +67,11 @@ uint32_t *spell(const char *letters)
     return reasons;
 }
 
-crowd *make_crowd(const char *letters)
+box_set *make_box_set(const char *letters)
 {
-    crowd *all = scratch(1, sizeof *all);
+    box_set *all = scratch(1, sizeof *all);
     all->count = strlen(letters);
-    all->reasons = spell(letters);
+    all->reasons = parse_reasons(letters);
     all->boxes = scratch(all->count, sizeof(box));
     for (uint32_t i = 0; i < all->count; i++)
         all->boxes[i] = box_for(all->reasons[i]);
@@ -80,13 +80,13 @@ crowd *make_crowd(const char *letters)
     return all;
 }
 
-crowd *make_random_crowd(uint32_t count, uint64_t seed)
+box_set *make_random_box_set(uint32_t count, uint64_t seed)
 {
     rng r = {seed};
     char *letters = scratch(count + 1, 1);
     for (uint32_t i = 0; i < count; i++)
         letters[i] = "VOX"[i + 1 < count ? random_below(&r, 3) : 0];
-    return make_crowd(letters);
+    return make_box_set(letters);
 }
 
 image random_walls(rng *r, uint32_t width, uint32_t height)
@@ -106,7 +106,7 @@ box *random_boxes(rng *r, uint32_t count)
     box *boxes = scratch(count, sizeof *boxes);
     for (uint32_t i = 0; i < count; i++) {
         for (int axis = 0; axis < 3; axis++) {
-            const double extent = axis < 2 ? STAGE_SIZE : 1;
+            const double extent = axis < 2 ? SCENE_SIZE : 1;
             boxes[i].min[axis] = (float)(extent * random_between(r, axis < 2 ? -0.2 : 0.1, 1.1));
             boxes[i].max[axis] = boxes[i].min[axis] + (float)(extent * random_scale(r, 0.01, 0.2));
         }
@@ -202,7 +202,7 @@ int use_recorder(void **state)
     return 0;
 }
 
-static void forget_quirks(void *unused)
+static void reset_quirks(void *unused)
 {
     (void)unused;
     recorder.quirks = (recorder_quirks){0};
@@ -211,7 +211,7 @@ static void forget_quirks(void *unused)
 void set_quirks(recorder_quirks quirks)
 {
     recorder.quirks = quirks;
-    release_later(forget_quirks, NULL);
+    release_later(reset_quirks, NULL);
 }
 
 static void stop_watching(void *unused)

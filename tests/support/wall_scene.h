@@ -7,16 +7,16 @@
 #include "tests/support/recorder/recorder.h"
 #include "tests/support/support.h"
 
-enum { STAGE_SIZE = 64 };
+enum { SCENE_SIZE = 64 };
 #define WALL_DEPTH 0.25F
 
-const matrix *stage_matrix(void);
+const matrix *scene_matrix(void);
 /* `size` pixels square, with the wall over the world's x from `left` to `right`. */
 image wall_picture(uint32_t size, uint32_t left, uint32_t right);
-image stage_picture(void);
-void rebuild_stage(hiz_pyramid *pyramid);
+image scene_picture(void);
+void rebuild_wall_pyramid(hiz_pyramid *pyramid);
 /* Built already. */
-hiz_pyramid *make_stage(void);
+hiz_pyramid *make_wall_pyramid(void);
 /* View 0 is the stage, view 1 has its wall on the right, and view 2 looks 64 to the right. */
 hiz_pyramid *make_three_views(void);
 
@@ -27,16 +27,16 @@ typedef struct {
     box *boxes;
     hiz_array bounds;
     hiz_objects objects;
-} crowd;
+} box_set;
 
 /* Visible, occluded or outside. */
 box box_for(uint32_t reason);
 /* A letter for each reason: none '-', 'V'isible, 'O'ccluded, outside 'X', too 'S'mall, already
  * 'D'rawn. */
-uint32_t *spell(const char *letters);
-crowd *make_crowd(const char *letters);
+uint32_t *parse_reasons(const char *letters);
+box_set *make_box_set(const char *letters);
 /* The last box is visible. */
-crowd *make_random_crowd(uint32_t count, uint64_t seed);
+box_set *make_random_box_set(uint32_t count, uint64_t seed);
 
 /* For comparing two ways to the same answer: walls at many depths, with gaps, and boxes of many
  * sizes in and around the view. */

@@ -71,7 +71,7 @@ static void an_origin_allows_for_positions_that_were_rounded_to_floats(void **st
 {
     (void)state;
     enum { SIDE = 16, COUNT = SIDE * SIDE };
-    const mapping projection = perspective(1, 1, 1, 100);
+    const dmat4 projection = perspective(1, 1, 1, 100);
     const matrix camera = narrowed(&projection);
     for (int round = 0; round < 8; round++) {
         rng r = {round};
@@ -128,8 +128,8 @@ static void decals_that_state_their_polygon_offset_are_kept(void **state)
 {
     (void)state;
     enum { COUNT = 2000 };
-    const mapping view = product(perspective(1.7, 1, 0.1, 500),
-                                 look_at((vector){{0, 1.7, 0}}, (vector){{1, 0, -9}}));
+    const dmat4 view =
+        product(perspective(1.7, 1, 0.1, 500), look_at((dvec4){{0, 1.7, 0}}, (dvec4){{1, 0, -9}}));
     const placed_box ground = {{{-300, 0, -300}, {300, 0, -1}}, identity_matrix};
     for (int round = 0; round < 4; round++) {
         const uint32_t depth = HIZ_DEPTH_STANDARD + round % 2;
@@ -170,7 +170,7 @@ static void decals_that_state_their_polygon_offset_are_kept(void **state)
 static void only_an_offset_toward_the_eye_keeps_more(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     const box boxes[] = {{{8, 8, WALL_DEPTH + 1e-4F}, {12, 12, WALL_DEPTH + 1e-4F}},
                          box_for(HIZ_REASON_OCCLUDED)};
     const hiz_objects *objects = HIZ_DESC(hiz_objects, .count = 2, .bounds = ARRAY_OF(boxes));
@@ -184,7 +184,7 @@ static void only_an_offset_toward_the_eye_keeps_more(void **state)
 static void a_margin_is_in_world_units(void **state)
 {
     (void)state;
-    hiz_pyramid *pyramid = make_stage();
+    hiz_pyramid *pyramid = make_wall_pyramid();
     const float z = WALL_DEPTH + 0.1F;
     const placed_box boxes[] = {
         {{{8, 8, z}, {12, 12, 0.9F}}, identity_matrix},
@@ -217,7 +217,7 @@ static void a_margin_reaches_into_the_view_and_keeps_doubt(void **state)
     const box boxes[] = {{{66, 8, 0.5F}, {70, 12, 0.6F}},
                          {{70, 8, 0.5F}, {74, 12, 0.6F}},
                          {{100, 8, 0.5F}, {99, 12, 0.6F}}};
-    assert_reasons(make_stage(), "VXV",
+    assert_reasons(make_wall_pyramid(), "VXV",
                    .objects = HIZ_DESC(hiz_objects, .count = 3, .bounds = ARRAY_OF(boxes)),
                    .margin = 3);
 }
@@ -227,8 +227,8 @@ static void a_transform_that_is_affine_to_within_rounding_is_culled(void **state
     (void)state;
     enum { COUNT = 3000 };
     rng r = {8};
-    hiz_pyramid *pyramid = make_stage();
-    rebuild_from_image(pyramid, random_walls(&r, STAGE_SIZE, STAGE_SIZE), stage_matrix());
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    rebuild_from_image(pyramid, random_walls(&r, SCENE_SIZE, SCENE_SIZE), scene_matrix());
     const box *bounds = random_boxes(&r, COUNT);
     placed_box *boxes = scratch(COUNT, sizeof *boxes);
     for (uint32_t i = 0; i < COUNT; i++)
@@ -248,10 +248,10 @@ static void an_oblique_near_plane_culls_as_well_as_an_ordinary_one(void **state)
 {
     (void)state;
     enum { COUNT = 3000 };
-    const mapping view = look_at((vector){{0, -2, 0}}, (vector){{3, 0, -20}});
-    const mapping ordinary = perspective(1.7, 1, 0.1, 2000);
-    const mapping projections[] = {
-        ordinary, with_near_plane(ordinary, plane_in_view(&view, (vector){{0, 1, 0, 0}}))};
+    const dmat4 view = look_at((dvec4){{0, -2, 0}}, (dvec4){{3, 0, -20}});
+    const dmat4 ordinary = perspective(1.7, 1, 0.1, 2000);
+    const dmat4 projections[] = {
+        ordinary, with_near_plane(ordinary, plane_in_view(&view, (dvec4){{0, 1, 0, 0}}))};
     const placed_box wall = {{{-200, 0, -41}, {200, 200, -40}}, identity_matrix};
     placed_box *above = scratch(COUNT, sizeof *above), *below = scratch(COUNT, sizeof *below);
     rng r = {6};
@@ -263,7 +263,7 @@ static void an_oblique_near_plane_culls_as_well_as_an_ordinary_one(void **state)
     }
     uint32_t kept[2][HIZ_PRECISION_TIGHT + 1];
     for (int is_oblique = 0; is_oblique < 2; is_oblique++) {
-        const mapping whole = product(projections[is_oblique], view);
+        const dmat4 whole = product(projections[is_oblique], view);
         const matrix camera = narrowed(&whole);
         const GLuint depth = start_drawing(GL_DEPTH_COMPONENT32F, HIZ_DEPTH_STANDARD);
         draw_boxes(&wall, 1, &camera, HIZ_DEPTH_STANDARD, true);

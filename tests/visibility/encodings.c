@@ -37,7 +37,7 @@ static float encode(const hiz_conventions *conventions, double w)
 /* The depth buffer's own direction has no bearing on an encoding's. */
 static matrix camera_of(uint32_t z_direction)
 {
-    const mapping projection = perspective(1, 1, NEAR, FAR);
+    const dmat4 projection = perspective(1, 1, NEAR, FAR);
     return convert_matrix(narrowed(&projection), conventions_for(z_direction));
 }
 
@@ -202,14 +202,14 @@ static void a_litmap_reads_one_encoding_and_answers_in_another(void **state)
                                                       .light_matrix = camera.m)));
         hiz_caster_desc desc = {.objects = BOXES_IN_MEMORY(casters, 2)};
         const caster_answers got = query_casters(litmap, 1, desc);
-        assert_memory_equal(got.reasons, spell("VO"), 8);
+        assert_memory_equal(got.reasons, parse_reasons("VO"), 8);
         const float sign = lit.depth == HIZ_DEPTH_STANDARD ? 1 : -1;
         const float depths[] = {encode(&lit, 19.99), got.intervals->nearer, encode(&lit, 20),
                                 got.intervals->farther, encode(&lit, 20.01)};
         for (size_t k = 1; k < COUNT_OF(depths); k++)
             assert_true(sign * depths[k - 1] <= sign * depths[k]);
         desc.margin = 0.11F;
-        assert_memory_equal(query_casters(litmap, 1, desc).reasons, spell("VV"), 8);
+        assert_memory_equal(query_casters(litmap, 1, desc).reasons, parse_reasons("VV"), 8);
     }
 }
 

@@ -181,7 +181,7 @@ static hiz_pyramid *make_bound_pyramid(rng *r, uint32_t kind)
         make_pyramid((hiz_pyramid_desc){.width = 75, .height = 51, .kind = kind});
     glBindSampler(UNIT, make_sampler());
     assert_ok(hiz_pyramid_bind(pyramid, UNIT, BINDING));
-    rebuild_from_image(pyramid, random_walls(r, 75, 51), stage_matrix());
+    rebuild_from_image(pyramid, random_walls(r, 75, 51), scene_matrix());
     return pyramid;
 }
 
@@ -239,11 +239,11 @@ static void a_binding_follows_views_invalidation_and_rebuilds(void **state)
         assert_agreement(pyramid, program, objects, t);
 
     t.view = 0;
-    pyramid = make_pyramid((hiz_pyramid_desc){.width = STAGE_SIZE, .height = STAGE_SIZE});
+    pyramid = make_pyramid((hiz_pyramid_desc){.width = SCENE_SIZE, .height = SCENE_SIZE});
     assert_ok(hiz_pyramid_bind(pyramid, UNIT, BINDING));
     for (int frame = 0; frame < 3; frame++) {
         assert_all_visible(program, t);
-        rebuild_from_image(pyramid, wall_picture(STAGE_SIZE, 16 * frame, 48), stage_matrix());
+        rebuild_from_image(pyramid, wall_picture(SCENE_SIZE, 16 * frame, 48), scene_matrix());
         assert_agreement(pyramid, program, objects, t);
         assert_ok(hiz_pyramid_invalidate(pyramid));
     }
@@ -269,7 +269,7 @@ static void the_constants_are_those_of_the_header(void **state)
     glUseProgram(make_program(
         make_shader(GL_COMPUTE_SHADER, TEXTS(bindings, hiz_glsl(), text, "; }\n", compute_main)),
         0));
-    assert_ok(hiz_pyramid_bind(make_stage(), UNIT, BINDING));
+    assert_ok(hiz_pyramid_bind(make_wall_pyramid(), UNIT, BINDING));
     assert_int_equal(dispatch_answers()[0], COUNT_OF(constants));
 }
 

@@ -37,7 +37,7 @@ typedef struct {
     uint64_t strays; /* hidden, and shown only by fragments that are not on their triangle */
     /* Of the plain boxes that nothing sees, by the reason given. */
     uint64_t unseen[KINDS][PRECISIONS][HIZ_REASON_OUTSIDE + 1];
-} tally;
+} counters;
 
 static bool uses_clip_control(const hiz_conventions *conventions)
 {
@@ -77,7 +77,7 @@ static uint32_t *rasterise(const world *w, uint32_t count, bool write_depth)
 
 static uint32_t ask_exact_geometry(const world *w, uint32_t index)
 {
-    return !w->view.singular && exact_lead(&w->view, &w->depth, &w->boxes[index]) >= 0
+    return !w->view.singular && exact_clearance(&w->view, &w->depth, &w->boxes[index]) >= 0
                ? EXACT_GEOMETRY
                : NOBODY;
 }
@@ -254,10 +254,10 @@ static void report(const world *w, uint32_t index, const hiz_pyramid_info *info,
     const placed_box *placed = &w->given[index];
     const engine *host = &w->view.host;
     printf("HIZ_TEST_SEED=%" PRIu64 ": box %u of family %d has reason %u, but %s sees it; exactly, "
-           "it leads by %g\n",
+           "its clearance is %g\n",
            w->seed, index, w->families[index], reason,
            w->seen[index] == EXACT_GEOMETRY ? "exact geometry" : "the rasteriser",
-           exact_lead(&w->view, &w->depth, &w->boxes[index]));
+           exact_clearance(&w->view, &w->depth, &w->boxes[index]));
     printf("    kind %u, precision %u, levels %u to %u, %ux%u, format 0x%04x, depth %u, clip %u, "
            "flags %u, range %g to %g, origin %.17g %.17g %.17g\n",
            info->kind, precision, info->first_level, info->last_level, info->width, info->height,
@@ -276,8 +276,8 @@ static void report(const world *w, uint32_t index, const hiz_pyramid_info *info,
         print_floats("transform", placed->transform.m, 16);
 }
 
-static void judge(const world *w, hiz_pyramid *pyramid, const hiz_objects *objects,
-                  uint32_t precision, tally *sum)
+static void check_query(const world *w, hiz_pyramid *pyramid, const hiz_objects *objects,
+                        uint32_t precision, counters *sum)
 {
     const hiz_pyramid_info info = pyramid_info(pyramid);
     const uint32_t *reasons = query_words(
@@ -316,7 +316,7 @@ static void ask_about_controls(uint64_t seed, uint32_t traits, uint32_t boxes, u
     assert_in_range(confirmed, controls * 9 / 10 + 1, controls);
 }
 
-static void try_world(world *w, tally *sum)
+static void try_world(world *w, counters *sum)
 {
     look_inside_unseen_boxes(w);
     const hiz_array bounds =
@@ -333,7 +333,7 @@ static void try_world(world *w, tally *sum)
     for (uint32_t kind = 1; kind <= KINDS; kind++) {
         hiz_pyramid *pyramid = build_pyramid(w, kind);
         for (uint32_t precision = 1; precision <= PRECISIONS; precision++)
-            judge(w, pyramid, &objects, precision, sum);
+            check_query(w, pyramid, &objects, precision, sum);
     }
     sum->boxes += w->count;
     for (uint32_t i = 0; i < w->count; i++)
@@ -349,7 +349,7 @@ static void try_worlds(uint32_t traits, const uint32_t floors[PRECISIONS])
     const uint64_t first_seed = environment_number("HIZ_TEST_SEED", 1);
     assert_in_range(boxes, MAX_OCCLUDERS, 1 << 24);
 
-    tally sum = {0};
+    counters sum = {0};
     for (uint64_t i = 0; i < worlds; i++) {
         world w = make_world(first_seed + i, traits, (uint32_t)boxes);
         try_world(&w, &sum);

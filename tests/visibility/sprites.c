@@ -45,7 +45,7 @@ static const char rasterising[] = "uniform mat4 world_to_clip;\n"
 
 static const char bindings[] = "#define HIZ_TEXTURE_UNIT 3\n#define HIZ_UNIFORM_BINDING 2\n";
 
-static const char judging[] = "void main() {\n"
+static const char testing[] = "void main() {\n"
                               "    index = gl_VertexID;\n"
                               "    answer = hiz_test_sprite(sprite.xyz, sprite.w, 0u);\n"
                               "    gl_PointSize = 1.0;\n"
@@ -102,7 +102,7 @@ static const uint32_t *rasterise(const frame *f, const sprite *sprites, uint32_t
 static const uint32_t *vertex_reasons(const frame *f, const sprite *sprites, uint32_t count)
 {
     static GLuint program;
-    use_points(&program, TEXTS(bindings, hiz_glsl(), interface, judging));
+    use_points(&program, TEXTS(bindings, hiz_glsl(), interface, testing));
     assert_ok(hiz_pyramid_bind(f->pyramid, UNIT, BINDING));
     return draw_points(sprites, count, GL_ALWAYS);
 }
@@ -125,7 +125,7 @@ static const uint32_t *batched_reasons(const frame *f, const sprite *sprites, ui
     } while (0)
 
 /* The vertex shader's reasons. They are FAST's, and no precision culls a sprite that is drawn. */
-static const uint32_t *judge(const frame *f, const sprite *sprites, uint32_t count)
+static const uint32_t *checked_reasons(const frame *f, const sprite *sprites, uint32_t count)
 {
     const uint32_t *drawn = rasterise(f, sprites, count);
     const uint32_t *reasons = vertex_reasons(f, sprites, count);
@@ -225,7 +225,7 @@ static void try_random_sprites(setup s, uint64_t seed)
             const sprite on_screen = random_sprite(&r, 0.2, 60);
             sprites[i] = perspective ? unproject(on_screen) : on_screen;
         }
-        const uint32_t *reasons = judge(&f, sprites, COUNT);
+        const uint32_t *reasons = checked_reasons(&f, sprites, COUNT);
         assert_true(count_of(rasterise(&f, sprites, COUNT), COUNT, 1) > COUNT / 20);
         assert_true(count_of(reasons, COUNT, HIZ_REASON_OCCLUDED) > COUNT / 10);
         assert_true(count_of(reasons, COUNT, HIZ_REASON_OUTSIDE) > 0);
@@ -282,7 +282,7 @@ static void sprites_are_culled_as_soon_as_they_leave_a_hole(void **state)
             sprites[i] = (sprite){HOLE_X + 0.5F, HOLE_Y + 0.5F, BEHIND, sizes[s]};
             *(i % 2 ? &sprites[i].x : &sprites[i].y) += (float)step / 16;
         }
-        const uint32_t *reasons = judge(&f, sprites, SLIDING);
+        const uint32_t *reasons = checked_reasons(&f, sprites, SLIDING);
         for (int i = 0; i < SLIDING; i++) {
             const float gap = hypotf(sprites[i].x - HOLE_X - 0.5F, sprites[i].y - HOLE_Y - 0.5F) -
                               fmaxf(sizes[s], 1) / 2;
@@ -308,10 +308,11 @@ static void a_sprite_may_reach_in_from_off_the_screen(void **state)
         for (size_t i = 0; i < COUNT_OF(sprites); i++)
             sprites[i] = (sprite){right ? WIDTH + outwards[i] : -outwards[i],
                                   top ? HEIGHT + outwards[i] : -outwards[i], BEHIND, MAX_SQUARE};
-        assert_memory_equal(judge(&f, sprites, COUNT_OF(sprites)), expected, sizeof expected);
+        assert_memory_equal(checked_reasons(&f, sprites, COUNT_OF(sprites)), expected,
+                            sizeof expected);
 
         const sprite at_wall = {right ? -5 : WIDTH + 5, HEIGHT / 2.0F, BEHIND, MAX_SQUARE};
-        assert_int_equal(*judge(&f, &at_wall, 1), HIZ_REASON_OCCLUDED);
+        assert_int_equal(*checked_reasons(&f, &at_wall, 1), HIZ_REASON_OCCLUDED);
     }
 }
 
@@ -327,7 +328,7 @@ static void only_tight_culls_sprites_wider_than_two_squares(void **state)
     const uint32_t hidden = HIZ_REASON_OCCLUDED, kept = HIZ_REASON_VISIBLE;
     const uint32_t fast[] = {hidden, kept, kept, kept, kept};
     const uint32_t tight[] = {hidden, hidden, hidden, kept, kept};
-    assert_memory_equal(judge(&f, sprites, COUNT_OF(sprites)), fast, sizeof fast);
+    assert_memory_equal(checked_reasons(&f, sprites, COUNT_OF(sprites)), fast, sizeof fast);
     assert_memory_equal(batched_reasons(&f, sprites, COUNT_OF(sprites), HIZ_PRECISION_TIGHT, 0),
                         tight, sizeof tight);
 }
@@ -342,7 +343,7 @@ static void one_size_may_stand_for_all(void **state)
         sized[i] = unsized[i] = random_sprite(&r, 1, 2);
         sized[i].size = MAX_SQUARE;
     }
-    const uint32_t *reasons = judge(&f, sized, COUNT);
+    const uint32_t *reasons = checked_reasons(&f, sized, COUNT);
     assert_true(count_of(reasons, COUNT, HIZ_REASON_OCCLUDED) > COUNT / 10);
     assert_memory_equal(batched_reasons(&f, unsized, COUNT, HIZ_PRECISION_FAST, MAX_SQUARE),
                         reasons, COUNT * sizeof *reasons);
@@ -364,7 +365,7 @@ static void doubtful_sprites_are_kept(void **state)
         assert_int_equal(count_of(answers[i], count, HIZ_REASON_VISIBLE), count - 1);
     }
     assert_ok(hiz_pyramid_invalidate(f.pyramid));
-    assert_int_equal(*judge(&f, sprites, 1), HIZ_REASON_VISIBLE);
+    assert_int_equal(*checked_reasons(&f, sprites, 1), HIZ_REASON_VISIBLE);
 }
 
 int main(void)

@@ -71,7 +71,7 @@ static GLuint *find_queued(GLuint buffer)
     return NULL;
 }
 
-void recorder_forget(GLenum type, uintptr_t name)
+void recorder_invalidate(GLenum type, uintptr_t name)
 {
     written_object *object = find(type, name);
     if (object)

@@ -9,39 +9,40 @@ typedef struct {
     uint64_t size; /* bytes of a buffer, texels of a texture's first level */
 } object;
 
-static object ledger[MAX_OBJECTS];
-static unsigned ledger_size;
+static object live_objects[MAX_OBJECTS];
+static unsigned live_count;
 
-static void enter(GLenum type, uintptr_t name)
+static void add_object(GLenum type, uintptr_t name)
 {
-    assert_in_range(ledger_size, 0, MAX_OBJECTS - 1);
-    ledger[ledger_size++] = (object){type, name, 0};
+    assert_in_range(live_count, 0, MAX_OBJECTS - 1);
+    live_objects[live_count++] = (object){type, name, 0};
     recorder.counts.allocations += type != GL_SYNC_FENCE;
 }
 
 static object *find(GLenum type, uintptr_t name)
 {
-    for (unsigned i = 0; i < ledger_size; i++)
-        if (ledger[i].type == type && ledger[i].name == name)
-            return &ledger[i];
+    for (unsigned i = 0; i < live_count; i++)
+        if (live_objects[i].type == type && live_objects[i].name == name)
+            return &live_objects[i];
     fail_msg("libhiz does not own object %zu of type 0x%x", (size_t)name, type);
-    return ledger;
+    return live_objects;
 }
 
-static void strike(GLenum type, uintptr_t name)
+static void remove_object(GLenum type, uintptr_t name)
 {
     if (!name)
         return;
     object *gone = find(type, name);
-    *gone = ledger[--ledger_size];
-    recorder_forget(type, name);
+    *gone = live_objects[--live_count];
+    recorder_invalidate(type, name);
 }
 
 recorder_holdings recorder_held(void)
 {
-    recorder_holdings held = {.objects = ledger_size};
-    for (unsigned i = 0; i < ledger_size; i++)
-        *(ledger[i].type == GL_BUFFER ? &held.buffer_bytes : &held.texels) += ledger[i].size;
+    recorder_holdings held = {.objects = live_count};
+    for (unsigned i = 0; i < live_count; i++)
+        *(live_objects[i].type == GL_BUFFER ? &held.buffer_bytes : &held.texels) +=
+            live_objects[i].size;
     return held;
 }
 
@@ -51,13 +52,13 @@ recorder_holdings recorder_held(void)
         recorder.counts.calls++;                                                                   \
         glGen##Kind(count, names);                                                                 \
         for (GLsizei i = 0; i < count; i++)                                                        \
-            enter(type, names[i]);                                                                 \
+            add_object(type, names[i]);                                                            \
     }                                                                                              \
     static void recorded_Delete##Kind(GLsizei count, const GLuint *names)                          \
     {                                                                                              \
         recorder.counts.calls++;                                                                   \
         for (GLsizei i = 0; i < count; i++)                                                        \
-            strike(type, names[i]);                                                                \
+            remove_object(type, names[i]);                                                         \
         glDelete##Kind(count, names);                                                              \
     }
 
@@ -70,14 +71,14 @@ static GLuint recorded_CreateShader(GLenum stage)
 {
     recorder.counts.calls++;
     GLuint shader = glCreateShader(stage);
-    enter(GL_SHADER, shader);
+    add_object(GL_SHADER, shader);
     return shader;
 }
 
 static void recorded_DeleteShader(GLuint shader)
 {
     recorder.counts.calls++;
-    strike(GL_SHADER, shader);
+    remove_object(GL_SHADER, shader);
     glDeleteShader(shader);
 }
 
@@ -85,14 +86,14 @@ static GLuint recorded_CreateProgram(void)
 {
     recorder.counts.calls++;
     GLuint program = glCreateProgram();
-    enter(GL_PROGRAM, program);
+    add_object(GL_PROGRAM, program);
     return program;
 }
 
 static void recorded_DeleteProgram(GLuint program)
 {
     recorder.counts.calls++;
-    strike(GL_PROGRAM, program);
+    remove_object(GL_PROGRAM, program);
     glDeleteProgram(program);
 }
 
@@ -101,14 +102,14 @@ static GLsync recorded_FenceSync(GLenum condition, GLbitfield flags)
     if (recorder_fails("glFenceSync"))
         return NULL;
     GLsync fence = glFenceSync(condition, flags);
-    enter(GL_SYNC_FENCE, (uintptr_t)fence);
+    add_object(GL_SYNC_FENCE, (uintptr_t)fence);
     return fence;
 }
 
 static void recorded_DeleteSync(GLsync fence)
 {
     recorder.counts.calls++;
-    strike(GL_SYNC_FENCE, (uintptr_t)fence);
+    remove_object(GL_SYNC_FENCE, (uintptr_t)fence);
     glDeleteSync(fence);
 }
 

@@ -24,7 +24,7 @@ extern const wrapper object_wrappers[], hazard_wrappers[], quirk_wrappers[];
 bool recorder_fails(const char *call);
 
 /* A driver may give a deleted object's name to a new one, which has no hazards yet. */
-void recorder_forget(GLenum type, uintptr_t name);
+void recorder_invalidate(GLenum type, uintptr_t name);
 
 GLuint recorder_bound_buffer(GLenum target);
 GLuint recorder_bound_texture(GLenum target);

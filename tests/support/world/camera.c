@@ -10,10 +10,10 @@ double lowest_clip_z(const camera *view)
     return view->conventions.clip == HIZ_CLIP_ZERO_TO_ONE ? 0 : -1;
 }
 
-vector device_point(const camera *view, double x, double y, double device_z)
+dvec4 device_point(const camera *view, double x, double y, double device_z)
 {
     const double up = view->conventions.flags & HIZ_VIEW_FLIP_Y ? -1 : 1;
-    return (vector){{2 * x / view->width - 1, up * (2 * y / view->height - 1), device_z, 1}};
+    return (dvec4){{2 * x / view->width - 1, up * (2 * y / view->height - 1), device_z, 1}};
 }
 
 double window_depth(const camera *view, double device_z, double w)
@@ -37,7 +37,7 @@ double device_z_at_depth(const camera *view, double depth)
 
 double device_z_at_distance(const camera *view, double distance)
 {
-    return project(&view->projection, (vector){{0, 0, -distance, 1}}).at[2];
+    return project(&view->projection, (dvec4){{0, 0, -distance, 1}}).at[2];
 }
 
 /* Only what this driver can draw with. */
@@ -75,7 +75,7 @@ static void choose_projection(rng *r, camera *view)
     view->wall = orthographic ? random_between(r, near, view->far / 2)
                               : random_scale(r, 2 * near, fmin(view->far / 4, 3000 * near));
 
-    mapping p = {0};
+    dmat4 p = {0};
     p.at[0][0] = random_scale(r, 0.3, 10) / (orthographic ? view->wall : 1);
     p.at[1][1] = p.at[0][0] * view->width / view->height;
     if (orthographic) {
@@ -96,20 +96,20 @@ static void choose_projection(rng *r, camera *view)
     view->projection = product(translation(shift), p);
 }
 
-static void scale_row(mapping *m, int row, double factor)
+static void scale_row(dmat4 *m, int row, double factor)
 {
     for (int column = 0; column < 4; column++)
         m->at[row][column] *= factor;
 }
 
 /* Row `to` becomes a * itself + b * row `from`. */
-static void mix_rows(mapping *m, int to, double a, int from, double b)
+static void mix_rows(dmat4 *m, int to, double a, int from, double b)
 {
     for (int column = 0; column < 4; column++)
         m->at[to][column] = a * m->at[to][column] + b * m->at[from][column];
 }
 
-static mapping make_odd(rng *r, camera *view, mapping m)
+static dmat4 make_odd(rng *r, camera *view, dmat4 m)
 {
     const double faint = random_chance(r, 0.5) ? 0 : random_scale(r, 1e-9, 1e-3);
     const uint32_t oddity = random_below(r, 8);
@@ -157,7 +157,7 @@ camera random_camera(rng *r, uint32_t traits)
         memset(back, 0, sizeof back);
 
     view.world_to_eye = product(random_rotation(r), translation(back));
-    mapping m = product(view.projection, view.world_to_eye);
+    dmat4 m = product(view.projection, view.world_to_eye);
     view.clip_to_world = inverse(m);
     if (traits & ODD_MATRIX)
         m = make_odd(r, &view, m);

@@ -34,14 +34,14 @@ image random_backdrop(rng *r, const camera *view)
 
 /* Where on the screen a box goes: a point of the box, and the size of a pixel there. */
 typedef struct {
-    vector point;
+    dvec4 point;
     double pixel;
 } anchor;
 
 static anchor anchor_at(const camera *view, double x, double y, double device_z)
 {
-    const vector point = project(&view->clip_to_world, device_point(view, x, y, device_z));
-    const vector next = project(&view->clip_to_world, device_point(view, x + 1, y, device_z));
+    const dvec4 point = project(&view->clip_to_world, device_point(view, x, y, device_z));
+    const dvec4 next = project(&view->clip_to_world, device_point(view, x + 1, y, device_z));
     double squared = 0;
     for (int axis = 0; axis < 3; axis++)
         squared += (next.at[axis] - point.at[axis]) * (next.at[axis] - point.at[axis]);
@@ -108,9 +108,9 @@ static void choose_size(rng *r, const camera *view, family of, double pixel, dou
 }
 
 /* Turned, and sometimes stretched, mirrored or sheared. */
-static mapping random_orientation(rng *r)
+static dmat4 random_orientation(rng *r)
 {
-    mapping distortion = widened(&identity_matrix);
+    dmat4 distortion = widened(&identity_matrix);
     for (int axis = 0; axis < 3 && random_chance(r, 0.5); axis++) {
         distortion.at[axis][axis] = random_scale(r, 0.3, 2);
         distortion.at[axis][axis] *= random_chance(r, 0.3) ? -1 : 1;
@@ -145,7 +145,7 @@ placed_box random_box(rng *r, const camera *view, const depth_buffer *depth, fam
         const double away = random_chance(r, 0.2) ? at.pixel * random_scale(r, 1, 1e4) : 0;
         const double local[] = {away, -0.3 * away, 0.7 * away};
         const double back[] = {-local[0], -local[1], -local[2]};
-        const mapping transform =
+        const dmat4 transform =
             product(translation(at.point.at), product(random_orientation(r), translation(back)));
         placed.transform = narrowed(&transform);
         memcpy(at.point.at, local, sizeof local);
@@ -171,7 +171,7 @@ static void move(float *coordinate, double offset)
 
 placed_box displaced(rng *r, const camera *view, placed_box placed, double margin)
 {
-    const mapping turn = random_rotation(r);
+    const dmat4 turn = random_rotation(r);
     const uint32_t direction = random_below(r, 3);
     const double length = margin * (random_chance(r, 0.8) ? 1 : random_between(r, 0, 1));
     const double sign = random_chance(r, 0.5) ? 1 : -1;

@@ -2,10 +2,10 @@
 #include "tests/support/world/world.h"
 
 /* Rounds once from doubles, or at every step as arithmetic in floats does. */
-static matrix multiply(const engine *host, mapping left, mapping right)
+static matrix multiply(const engine *host, dmat4 left, dmat4 right)
 {
     if (host->multiplies_doubles) {
-        const mapping wide = product(left, right);
+        const dmat4 wide = product(left, right);
         return narrowed(&wide);
     }
     const matrix a = narrowed(&left), b = narrowed(&right);
@@ -74,10 +74,10 @@ placed_box as_drawn(rng *r, const camera *view, placed_box placed)
     const engine *host = &view->host;
     if (host->subtraction != IN_SHADER)
         placed = subtract_origin(r, view, placed);
-    const mapping model = widened(&placed.transform);
-    const mapping view_projection = host->multiplies_doubles
-                                        ? product(view->projection, view->world_to_eye)
-                                        : widened(&view->world_to_clip);
+    const dmat4 model = widened(&placed.transform);
+    const dmat4 view_projection = host->multiplies_doubles
+                                      ? product(view->projection, view->world_to_eye)
+                                      : widened(&view->world_to_clip);
     if (host->grouping == MODEL_VIEW)
         placed.transform = multiply(host, view->world_to_eye, model);
     else if (host->grouping == MODEL_VIEW_PROJECTION)

@@ -18,10 +18,10 @@ static void require(interval *z, double constant, double slope)
         *z = (interval){INFINITY, -INFINITY};
 }
 
-static interval inside_box(const camera *view, const mapping *clip_to_box, const box *bounds,
+static interval inside_box(const camera *view, const dmat4 *clip_to_box, const box *bounds,
                            double x, double y)
 {
-    const vector start = apply(clip_to_box, device_point(view, x, y, 0));
+    const dvec4 start = apply(clip_to_box, device_point(view, x, y, 0));
     const double along_w = clip_to_box->at[3][2];
     interval z = {lowest_clip_z(view), 1};
     if (view->conventions.flags & HIZ_VIEW_DEPTH_CLAMP)
@@ -38,21 +38,20 @@ static interval inside_box(const camera *view, const mapping *clip_to_box, const
 }
 
 /* The window depth of the box's point that has these device coordinates. */
-static double depth_of(const camera *view, const mapping *from_clip, double x, double y, double z)
+static double depth_of(const camera *view, const dmat4 *from_clip, double x, double y, double z)
 {
     const double w = is_encoded(view) ? 1 / apply(from_clip, device_point(view, x, y, z)).at[3] : 0;
     return window_depth(view, z, w);
 }
 
-double exact_lead(const camera *view, const depth_buffer *depth, const placed_box *placed)
+double exact_clearance(const camera *view, const depth_buffer *depth, const placed_box *placed)
 {
     const double back[] = {-view->origin[0], -view->origin[1], -view->origin[2]};
-    const mapping to_relative = product(translation(back), widened(&placed->transform));
-    const mapping clip_to_box =
-        product(inverse(to_relative), inverse(widened(&view->world_to_clip)));
+    const dmat4 to_relative = product(translation(back), widened(&placed->transform));
+    const dmat4 clip_to_box = product(inverse(to_relative), inverse(widened(&view->world_to_clip)));
     const double farther = view->conventions.depth == HIZ_DEPTH_STANDARD ? 1 : -1;
 
-    double lead = -INFINITY;
+    double clearance = -INFINITY;
     const float *stored = depth->samples.depths;
     for (uint32_t sample = 0; sample < depth->sample_count; sample++)
         for (uint32_t y = 0; y < view->height; y++)
@@ -64,7 +63,8 @@ double exact_lead(const camera *view, const depth_buffer *depth, const placed_bo
                     continue;
                 const double first = depth_of(view, &clip_to_box, at_x, at_y, z.low);
                 const double last = depth_of(view, &clip_to_box, at_x, at_y, z.high);
-                lead = fmax(lead, fmax(farther * (*stored - first), farther * (*stored - last)));
+                clearance =
+                    fmax(clearance, fmax(farther * (*stored - first), farther * (*stored - last)));
             }
-    return lead;
+    return clearance;
 }

@@ -51,7 +51,7 @@ typedef struct {
     engine host;
 
     /* For placing things: the usual camera that an odd one was made from. */
-    mapping projection, world_to_eye, clip_to_world;
+    dmat4 projection, world_to_eye, clip_to_world;
     double near, far; /* distances; `far` is finite even where the far plane is not */
     double wall;      /* the distance about which most depth lies */
 } camera;
@@ -60,7 +60,7 @@ camera random_camera(rng *r, uint32_t traits);
 bool has_origin(const camera *view);
 double lowest_clip_z(const camera *view);
 /* Between window coordinates and normalised device coordinates. */
-vector device_point(const camera *view, double x, double y, double device_z);
+dvec4 device_point(const camera *view, double x, double y, double device_z);
 double window_depth(const camera *view, double device_z, double w);
 double device_z_at_depth(const camera *view, double depth);
 double device_z_at_distance(const camera *view, double distance);
@@ -96,6 +96,6 @@ float random_margin(rng *r, const camera *view);
 
 /* By how much window depth the solid box lies in front of the depth buffer, at its best sample,
  * in double precision: not negative if it is visible, and -INFINITY if it covers no sample. */
-double exact_lead(const camera *view, const depth_buffer *depth, const placed_box *placed);
+double exact_clearance(const camera *view, const depth_buffer *depth, const placed_box *placed);
 
 #endif
