@@ -1,4 +1,4 @@
-"""Holds a built libhiz against the ABI baseline in this folder, or renews that baseline."""
+"""Compares a built libhiz with the ABI baseline in this folder, or renews that baseline."""
 
 import argparse
 import re

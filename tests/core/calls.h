@@ -10,7 +10,8 @@ enum { SLOTS = 2, MAX_OBJECTS = 700, MAX_TICKETS = 3 };
 typedef struct {
     hiz_pyramid *handle;
     hiz_pyramid_desc desc;
-    /* Made anew in fixture.context for each rebuild, so it has no past. NULL while not built. */
+    /* The reference is created anew in fixture.context for each rebuild, so no earlier call can
+     * affect it. It is NULL while the pyramid is not built. */
     hiz_pyramid *reference;
 } pyramid_slot;
 
@@ -41,7 +42,7 @@ typedef struct {
 
 typedef struct {
     rng random;
-    hiz_context *context; /* NULL once it is destroyed, which its handles outlive */
+    hiz_context *context; /* NULL once destroyed; its handles stay usable */
     pyramid_slot pyramids[SLOTS];
     hierarchy_slot hierarchies[SLOTS];
     history_slot histories[SLOTS];
@@ -53,13 +54,13 @@ typedef struct {
 
 #define ANY_OF(s, slots) (&(s)->slots[random_below(&(s)->random, SLOTS)])
 
-/* Whether the next call gets one wrong argument. */
+/* Decides whether the next call gets one wrong argument. */
 bool makes_mistake(sequence *s);
 /* A mistaken call is refused and logs one error. Any other succeeds. */
 void assert_outcome(sequence *s, hiz_status status, bool is_mistaken);
 uint32_t random_count(sequence *s);
 
-/* The steps. One that finds no handle to work on does nothing. */
+/* These are the steps of a sequence. A step that finds no handle to work on does nothing. */
 void replace_pyramid(sequence *s);
 void replace_hierarchy(sequence *s);
 void replace_history(sequence *s);

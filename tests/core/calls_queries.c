@@ -44,7 +44,7 @@ static call *random_call(sequence *s, bool may_overflow)
     c->desc = *HIZ_DESC(hiz_query_desc, .precision = random_below(r, HIZ_PRECISION_TIGHT + 1));
     choose_objects(s, c);
 
-    /* An output that is alone may take a shorter way. */
+    /* The library has a shortcut for a query with a single output, so choose one often. */
     output_set_options options = {.with = random_chance(r, 0.4) ? 1U << random_below(r, 5)
                                                                 : 1 + random_below(r, WITH_ALL)};
     options.gap = random_below(r, 3);
@@ -65,7 +65,7 @@ static call *random_call(sequence *s, bool may_overflow)
     return c;
 }
 
-/* Some of these are found only after other outputs have passed their checks. */
+/* The library finds some of these mistakes only after other outputs have passed validation. */
 static void spoil_call(sequence *s, call *c)
 {
     output_set *out = c->out;
@@ -212,7 +212,7 @@ void collect(sequence *s)
     readback_slot *ring = ANY_OF(s, readbacks);
     if (!ring->handle)
         return;
-    /* The last ticket has had to outlast every call since it was collected. */
+    /* The previous ticket must have survived every call since it was collected. */
     if (ring->collected)
         assert_ticket(&ring->last_ticket, &ring->last_results);
 

@@ -1,4 +1,4 @@
-/* A context's life: drivers that fall short, the log, losing GL, and the order of destruction. */
+/* Tests a context's lifetime: unsupported drivers, logging, context loss and destruction order. */
 #include "tests/support/api_script.h"
 
 static void assert_unsupported(recorder_quirks quirks, const char *words)
@@ -214,7 +214,7 @@ static void handles_are_destroyed_in_any_order(void **state)
     release_later(put_context_back, fixture.context);
     const box_set *all = make_box_set("VOX");
     const unsigned held = recorder_held().objects;
-    /* With a prime number of kinds, every step visits them all. */
+    /* The number of kinds is prime, so any step size visits them all. */
     for (int first = 0; first < HANDLE_KINDS; first++) {
         for (int step = 1; step < HANDLE_KINDS; step++) {
             api_script script = create_handles(all);

@@ -36,7 +36,7 @@ static void start_injecting(unsigned fail_at)
     heap.watching = true;
 }
 
-/* Says whether a call was made to fail. */
+/* Returns whether a failure was injected. */
 static bool stop_injecting(void)
 {
     recorder.quirks.fail_at = 0;
@@ -54,8 +54,9 @@ static void assert_failure_reported(const char *step, hiz_status status, const c
         fail_msg("%s raised a GL error when %s failed", step, call);
 }
 
-/* Returns the number of failures. What a failed attempt keeps, such as a compiled program, moves
- * the later calls forward, so the count then starts again. */
+/* Fails each of the step's driver calls in turn, and returns the number of failures. A failed
+ * attempt may keep something, such as a compiled program. That renumbers the later calls, so the
+ * count then starts again. */
 static unsigned fail_each_call_of(const api_step *step, api_script *script)
 {
     for (unsigned attempt = 0, fail_at = 1; attempt < MAX_ATTEMPTS; attempt++) {
@@ -63,7 +64,7 @@ static unsigned fail_each_call_of(const api_step *step, api_script *script)
         start_injecting(fail_at);
         const hiz_status status = step->call(script);
         const bool has_failed = stop_injecting();
-        /* A fence that a query could not make is made when its ticket is collected. */
+        /* If a query cannot create its fence, the library tries again on collecting the ticket. */
         const bool is_put_off =
             has_failed && status == HIZ_OK && strcmp(recorder.failed_call, "glFenceSync") == 0;
         if (is_put_off && step->waits) {
@@ -109,7 +110,7 @@ static void a_failed_context_leaves_nothing(void **state)
         desc.message[0] = '\0';
         start_injecting(++fail_at);
         const hiz_status status = hiz_context_create(&desc, &context);
-        /* Losing the name of an extension, or a probe for one, need not be fatal. */
+        /* The context may survive a failure that only costs it an optional extension. */
         if (stop_injecting() && status != HIZ_OK) {
             assert_failure_reported("hiz_context_create", status, desc.message);
             assert_null(context);
@@ -162,7 +163,7 @@ static void a_rebuild_out_of_memory_leaves_everything_visible(void **state)
     assert_reasons(pyramid, "VO", .objects = &all->objects);
 }
 
-/* A two-phase frame, with a ticket that is collected only if it is ready. */
+/* Runs a two-phase frame, and collects its ticket without a blocking call to libhiz. */
 static void run_frame(hiz_pyramid *pyramid, const hiz_rebuild_desc *rebuild,
                       const hiz_query_desc *query)
 {

@@ -1,11 +1,11 @@
-/* One broken call for each rule in hiz.h. Each must give its status and a message that names the
- * field, raise no GL error, and write nothing. */
+/* Makes one invalid call for each rule in hiz.h. Each call must return the right status and a
+ * message that names the field, raise no GL error, and write nothing. */
 #include "tests/support/output_set.h"
 
 enum { COUNT = 40, NO_SUCH_NAME = 999999, UNKNOWN = 0x4000 };
 enum { INVALID = HIZ_ERROR_INVALID, UNSUPPORTED = HIZ_ERROR_UNSUPPORTED, LIMIT = HIZ_ERROR_LIMIT };
 
-/* The arguments of every call, all valid until a rule breaks one. */
+/* These are the arguments of every call. All are valid until a rule's test edits one. */
 static struct arguments {
     hiz_pyramid *pyramid;
     hiz_history *history;
@@ -139,7 +139,8 @@ static hiz_status warm_up(void)
     return hiz_pyramid_warm_up(args.pyramid, &args.rebuild, &args.query);
 }
 
-/* Carries on after a wrong answer, so that one run shows them all. */
+/* Counts a wrong answer and carries on, so that one run shows them all. It then restores the valid
+ * arguments. */
 static void check_refusal(hiz_status got, hiz_status wanted, const char *words, const char *message,
                           int line)
 {
@@ -153,7 +154,8 @@ static void check_refusal(hiz_status got, hiz_status wanted, const char *words, 
     args = valid_args;
 }
 
-/* The edits, separated by commas, make `call` give that status and mention those words. */
+/* Applies the edits, which are separated by commas. `call` must then return `status`, with `words`
+ * in its message. */
 #define RULE(call, status, words, ...) ((void)(__VA_ARGS__), REFUSAL(call(), status, words))
 #define REFUSAL(result, status, words)                                                             \
     (last_status = (result),                                                                       \
@@ -163,7 +165,7 @@ static void check_refusal(hiz_status got, hiz_status wanted, const char *words, 
      check_refusal(create_context(), status, words, fixture.desc.message, __LINE__))
 static hiz_status last_status;
 
-/* The call that was being broken works when it is left alone. */
+/* Checks that every refusal was right and wrote nothing, and that `call` works unedited. */
 static void finish_rules(hiz_status (*call)(void))
 {
     assert_int_equal(broken_rules, 0);
@@ -440,7 +442,7 @@ static void array_rules(void **state)
     RULE(query, INVALID, "bounds", bounds->buffer = make_buffer(NULL, 0));
     RULE(query, INVALID, "bounds", bounds->offset = 4);
     RULE(query, INVALID, "bounds", bounds->stride = 28);
-    /* Sums and products that wrap round in 32 or 64 bits. */
+    /* These offsets and strides overflow in 32-bit or 64-bit arithmetic. */
     RULE(query, INVALID, "bounds", bounds->offset = UINT64_MAX - 3);
     RULE(query, INVALID, "bounds", bounds->offset = 1ULL << 32);
     RULE(query, LIMIT, "stride", bounds->stride = 1U << 31, args.objects.count = 3);
@@ -623,7 +625,7 @@ static void four_storage_blocks_rule_out_what_the_capabilities_say(void **state)
     assert_output_set(&args.out, make_random_box_set(COUNT, 1)->reasons);
 }
 
-/* A copy of the descriptor as a newer host would pass it, with two more words. */
+/* Copies the descriptor as a host built against a newer header would pass it, two words longer. */
 static void *lengthened(const void *desc, uint32_t last_word)
 {
     uint32_t size = 0;
@@ -635,7 +637,8 @@ static void *lengthened(const void *desc, uint32_t last_word)
     return words;
 }
 
-/* The same for an older host. The block ends where the descriptor does, for the sanitizer. */
+/* Copies the descriptor as a host built against an older header would pass it. The allocation ends
+ * where the descriptor does, so that AddressSanitizer sees any read past it. */
 static void *shortened(const void *desc, uint32_t size)
 {
     uint32_t *words = scratch(size, 1);
@@ -732,7 +735,7 @@ static void a_size_that_ends_inside_a_field_is_refused(void **state)
         RULE(query, INVALID, words, args.query.objects = CUT(hiz_objects, bounds, &args.objects));
         RULE(query, INVALID, words,
              args.out.outputs.draws = CUT(hiz_draw_list, count, &args.out.draw_list));
-        /* Half of a pointer is never called, even to report the refusal. */
+        /* The library must not call a truncated log pointer, even to report the refusal. */
         args.context.log = (hiz_log)abort;
         assert_int_equal(
             hiz_context_create(CUT(hiz_context_desc, log, &args.context), &(hiz_context *){NULL}),
@@ -781,7 +784,7 @@ static hiz_status get_ticket(void *out)
     return hiz_readback_wait(args.out.outputs.readback, UINT64_MAX, out);
 }
 
-/* Word 1 of each struct is known to the caller. */
+/* `word_1` is the expected value of the field after struct_size. */
 static void assert_fills_any_length(hiz_status (*get)(void *), uint32_t size, uint32_t word_1)
 {
     const uint32_t sizes[] = {8, size, size + 8};

@@ -1,9 +1,9 @@
-/* hiz_pyramid_check(): silent on right conventions, and naming each wrong one. */
+/* hiz_pyramid_check() must accept the right conventions, and name each wrong one. */
 #include "tests/diagnostics/courtyard.h"
 
 enum { NO_GROUND_BOX = YARD_OBJECTS, WITH_GROUND_BOX, WITH_HUGE_BOX };
 
-/* OpenGL's defaults, apart from the fields that are given. */
+/* Fills the fields that are not given with OpenGL's defaults. */
 static hiz_conventions completed(hiz_conventions given)
 {
     given.struct_size = sizeof given;
@@ -60,7 +60,8 @@ typedef struct {
     const char *fix;
 } mistake;
 
-/* With terrain that has no box, with a box for everything, and with one around everything too. */
+/* Tries each mistake three times: with no box for the ground, with a box for everything, and with
+ * an extra box around the whole scene. */
 static void assert_each_named(const mistake *mistakes, size_t count, uint32_t options)
 {
     for (size_t i = 0; i < count; i++) {
@@ -92,7 +93,7 @@ static void a_wrong_flip_or_clip_range_is_named(void **state)
     assert_each_named(mistakes, COUNT_OF(mistakes), 0);
 }
 
-/* A rebuild refuses these mistakes in a perspective matrix. */
+/* The camera is orthographic because a rebuild already refuses these mistakes in perspective. */
 static void an_orthographic_direction_or_layout_is_named(void **state)
 {
     (void)state;
@@ -101,7 +102,7 @@ static void an_orthographic_direction_or_layout_is_named(void **state)
         {{0}, {.depth = HIZ_DEPTH_REVERSED}, ": set conventions.depth to HIZ_DEPTH_STANDARD"}};
     assert_each_named(mistakes, COUNT_OF(mistakes), YARD_ORTHOGRAPHIC);
 
-    /* About the eye it has no translation, so its transpose is orthographic too. */
+    /* Relative to `middle` the matrix has no translation, so its transpose is orthographic too. */
     const courtyard *yard = make_courtyard(3, YARD_ORTHOGRAPHIC);
     const hiz_conventions by_rows =
         completed((hiz_conventions){.matrix_layout = HIZ_MATRIX_ROW_MAJOR});
@@ -239,7 +240,8 @@ static void every_kind_of_pyramid_is_checked(void **state)
     }
 }
 
-/* Objects that are read wrongly would fit neither the right pyramid nor, flipped, the wrong one. */
+/* If the objects were misread, the check would reject the right pyramid or fail to diagnose the
+ * flipped one. */
 static void assert_objects_are_read(const courtyard *yard, hiz_objects objects)
 {
     objects.count = YARD_OBJECTS;

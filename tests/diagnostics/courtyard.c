@@ -1,6 +1,7 @@
 #include "tests/diagnostics/courtyard.h"
 
-/* Half of the view's width and height, at a distance of 1 or for the orthographic camera. */
+/* These are half the view's width and height: first for the perspective camera at a distance of 1,
+ * then for the orthographic one. */
 static const double half_sizes[2][2] = {{0.9, 0.6}, {18, 12}};
 
 static double dot(const double a[3], const double b[3])
@@ -79,7 +80,8 @@ courtyard *make_courtyard(uint64_t seed, uint32_t options)
     return yard;
 }
 
-/* From 0 at the near plane to 1 at the far one, times w: slope * distance + offset. */
+/* Depth runs from 0 at the near plane to 1 at the far plane, and depth * w is slope * distance +
+ * offset. */
 typedef struct {
     double slope, offset;
 } depth_line;

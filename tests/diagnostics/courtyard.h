@@ -15,8 +15,8 @@ enum {
 #define YARD_FAR 200.0
 
 typedef struct {
-    /* The objects are cubes, or the balls within those. After them comes the ground's box, and
-     * then a huge one around everything. */
+    /* The objects are cubes, or the balls inscribed in them. The last two boxes are the ground's
+     * and a huge one around everything. */
     box boxes[YARD_OBJECTS + 2];
     double eye[3], axes[3][3]; /* right, up and ahead */
     bool is_orthographic;
@@ -26,10 +26,10 @@ typedef struct {
 enum { YARD_ORTHOGRAPHIC = 1, YARD_ONLY_BALLS = 2, YARD_NO_GROUND = 4 };
 courtyard *make_courtyard(uint64_t seed, uint32_t options);
 
-/* What a host with those conventions draws with. It takes positions relative to `origin`. */
+/* Returns the world-to-clip matrix under those conventions, for positions relative to `origin`. */
 matrix courtyard_matrix(const courtyard *yard, const hiz_conventions *conventions,
                         const double *origin);
-/* The same without the view matrix. */
+/* Returns the perspective camera's projection alone, without the view matrix. */
 matrix courtyard_projection(void);
 float *courtyard_depth(const courtyard *yard, const hiz_conventions *conventions);
 

@@ -1,11 +1,11 @@
-/* The self-test against faulty drivers, which are made by rewriting the shaders on their way in. */
+/* Runs the self-test on faulty drivers, which are simulated by rewriting the shaders' text. */
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier): for open_memstream */
 #include "tests/support/support.h"
 
 /* Wherever the shader text has `find`, the driver compiles `replacement`. */
 typedef struct {
     const char *find, *replacement;
-    const char *macro; /* that the replacement may use */
+    const char *macro; /* a #define that the replacement may use */
 } fault;
 
 static fault injected;

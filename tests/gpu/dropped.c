@@ -1,13 +1,13 @@
-/* Work that conditional rendering drops spoils nothing later. */
+/* Work that conditional rendering drops must not corrupt any later frame. */
 #include "tests/support/api_script.h"
 
-/* Large enough for the rebuild to take several groups. */
+/* At this size a rebuild takes several workgroups. */
 enum { LARGE = 256 };
 
 static GLuint nothing_passed;
 
-/* Has the driver drop all work where it can be made to. Otherwise the recorder drops it, after
- * letting `kept` dispatches through, as GL_QUERY_NO_WAIT may. */
+/* With `by_driver`, real conditional rendering drops all work, if the driver has it. Otherwise the
+ * recorder drops the work after letting `kept` dispatches through, as GL_QUERY_NO_WAIT may. */
 static void start_dropping(bool by_driver, unsigned kept)
 {
     if (!by_driver || (fixture.options.es && !epoxy_has_gl_extension("GL_NV_conditional_render"))) {
@@ -49,7 +49,8 @@ static float top_of(hiz_pyramid *pyramid)
 static void a_dropped_rebuild_never_pairs_old_depth_with_a_new_matrix(void **state)
 {
     (void)state;
-    /* The same world in a mirror: either picture with the other's matrix swaps the answers. */
+    /* The second frame mirrors the first, so pairing the depth of one with the matrix of the other
+     * would swap the results. */
     matrix mirror = *scene_matrix();
     mirror.m[0] *= -1;
     mirror.m[12] *= -1;
@@ -125,7 +126,8 @@ static void assert_casters(const api_script *script, const hiz_depth_source *sou
     assert_output_set(out, parse_reasons(letters));
 }
 
-/* A frame through every handle, with the wall on the other side, so that nothing stale fits. */
+/* Runs a frame through every handle. The wall is on the other side, so stale data gives wrong
+ * results. */
 static void assert_mirrored_frame(api_script *script)
 {
     const size_t mark = release_mark();
@@ -160,7 +162,7 @@ static void assert_mirrored_frame(api_script *script)
     release_since(mark);
 }
 
-/* Takes the tour, and drops one step of it. Returns the number of that step's dispatches. */
+/* Runs the API script and drops the work of one step. Returns that step's number of dispatches. */
 static unsigned drop_step(const api_step *dropped, bool by_driver, unsigned kept)
 {
     const size_t mark = release_mark();

@@ -1,4 +1,5 @@
-/* libhiz as a guest in the host's GL context: its state, its errors and its barriers. */
+/* libhiz shares the host's GL context. It must preserve the host's state and errors, and issue the
+ * barriers that the host's reads need. */
 #include "tests/support/api_script.h"
 #include "tests/support/host_state.h"
 
@@ -308,7 +309,7 @@ static unsigned dispatches_of_a_rebuild(uint32_t width, uint32_t height, uint32_
 static void a_rebuild_is_one_dispatch_and_its_mipmap_two_more(void **state)
 {
     (void)state;
-    /* The 13 levels of the largest go through 4 image units on the least of ES drivers. */
+    /* The largest size has 13 levels, and an ES driver may have only 4 image units for them. */
     const unsigned mipmap_dispatches = fixture.options.es ? 4 : 2;
     const bool has_atomics = fixture.capabilities.features & HIZ_FEATURE_IMAGE_ATOMICS;
     const uint32_t sizes[][2] = {{1, 1}, {64, 64}, {640, 360}, {4096, 70}};
@@ -320,7 +321,7 @@ static void a_rebuild_is_one_dispatch_and_its_mipmap_two_more(void **state)
     }
 }
 
-/* The bindings to put back then name objects that the call itself deletes. */
+/* The resize deletes objects that are still bound, so it must not restore those bindings. */
 static void storage_that_is_still_bound_can_be_replaced(void **state)
 {
     (void)state;

@@ -1,5 +1,6 @@
-/* The host may update its buffers as soon as a call returns. Only a real GPU can get that wrong, so
- * the recorder also plays NVIDIA's driver, which waits only for buffers that are still bound. */
+/* The host may update its buffers as soon as a call returns. Only a real GPU can reorder that
+ * update, so the recorder also models NVIDIA's driver, which waits only for buffers that are still
+ * bound. */
 #include "tests/support/api_script.h"
 
 enum { FIRST_SPARE = 48, MANY = 70 };
@@ -34,7 +35,7 @@ typedef struct {
     box_set *boxes;
     hiz_array transforms, indices;
     output_set *out;
-    guarded erased; /* by the host, after the query has written it */
+    guarded erased; /* the host overwrites it after the query has written it */
 } frame;
 
 static void make_frame(frame *f)
@@ -56,7 +57,7 @@ static void overwrite(const hiz_array *array, size_t bytes)
     write_buffer(array->buffer, array->offset, memset(scratch(bytes, 1), 0x7F, bytes), bytes);
 }
 
-/* With more buffers than there are spare bindings, so that some must give theirs up. */
+/* The test uses more buffers than there are spare bindings, so some buffers lose their binding. */
 static void updates_do_not_overtake_queued_queries(void **state)
 {
     (void)state;
@@ -109,7 +110,7 @@ static unsigned spares_in_use(void)
     return count;
 }
 
-/* A new context, on this driver's version under another vendor's name. */
+/* Switches to a new context that sees this driver's version with another vendor's name. */
 static void imitate_driver(const char *vendor)
 {
     char *version = scratch(64, 1);
@@ -202,7 +203,7 @@ static void the_hosts_own_high_bindings_are_left_alone(void **state)
     imitate_driver("NVIDIA");
     hiz_pyramid *pyramid = make_wall_pyramid();
     assert_reasons(pyramid, "VO", .objects = &all->objects);
-    /* One of them holds this very buffer already. */
+    /* The host takes every spare binding, including the one where libhiz left this buffer. */
     for (GLint i = FIRST_SPARE; i < end; i++)
         glBindBufferBase(GL_SHADER_STORAGE_BUFFER, i, all->bounds.buffer);
     const box_set *other = make_box_set("OV");

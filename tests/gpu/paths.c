@@ -1,5 +1,5 @@
-/* Which of the paths that depend on the driver a rebuild and a query really take. Each one taken
- * prints "takes the path: NAME", so that a run that is meant for a path can prove it. */
+/* Finds out which driver-dependent code paths a rebuild and a query really take. Each path taken
+ * prints "takes the path: NAME", so that a CI run can prove that it covers the path. */
 #include "tests/support/support.h"
 
 enum { WIDTH = 300, HEIGHT = 140, MAX_SHADER_PARTS = 16 };
@@ -29,7 +29,7 @@ static void watched_dispatch(GLuint x, GLuint y, GLuint z)
     glDispatchCompute(x, y, z);
 }
 
-/* A kernel is compiled when it is first dispatched. */
+/* A kernel is compiled when it is first dispatched, so the log shows which kernels ran. */
 static void watch_log(void *user, uint32_t level, const char *message)
 {
     (void)user;
@@ -77,7 +77,7 @@ static image noise(void)
     return make_noise(&(rng){1}, WIDTH, HEIGHT);
 }
 
-/* Builds it in a new context, whose shaders all start with `text`. */
+/* Builds a pyramid in a new context, whose shaders all start with `text`. */
 static hiz_pyramid *build_watched_pyramid(const char *text, uint32_t mipmap)
 {
     hiz_context_desc desc = fixture.desc;
@@ -95,7 +95,7 @@ static hiz_pyramid *build_watched_pyramid(const char *text, uint32_t mipmap)
     return pyramid;
 }
 
-/* With transforms and a live count, which take the most storage blocks. */
+/* The query has transforms and a live count, because those need the most storage blocks. */
 static hiz_status query_one_box(hiz_pyramid *pyramid)
 {
     const box bounds = {{1, 1, 0}, {2, 2, 0}};
@@ -149,7 +149,8 @@ static void kernels_stay_within_the_drivers_limits(void **state)
     announce("four-storage-blocks", dispatched.most_storage_blocks == 4);
 }
 
-/* A query's shuffles change no result, so this makes them an error in the shader. */
+/* A query gives the same results with or without shuffles, so the test detects them by making them
+ * a compile error. */
 static void queries_shuffle_where_there_are_subgroups(void **state)
 {
     (void)state;
@@ -160,7 +161,8 @@ static void queries_shuffle_where_there_are_subgroups(void **state)
     announce("query-shuffles", status == HIZ_ERROR_DRIVER);
 }
 
-/* The shader chooses as it runs. Shuffles that fetch nothing spoil the levels if it uses them. */
+/* The shader chooses its path at run time. The test replaces shuffles with no-ops, which corrupt
+ * the levels only if the shader uses them. */
 static void rebuilds_shuffle_in_subgroups_of_sixteen_or_more(void **state)
 {
     (void)state;

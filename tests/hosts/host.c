@@ -1,6 +1,5 @@
-/* The least that a host can be. Of libhiz it knows hiz.h, and it is either linked to the library
- * or, with -DDLOPEN, opens $HIZ_LIBRARY. It has a glad of its own, which libhiz must leave alone.
- */
+/* This minimal host sees only hiz.h. It is either linked to the library or, with -DDLOPEN, opens
+ * $HIZ_LIBRARY. It has its own glad symbols, which libhiz must leave alone. */
 #include "tools/headless.h"
 
 #include <dlfcn.h>
@@ -17,7 +16,7 @@ static void *library;
 
 #define EXPECT(condition) expect(condition, #condition)
 
-/* With -rdynamic, these would take the place of any that libhiz exported. */
+/* With -rdynamic, these symbols would override any of the same name that libhiz exported. */
 void (*glad_glDispatchCompute)(void) = abort;
 int gladLoadGLContext(void);
 int gladLoadGLContext(void)

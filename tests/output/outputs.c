@@ -1,4 +1,4 @@
-/* Every form in which a query answers, alone and together. */
+/* Tests every kind of query output, alone and in combination. */
 #include "tests/support/output_set.h"
 
 static void assert_outputs(hiz_pyramid *pyramid, uint32_t count, output_set_options options)
@@ -11,7 +11,8 @@ static void assert_outputs(hiz_pyramid *pyramid, uint32_t count, output_set_opti
     release_since(mark);
 }
 
-/* Below TIGHT, a list that is the only output is written by the test itself. */
+/* Below TIGHT, the query kernel writes a list directly if it is the only output, so each list is
+ * also tried alone. */
 static void assert_lists(hiz_pyramid *pyramid, uint32_t count, output_set_options options)
 {
     assert_outputs(pyramid, count, options);
@@ -244,7 +245,7 @@ static void draw_commands(const output_set *out, bool indexed)
             glMultiDrawElementsIndirectCountARB(GL_POINTS, GL_UNSIGNED_INT, first, count, DRAWN, 0);
         else
             glMultiDrawArraysIndirectCountARB(GL_POINTS, first, count, DRAWN, 0);
-        /* Mesa 22.3 would take the count of plain indirect draws from it too. */
+        /* Mesa 22.3 would also apply this buffer's count to plain indirect draws. */
         glBindBuffer(GL_PARAMETER_BUFFER_ARB, 0);
         return;
     }

@@ -1,4 +1,4 @@
-/* Arrays that share a buffer: refused exactly where two outputs share a byte. */
+/* Arrays may share a buffer. A call is refused exactly when two outputs share a byte. */
 #include "tests/support/output_set.h"
 
 enum { WORDS_IN_BUFFER = 1024 };
@@ -11,7 +11,7 @@ static hiz_array field(const guarded *buffer, uint32_t first_word, uint32_t stri
     return array;
 }
 
-/* Marks the words of a random array, and says whether any was marked before. */
+/* Places an array at random and marks its words. Returns whether any was marked before. */
 static bool claim(rng *r, const guarded *buffer, bool *owned, uint32_t count, uint32_t words,
                   hiz_array *array)
 {

@@ -100,7 +100,7 @@ static void a_busy_gpu_gives_pending_without_a_wait(void **state)
     set_quirks((recorder_quirks){.busy_polls = 3});
     hiz_ticket ticket = {.struct_size = sizeof ticket};
     unsigned polls = 0;
-    /* Nothing here flushes, so the library must. */
+    /* The test never flushes, so this loop ends only if the library does. */
     while (hiz_readback_poll(ring, &ticket) == HIZ_PENDING && polls < 100000000)
         polls++;
     assert_true(polls >= 3);

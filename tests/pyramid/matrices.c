@@ -1,4 +1,4 @@
-/* A matrix is refused where it proves a mistake, and no engine's real one ever is. */
+/* A matrix that is provably wrong must be refused, and a real engine's matrix never. */
 #include "tests/support/cameras.h"
 #include "tests/support/wall_scene.h"
 
@@ -10,7 +10,7 @@ typedef struct {
     hiz_pyramid *pyramid;
 } host;
 
-/* One for each direction, clip range and layout. */
+/* Makes a host for each combination of depth direction, clip range and matrix layout. */
 static host *make_hosts(uint32_t flags)
 {
     host *hosts = scratch(8, sizeof *hosts);
@@ -36,7 +36,7 @@ static hiz_status offer(hiz_pyramid *pyramid, dmat4 camera, const hiz_convention
         NULL);
 }
 
-/* Often on an axis or in a plane, as hand-placed cameras are. */
+/* The point often lies on an axis or in a coordinate plane, as cameras in real scenes do. */
 static dvec4 random_point(rng *r, double reach)
 {
     dvec4 point = {{0, 0, 0, 1}};
@@ -67,7 +67,7 @@ static dmat4 random_camera(rng *r)
     dmat4 view =
         random_chance(r, 0.2) ? widened(&identity_matrix) : random_view(r, random_scale(r, 1, 1e7));
     if (random_chance(r, 0.2)) {
-        /* As an inverse in floats leaves it. */
+        /* Inverting a matrix in floats leaves such noise in its last row. */
         for (int column = 0; column < 3 && random_chance(r, 0.5); column++)
             view.at[3][column] = random_between(r, -1e-8, 1e-8);
         return product(orthographic(random_scale(r, 1, 1000), aspect, 0, random_scale(r, 1, 1e4)),
@@ -165,7 +165,7 @@ static void every_matrix_argument_is_checked(void **state)
         .outputs = HIZ_DESC(hiz_outputs, .readback = make_readback(1)));
     assert_refused(hiz_query_aabbs(make_wall_pyramid(), &query), HIZ_ERROR_INVALID,
                    "frustum_matrix is transposed");
-    query.frustum_matrix = reversed.m; /* a frustum has no direction */
+    query.frustum_matrix = reversed.m; /* depth direction does not matter to a frustum */
     assert_ok(hiz_query_aabbs(make_wall_pyramid(), &query));
 
     hiz_litmap *litmap = NULL;

@@ -1,4 +1,5 @@
-/* The standard mipmapped texture, read as a host's shader would, against the CPU reference. */
+/* Reads the standard mipmapped texture as a host's shader would, and compares it with the CPU
+ * reference. */
 #include "tests/support/support.h"
 
 static uint32_t chain_length(uint32_t width, uint32_t height)

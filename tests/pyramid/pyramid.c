@@ -6,7 +6,7 @@ enum { WIDTH = 150, HEIGHT = 67 };
 static const GLenum formats[] = {GL_DEPTH_COMPONENT16,  GL_DEPTH_COMPONENT24, GL_DEPTH24_STENCIL8,
                                  GL_DEPTH_COMPONENT32F, GL_DEPTH32F_STENCIL8, GL_R32F};
 
-/* Each test runs once for each kind, which is its state. */
+/* Each test runs once for each kind of pyramid. The kind is passed as cmocka's state. */
 static hiz_pyramid_desc desc_for(void **state)
 {
     return (hiz_pyramid_desc){
@@ -77,7 +77,7 @@ static void every_format_matches(void **state)
 
 static void the_margin_follows_the_format(void **state)
 {
-    /* The nearer box may round to the wall's value in 16 bits, but in no other format. */
+    /* A box at `within_a_step` may round to the wall's depth in 16 bits, but in no other format. */
     const float wall = stored_depth(GL_DEPTH_COMPONENT16, 0.25F);
     const float within_a_step = wall + 0.9F / 65535;
     hiz_pyramid *pyramid = make_pyramid(desc_for(state));
@@ -112,7 +112,8 @@ static void odd_depths_are_clamped_and_nan_is_far(void **state)
         for (size_t i = 0; i < COUNT_OF(odd); i++) {
             const image given = make_noise(&r, WIDTH, HEIGHT);
             const image meant = crop(given, 0, 0, WIDTH, HEIGHT);
-            /* Single pixels in each place of a block, and a whole tile. */
+            /* The odd depth fills one whole tile, and single pixels at various places in a
+             * block. */
             for (uint32_t spot = 0; spot < 16; spot++) {
                 const uint32_t size = spot ? 1 : 64;
                 const uint32_t x = spot ? 64 + 5 * spot : 0;
@@ -156,7 +157,8 @@ static void nothing_lingers_from_earlier_rebuilds(void **state)
     hiz_pyramid *pyramid = make_pyramid(desc);
     const image ends = make_image(desc.width, desc.height, 0);
     fill_rectangle(ends, 0, 0, desc.width, 100, 1);
-    /* Runs of either parity, with no wait between their rebuilds. */
+    /* Rebuilds alternate between two copies of the top levels, so try both odd and even numbers of
+     * them, with no wait in between. */
     for (int run = 1; run <= 4; run++) {
         for (int i = 0; i < run; i++)
             rebuild_from_texture(pyramid, GL_DEPTH_COMPONENT32F, ends);

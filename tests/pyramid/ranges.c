@@ -21,7 +21,8 @@ static const range *query_ranges(hiz_pyramid *pyramid, uint32_t view, const rect
     return (const range *)read_guarded(&ranges);
 }
 
-/* Clips a span to the viewport and widens it to whole blocks; false if nothing is left. */
+/* Clips one axis of a rectangle to the viewport and widens it to whole blocks. Returns false if
+ * nothing is left. */
 static bool widen(int64_t start, int64_t length, uint32_t size, uint32_t block, uint32_t extent[2])
 {
     const int64_t low = start > 0 ? start : 0;

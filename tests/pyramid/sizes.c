@@ -1,7 +1,7 @@
 /* Both kinds of pyramid against the CPU reference, at every small size and at screen sizes. */
 #include "tests/support/support.h"
 
-/* Builds from noise, which lies at an odd place in a larger texture if `inset`. */
+/* Builds a pyramid from noise. With `inset`, the noise is a viewport within a larger texture. */
 static void check_size(rng *r, hiz_pyramid_desc desc, uint32_t depth, bool inset)
 {
     const size_t mark = release_mark();

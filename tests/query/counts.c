@@ -1,4 +1,4 @@
-/* Counts from none to more than one dispatch, or one storage block, can hold. */
+/* Tests object counts from zero to more than fit one dispatch or one storage block. */
 #include "tests/support/output_set.h"
 
 static hiz_array hidden_but_the_last(uint32_t count)
@@ -35,7 +35,7 @@ static void only_the_last_box_is_visible(void **state)
     }
 }
 
-/* One more than a float counts, and than 65,536 groups of 256 cover. */
+/* This count is the first that a float cannot hold, and exceeds 65,536 workgroups of 256. */
 static void only_the_last_of_16777217_is_visible(void **state)
 {
     (void)state;
@@ -72,7 +72,7 @@ static void only_the_last_of_16777217_is_visible(void **state)
     assert_memory_equal(read_guarded(&indices), WORDS(COUNT + 6, GUARD_WORD), 8);
 }
 
-/* Two frames of every output, the second of which replays the first. */
+/* Runs a query with a history and then its replay, and checks every output of both. */
 static void assert_two_phases(const box_set *all, output_set_options options)
 {
     hiz_pyramid *pyramid = make_wall_pyramid();

@@ -1,4 +1,5 @@
-/* A tree of static objects answers as the flat query does, with fewer tests. */
+/* A hierarchy is a BVH over static objects. It must answer as the flat query does, in fewer
+ * tests. */
 #include "shaders/jobs.h"
 #include "tests/support/output_set.h"
 
@@ -17,7 +18,7 @@ static const uint32_t *query_bvh(hiz_pyramid *pyramid, hiz_query_desc desc, cons
     return reasons;
 }
 
-/* What is outside may take its subtree's reason. */
+/* The BVH may report an object outside the view as occluded, if its whole subtree is. */
 static void assert_same_reasons(const uint32_t *bvh, const uint32_t *flat, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
@@ -79,7 +80,8 @@ static void far_outliers_do_not_spoil_the_bvh(void **state)
     }
 }
 
-/* Its counter of listed runs is zeroed only now and then. */
+/* The counter of the BVH's work queue is reset only rarely, so this runs enough queries to reach a
+ * reset. */
 static void a_bvh_serves_thousands_of_queries(void **state)
 {
     (void)state;
@@ -117,7 +119,7 @@ static void each_output_works_alone(void **state)
     assert_memory_equal(ticket.results, WORDS(0, 1, 0, 0, 1, 1, 0, 0, 0, 1), 40);
 }
 
-/* Under the stage's matrix, whether the box is in front of the depth at some pixel's centre. */
+/* Returns whether the box is in front of the depth at any pixel centre, under scene_matrix(). */
 static bool shows(box one, image picture)
 {
     for (int y = 0; y < SCENE_SIZE; y++)
@@ -154,7 +156,8 @@ static void it_is_as_tight_as_the_flat_query_and_hides_nothing_visible(void **st
     }
 }
 
-/* Only if so many leaves are reached does a group of the descent take them in turns. */
+/* A workgroup of the TIGHT kernel loops over several batches only when this many leaves are
+ * reached. */
 static void a_large_bvh_starts_every_query_afresh(void **state)
 {
     (void)state;
@@ -186,7 +189,7 @@ static void a_large_bvh_starts_every_query_afresh(void **state)
 static void hidden_subtrees_are_skipped(void **state)
 {
     (void)state;
-    /* A field four times as wide as the view, in an order that is no help. */
+    /* The grid of boxes is four times as wide as the view, and its order is scrambled. */
     enum { SIDE = 256, COUNT = SIDE * SIDE };
     box *boxes = scratch(COUNT, sizeof *boxes);
     for (uint32_t i = 0; i < COUNT; i++) {
@@ -209,7 +212,7 @@ static void hidden_subtrees_are_skipped(void **state)
     assert_in_range(tests, 1, half_open - SCENE_SIZE * SCENE_SIZE / 2);
 }
 
-/* Among many hidden boxes, so that a subtree could swallow it. */
+/* Puts the box among many hidden ones, where it could be wrongly culled with its subtree. */
 static void assert_odd_one_out(box odd, hiz_query_desc desc, char reason)
 {
     enum { COUNT = 5000, ODD = 1234 };
@@ -254,7 +257,8 @@ static void an_invalid_pyramid_hides_no_subtree(void **state)
 static void other_shapes_and_layouts_are_copied(void **state)
 {
     (void)state;
-    /* A spare word, the half-sizes, whose last is also a radius, and the centre. */
+    /* Each object has a spare word, three half-sizes and a centre. The last half-size doubles as a
+     * sphere's radius. */
     const float objects[][7] = {{NAN, 5, 2, 0.1F, 28, 20, 0.5F},
                                 {NAN, 2, 2, 0.1F, 28, 20, 0.5F},
                                 {NAN, 2, 2, 0.35F, 10, 20, 0.5F}};
@@ -280,7 +284,7 @@ static void several_views_share_one_traversal(void **state)
     hiz_query_desc desc = {.hierarchy = make_hierarchy(&all->objects)};
     for (desc.view_mask = 1; desc.view_mask < 8; desc.view_mask += 2) {
         const uint32_t *bits = query_words(pyramid, desc, all->count, HIZ_RESULT_VIEW_BITS);
-        /* Each view shows the boxes that have one of the three reasons on the stage. */
+        /* A box shows in exactly one view, which follows from its reason in the wall scene. */
         for (uint32_t i = 0; i < all->count; i++)
             assert_int_equal(bits[i], 1U << (all->reasons[i] - 1) & desc.view_mask);
     }
@@ -315,7 +319,7 @@ static void tests_add_up_over_views_but_not_over_queries(void **state)
 static void a_new_camera_sees_past_the_old_view(void **state)
 {
     (void)state;
-    /* Twice as wide, from x = 0: it takes in what lies outside the stage. */
+    /* This view is twice as wide, from x = 0, so it includes the boxes outside the wall scene. */
     const matrix wide = pixel_matrix(2 * SCENE_SIZE, SCENE_SIZE);
     const box_set *all = make_random_box_set(3000, 1);
     const hiz_query_desc desc = {.hierarchy = make_hierarchy(&all->objects),

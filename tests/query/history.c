@@ -9,7 +9,8 @@ static void assert_replay(hiz_history *history, const hiz_objects *objects, cons
     assert_output_set(out, parse_reasons(letters));
 }
 
-/* Objects placed as `now` give `early` in step 1 and `late` in step 3. */
+/* `now` places the objects. `early` is the expected result of the replay, and `late` that of the
+ * query after it. */
 static void assert_frame(hiz_pyramid *pyramid, hiz_history *history, const char *now,
                          const char *early, const char *late)
 {
@@ -152,7 +153,7 @@ static void view_bits_are_handed_out_view_by_view(void **state)
 
 enum { MOST = 1500 };
 
-/* Sometimes stands still, and sometimes cuts, resizes or loses its depth. */
+/* Moves the camera and resizes the pyramid, invalidates it, or leaves it alone, at random. */
 static void change_view(rng *r, hiz_pyramid *pyramid)
 {
     if (random_chance(r, 0.1))
@@ -177,7 +178,7 @@ static const uint32_t *run_phase(hiz_pyramid *pyramid, hiz_query_desc desc, uint
     return reasons;
 }
 
-/* Adds how often each reason came up in step 3 to `seen`. */
+/* Counts in `seen` how often the second phase gave each reason. */
 static void assert_random_frame(rng *r, hiz_pyramid *pyramid, hiz_query_desc desc, uint32_t count,
                                 unsigned *seen)
 {

@@ -1,4 +1,4 @@
-/* The host's objects as they come: every shape, layout and transform. */
+/* Tests every shape, memory layout and transform in which a host can pass its objects. */
 #include "tests/support/output_set.h"
 
 #define OBJECTS(number, ...) .objects = HIZ_DESC(hiz_objects, .count = number, __VA_ARGS__)
@@ -25,7 +25,7 @@ static void boxes_by_centre_and_extent(void **state)
     assert_shapes(HIZ_SHAPE_CENTER_EXTENT, ARRAY_OF(boxes), "OVVXVVO");
 }
 
-/* Depth runs over 64 units too, so that spheres are round. The wall stands at 16. */
+/* Here z also spans 64 world units, so that spheres are round. The wall stands at z = 16. */
 static hiz_pyramid *make_cubic_wall_pyramid(void)
 {
     matrix view = *scene_matrix();
@@ -84,7 +84,7 @@ static void doubtful_bounds_are_visible(void **state)
         size_t count = 1;
         for (size_t i = 0; i < floats * COUNT_OF(poisons); i++)
             all[count++][i % floats] = poisons[i / floats];
-        /* Min above max, or a size below zero. */
+        /* These bounds have their minimum above their maximum, or a negative size. */
         for (size_t i = 3; i < floats; i++, count++)
             all[count][i] = shape == HIZ_SHAPE_MIN_MAX ? all[count][i - 3] - 0.01F : -0.01F;
         memset(letters + 1, 'V', count - 1);
@@ -99,7 +99,8 @@ typedef struct {
     int32_t second_offset;
 } layout;
 
-/* The boxes among words that would read as NaN, ending with the last byte that is needed. */
+/* Lays the boxes out with NaN in every gap. The array ends at the last byte that is needed, to
+ * expose any read past it. */
 static hiz_array lay_out(const box_set *all, layout place, bool in_memory)
 {
     const int32_t second = place.second_offset;
@@ -157,14 +158,14 @@ static void memory_is_not_needed_after_the_call(void **state)
         assert_output_set(output_sets[i], parse_reasons(plans[i]));
 }
 
-/* Three rows of four. */
+/* An affine transform is three rows of four. */
 typedef float affine[3][4];
 
 /* clang-format off */
 #define MOVE(x, y, z) {{1, 0, 0, x}, {0, 1, 0, y}, {0, 0, 1, z}}
 /* clang-format on */
 
-/* A rod from the origin along +x, and what each transform makes of it. */
+/* The rod runs from the origin along +x. The comments say what each transform does to it. */
 static const box rod = {{0, -1, -0.02F}, {12, 1, 0.02F}};
 static const affine rod_transforms[] = {
     MOVE(8, 20, 0.5F),
@@ -172,7 +173,7 @@ static const affine rod_transforms[] = {
     MOVE(8, 20, 0.1F),
     MOVE(8, 80, 0.5F),
     {{0, -1, 0, 26}, {1, 0, 0, 20}, {0, 0, 1, 0.5F}},    /* turned to +y */
-    {{0, -1, 0, 40}, {1, 0, 0, -8}, {0, 0, 1, 0.5F}},    /* and so reaching into the view */
+    {{0, -1, 0, 40}, {1, 0, 0, -8}, {0, 0, 1, 0.5F}},    /* turned, and reaching into the view */
     {{-1, 0, 0, 26}, {0, 1, 0, 20}, {0, 0, 1, 0.5F}},    /* mirrored */
     {{3, 0, 0, 8}, {0, 1, 0, 20}, {0, 0, 1, 0.5F}},      /* stretched */
     {{1, 0, 0, 8}, {0, 1, 0, 20}, {-0.03F, 0, 1, 0.5F}}, /* sheared through the wall */
@@ -268,7 +269,8 @@ static void a_transform_that_is_not_affine_makes_its_object_visible(void **state
 static void a_turned_box_is_tested_as_the_oriented_box(void **state)
 {
     (void)state;
-    /* Along the diagonal, and with its bounding rectangle's far corners open. */
+    /* Both rods lie along a diagonal. The wall's hole is inside both bounding rectangles, but only
+     * the second rod crosses it. */
     const image picture = make_image(SCENE_SIZE, SCENE_SIZE, WALL_DEPTH);
     fill_rectangle(picture, 40, 8, 8, 8, 1);
     hiz_pyramid *pyramid = make_wall_pyramid();
@@ -340,7 +342,8 @@ static void padding_widens_every_side(void **state)
     fill_rectangle(picture, 16, 16, 32, 32, WALL_DEPTH);
     hiz_pyramid *pyramid = make_wall_pyramid();
     rebuild_from_image(pyramid, picture, scene_matrix());
-    /* Three pixels inside each edge of the wall, in its middle, and three outside the view. */
+    /* Four boxes lie three pixels inside the wall's edges, one is in its middle, and the last is
+     * three pixels outside the view. */
     const box boxes[] = {{{19, 30, 0.5F}, {21, 32, 0.6F}}, {{43, 30, 0.5F}, {45, 32, 0.6F}},
                          {{30, 19, 0.5F}, {32, 21, 0.6F}}, {{30, 43, 0.5F}, {32, 45, 0.6F}},
                          {{31, 31, 0.5F}, {33, 33, 0.6F}}, {{67, 30, 0.5F}, {69, 32, 0.6F}}};

@@ -1,10 +1,10 @@
-/* The descent of a TIGHT query, when its groups have all the work that they can get. */
+/* Tests the pyramid traversal of a TIGHT query when every workgroup is fully loaded. */
 #include "shaders/jobs.h"
 #include "tests/support/wall_scene.h"
 
 enum { FULL_LOAD = DESCENT_BUSY_GROUPS * DESCENT_GROUP_OBJECTS };
 
-/* Indices past 16 bits are where OpenGL ES loses a result of low precision. */
+/* On OpenGL ES, an index past 16 bits is truncated if it passes through a low-precision integer. */
 static void a_box_gets_the_same_answer_at_every_index(void **state)
 {
     (void)state;
@@ -30,7 +30,8 @@ enum { RAMP_SIZE = 128 };
 #define RAMP_START 0.25F
 #define RAMP_SLOPE (0.5F / RAMP_SIZE)
 
-/* The plane z = RAMP_START, under a matrix that makes it recede to the right. */
+/* Builds the depth of the plane z = RAMP_START, under a matrix that makes it recede to the
+ * right. */
 static hiz_pyramid *make_ramp(bool has_hole)
 {
     const image picture = make_image(RAMP_SIZE, RAMP_SIZE, 1);
@@ -45,11 +46,11 @@ static hiz_pyramid *make_ramp(bool has_hole)
     return pyramid;
 }
 
-/* They overflow the stack of the group. */
+/* So many hard boxes overflow the workgroup's traversal stack. */
 static void a_workgroup_with_only_hard_boxes_hides_none_that_show(void **state)
 {
     (void)state;
-    /* Only the finest cells can tell that this lies behind the ramp. */
+    /* Only the finest cells can tell that this box lies behind the ramp. */
     const box hard = {{0, 0, RAMP_START + 2.5F * RAMP_SLOPE}, {RAMP_SIZE, RAMP_SIZE, 0.3F}};
     const box easy = {{8, 8, 0.4F}, {9, 9, 0.45F}};
     assert_false(query_boxes(make_ramp(false), (hiz_query_desc){0}, &hard, 1, HIZ_RESULT_FLAG)[0]);

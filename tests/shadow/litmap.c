@@ -1,6 +1,6 @@
-/* Litmaps whose answers are beyond doubt. Unless a test says otherwise the light looks as the
- * stage's camera does, and a floor behind the stage's boxes fills the half that has no wall. So a
- * caster is kept just where the stage shows its box. */
+/* Tests litmaps on scenes with unambiguous answers. Unless a test says otherwise, the light has the
+ * wall scene's camera matrix, and a floor behind the boxes fills the half that has no wall. A
+ * caster is then kept exactly where the wall scene shows its box. */
 #include "tests/support/host_state.h"
 #include "tests/support/litmaps.h"
 #include "tests/support/output_set.h"
@@ -65,7 +65,7 @@ static void assert_in_doubt(hiz_litmap *litmap, const hiz_objects *objects)
     }
 }
 
-/* Four squares cover a square exactly. */
+/* The casters are square, because four N-buffer lookups cover a square exactly. */
 static void assert_like_reference(rng *r, uint32_t width, uint32_t height)
 {
     enum { COUNT = 200 };
@@ -138,7 +138,7 @@ static void padding_reaches_so_far_and_no_further(void **state)
     assert_casters(light_picture(floor_picture(), 3), BOXES_IN_MEMORY(casters, 2), "VO");
 }
 
-/* Floats are 8 apart there, so each origin lies almost 4 from the nearest. */
+/* Floats are 1/8 apart at this distance, so neither origin can be held exactly in a float. */
 static void receivers_and_casters_share_a_double_origin(void **state)
 {
     (void)state;
@@ -243,7 +243,8 @@ static void every_output_and_form_of_object_works(void **state)
                    "VO-");
 }
 
-/* A lamp at the origin, and a wall at z = -10 that a camera at z = 10 sees up to 20 either side. */
+/* The light is at the origin. A camera at z = 10 sees a wall at z = -10, up to 20 units to either
+ * side. */
 static hiz_litmap *light_wall_from_six_faces(void)
 {
     const matrix frustum = perspective_matrix();
@@ -310,8 +311,8 @@ static void the_lights_own_depth_culls_what_it_hides(void **state)
     assert_memory_equal(&got.intervals[1], FLOATS(0, 0), sizeof(interval));
 }
 
-/* For each caster: whether it is kept, its interval, and whether the test for occlusion shows it.
- */
+/* Returns four floats for each caster: whether it is kept, its interval, and whether the occlusion
+ * test finds it visible. */
 static const float *ask_in_shader(const box *casters, uint32_t count)
 {
     static const char host[] =

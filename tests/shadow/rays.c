@@ -1,6 +1,7 @@
-/* The promise for casters, in random worlds: a ray is traced in double precision from every
- * receiver to the light, and each box that it meets must be kept, with the receiver in its
- * interval. HIZ_TEST_WORLDS, HIZ_TEST_SEED   for longer or other runs */
+/* Tests the promise for shadow casters in random worlds. A ray is traced in double precision from
+ * every receiver to the light. Each box that it hits must be kept, with the receiver in its
+ * interval.
+ *   HIZ_TEST_WORLDS, HIZ_TEST_SEED   how many worlds, and the first one's seed */
 #include "tests/support/litmaps.h"
 #include "tests/support/world/world.h"
 
@@ -8,8 +9,8 @@ enum { CASTERS = 96 };
 
 typedef struct {
     dvec4 start, step; /* towards the light, relative to the origin */
-    double steps;      /* to the light */
-    double depth;      /* of the receiver, in the light's window, unclamped */
+    double steps;      /* the distance to the light, in steps */
+    double depth;      /* the receiver's window depth for the light, unclamped */
 } ray;
 
 typedef struct {
@@ -35,7 +36,7 @@ static double unclamped_depth(const camera *view, double device_z, double w)
     return range[0] + (device_z - low) / (1 - low) * ((double)range[1] - range[0]);
 }
 
-/* The device z of the point on that line of sight whose clip w is given. */
+/* Returns the device z of the point on that line of sight that has the given clip w. */
 static double device_z_at_w(const dmat4 *to_world, dvec4 device, double w)
 {
     device.at[2] = 0;
@@ -52,7 +53,7 @@ static bool has_same_z_and_w(const camera *view)
     return is_same;
 }
 
-/* Each is the point that a pixel's depth stands for, before the format rounded it. */
+/* A receiver is the point that a pixel's depth stands for, before the format rounded it. */
 static void find_receivers(world *w)
 {
     const camera *eye = &w->eye;
@@ -73,7 +74,8 @@ static void find_receivers(world *w)
     }
 }
 
-/* Aims at a receiver from any side. Others may then lie behind the light, or past its planes. */
+/* Aims the light at one receiver from a random side. Other receivers may then lie behind the light,
+ * or beyond its clip planes. */
 static void place_light(rng *r, world *w, uint32_t traits)
 {
     const dvec4 focus = w->receivers[random_below(r, w->receiver_count)];
@@ -99,7 +101,8 @@ static bool leads_back(const world *w, const dmat4 *to_world, dvec4 device, dvec
     return distance < 1e-4 * w->eye.wall;
 }
 
-/* The host's lookup may stray from the receiver by the padding. False if it is outside the view. */
+/* The host's shadow lookup may be up to the padding away from the receiver. Returns false if the
+ * lookup is outside the light's view. */
 static bool trace(rng *r, const world *w, const dmat4 *to_world, dvec4 receiver, ray *traced)
 {
     const camera *light = &w->light;
@@ -142,7 +145,8 @@ static bool meets(const ray *traced, const box *caster, const double origin[3])
     return first <= last;
 }
 
-/* Near a receiver: flat or solid, tiny or larger than the scene. Some just touch it. */
+/* The caster lies near a receiver, and sometimes just touches it. It may be flat, tiny or larger
+ * than the scene. */
 static box random_caster(rng *r, const world *w)
 {
     const dvec4 near = w->receivers[random_below(r, w->receiver_count)];

@@ -22,7 +22,7 @@ dmat4 translation(const double offset[3])
         {{1, 0, 0, offset[0]}, {0, 1, 0, offset[1]}, {0, 0, 1, offset[2]}, {0, 0, 0, 1}}};
 }
 
-/* Turns about each axis: often not at all or by very little, which leaves faces edge-on. */
+/* The angle about each axis is often zero or tiny, because that leaves faces edge-on. */
 dmat4 random_rotation(rng *r)
 {
     dmat4 rotation = widened(&identity_matrix);

@@ -17,10 +17,10 @@ matrix narrowed(const dmat4 *wide);
 dmat4 translation(const double offset[3]);
 dmat4 random_rotation(rng *r);
 dmat4 product(dmat4 left, dmat4 right);
-/* Not finite for a singular matrix. */
+/* The result is not finite for a singular matrix. */
 dmat4 inverse(dmat4 m);
 dvec4 apply(const dmat4 *m, dvec4 v);
-/* The same, divided by w. */
+/* Applies the matrix and divides by w. */
 dvec4 project(const dmat4 *m, dvec4 v);
 
 #endif

@@ -1,4 +1,4 @@
-/* The public calls in a working order, for tests of what must hold for each of them. */
+/* A script of the public calls in a valid order, for testing what must hold for every call. */
 #ifndef TESTS_SUPPORT_API_SCRIPT_H
 #define TESTS_SUPPORT_API_SCRIPT_H
 
@@ -13,7 +13,7 @@ typedef struct {
 
     box_set *boxes;
     image picture;
-    GLuint texture, renderbuffer, framebuffer; /* each holds the stage */
+    GLuint texture, renderbuffer, framebuffer; /* each holds the wall scene's depth */
     GLuint rectangle, wall;
     output_set *plain, *from_memory, *draws_only, *replayed, *with_history, *from_bvh, *casters;
     guarded range, intervals;
@@ -23,22 +23,22 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    /* Makes one call, on fixture.context, and no GL call of its own. It may be tried again. */
+    /* Makes one libhiz call on fixture.context, and no GL call of its own. It can be retried. */
     hiz_status (*call)(api_script *script);
-    /* May be NULL. Leaves the bindings alone. */
+    /* Checks the call's results without changing any binding. It may be NULL. */
     void (*check)(api_script *script);
-    bool waits; /* for its own dispatches, and may be repeated */
+    bool waits; /* the call waits for its own dispatches, and may be repeated */
 } api_step;
 
-/* Ends with a null name. */
+/* The list ends with a null name. */
 extern const api_step api_steps[];
 
-/* Makes the host's side, so call it before setting up unusual GL state. */
+/* This creates the host's GL objects, so call it before setting up unusual GL state. */
 api_script *make_api_script(void);
 /* Destroys the handles, as the end of the test would. */
 void end_api_script(api_script *script);
 
-/* Says which step failed. */
+/* The failure's message names the step. */
 void assert_step_status(const api_step *step, hiz_status got, hiz_status wanted);
 
 #endif

@@ -9,7 +9,7 @@ uniform vec3 eye;
 uniform bool multiplies_matrices_first, encodes_vertices;
 uniform float lowest_clip_z;
 flat out int index;
-flat out vec4 corners[3]; // A triangle takes these from its last corner.
+flat out vec4 corners[3]; // A triangle takes these from its provoking vertex.
 out float clip_w;
 
 vec4 corner(int i)

@@ -1,5 +1,5 @@
-// Holds a fragment's depth to what its triangle has within 1/16 pixel of the sample: the most
-// that GL lets corners be snapped by.
+// Clamps a fragment's depth to the range that its triangle has within 1/16 pixel of the sample.
+// GL lets a rasteriser snap vertices by at most that much.
 #include "encoding.glsl"
 
 uniform bool encodes_fragments;
@@ -11,7 +11,7 @@ in float clip_w;
 vec4 polygon[8];
 int count;
 
-// Keeps what has no negative dot product with the plane.
+// Clips the polygon to the side of the plane where the dot product is not negative.
 void clip(vec4 plane)
 {
     vec4 given[8] = polygon;
@@ -42,7 +42,7 @@ void main()
     for (int i = 0; i < count; i++) {
         float depth = encodes_fragments ? encode(polygon[i].w)
                                         : polygon[i].z / polygon[i].w * to_window.x + to_window.y;
-        // Two ULPs wider, since the rasteriser may round in its own way.
+        // The range is two ULPs wider, because the rasteriser may round in its own way.
         low = min(low, depth - abs(depth) * 2.4e-7);
         high = max(high, depth + abs(depth) * 2.4e-7);
     }

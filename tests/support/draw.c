@@ -37,7 +37,7 @@ GLuint draw_into(GLenum target, GLuint name, GLenum format, uint32_t layer)
     return framebuffer;
 }
 
-/* Compiles on first use. Without fragment text, the first text is a compute shader's. */
+/* Compiles the program on first use. If `fragment` is NULL, `first` is a compute shader. */
 static void use_program(GLuint *program, const char *const *first, const char *fragment)
 {
     if (!*program) {

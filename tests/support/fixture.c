@@ -64,7 +64,7 @@ static bool choose_api(headless_options *options)
         options->es = name[0] == 'e';
         options->compatibility = name[0] == 'c';
         options->version = apis[i].version;
-        /* Mesa would hand out its highest version instead. */
+        /* Without the override, Mesa would return its highest version. */
         setenv(options->es ? "MESA_GLES_VERSION_OVERRIDE" : "MESA_GL_VERSION_OVERRIDE",
                apis[i].mesa_version, 0);
         return true;

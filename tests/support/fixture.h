@@ -23,9 +23,9 @@ enum { WINDOW_WIDTH = 96, WINDOW_HEIGHT = 80 };
 
 typedef struct {
     hiz_context *context;
-    hiz_context_desc desc; /* that `context` was made from */
+    hiz_context_desc desc; /* what `context` was made from */
     hiz_capabilities capabilities;
-    headless_options options; /* that `gl` was made from */
+    headless_options options; /* what `gl` was made from */
     headless gl;
 } test_fixture;
 
@@ -43,11 +43,12 @@ int fixture_close(int failures);
 
 /* The number in an environment variable, or `fallback` where it is not set. */
 uint64_t environment_number(const char *name, uint64_t fallback);
-/* Tests that try every size take each nth. */
+/* Tests that loop over every size take only each nth, and this returns n. */
 uint32_t size_step(void);
 
 #define assert_ok(call) assert_status_at(call, HIZ_OK, NULL, __FILE__, __LINE__)
-/* The call gives that status, and the context's message contains `words`, which are not empty. */
+/* Asserts that the call returns `status`, and that the context's message contains `words`, which
+ * must not be empty. */
 #define assert_refused(call, status, words)                                                        \
     assert_status_at(call, status, words, __FILE__, __LINE__)
 void assert_status_at(hiz_status got, hiz_status wanted, const char *words, const char *file,
@@ -57,10 +58,10 @@ void assert_status_at(hiz_status got, hiz_status wanted, const char *words, cons
 void release_later(void (*release)(void *), void *thing);
 size_t release_mark(void);
 void release_since(size_t mark);
-/* Keeps GL objects instead, for as long as the GL context lives. */
+/* Exempts the GL objects made since the mark from release, so they last as long as the context. */
 void keep_since(size_t mark);
 
-/* Zeroed memory, released likewise. */
+/* Returns zeroed memory, which is released after the test. */
 void *scratch(size_t count, size_t size);
 
 #endif

@@ -131,7 +131,7 @@ float stored_depth(GLenum format, float depth)
     return found->greatest ? (float)((double)to_unorm(found, depth) / found->greatest) : depth;
 }
 
-/* ES takes each format's texels in its own type only. */
+/* OpenGL ES accepts only one pixel type for each depth format. */
 static const char *pack_depths(const depth_format *format, const float *depths, size_t count)
 {
     char *texels = scratch(count, format->bytes);

@@ -1,4 +1,4 @@
-/* GL objects for tests, through what OpenGL 3.3 and OpenGL ES 3.1 share. All are released after
+/* Makes GL objects with the calls that OpenGL 3.3 and OpenGL ES 3.1 share. All are released after
  * the test. Making or reading one leaves the host's bindings as they were. */
 #ifndef TESTS_SUPPORT_GL_H
 #define TESTS_SUPPORT_GL_H
@@ -7,10 +7,11 @@
 
 GLuint make_buffer(const void *data, size_t bytes);
 void write_buffer(GLuint buffer, size_t offset, const void *data, size_t bytes);
-/* Issues no barrier: that is the job of whoever wrote the buffer. */
+/* This issues no barrier, because whoever wrote the buffer must do that. */
 void *read_buffer(GLuint buffer, size_t offset, size_t bytes);
 
-/* An output of `count` words between two runs of guard words; it starts as GUARD_WORD too. */
+/* A guarded output has `count` words between two runs of guard words. Every word starts as
+ * GUARD_WORD. */
 #define GUARD_WORD 0xDEADBEEFU
 enum { GUARD_COUNT = 9 };
 typedef struct {
@@ -22,14 +23,14 @@ guarded make_guarded(size_t count);
 /* Fails the test if a guard word has changed. */
 uint32_t *read_guarded(const guarded *output);
 
-/* Only a name. */
+/* Generates a texture name without storage. */
 GLuint make_texture(void);
 /* One level of GL_R32F or of any sized depth format, with GL's default sampler state. The target
  * is GL_TEXTURE_2D, _2D_ARRAY, _CUBE_MAP or _CUBE_MAP_ARRAY; `depths` may be NULL. */
 GLuint make_layered_texture(GLenum target, GLenum format, uint32_t width, uint32_t height,
                             uint32_t layers, const float *depths);
 GLuint make_depth_texture(GLenum format, uint32_t width, uint32_t height, const float *depths);
-/* What such a texture holds after being given `depth`. */
+/* Returns the value that a texture of this format holds after `depth` is stored in it. */
 float stored_depth(GLenum format, float depth);
 
 GLuint make_framebuffer(void);
@@ -37,8 +38,8 @@ GLuint make_renderbuffer(GLenum format, uint32_t width, uint32_t height, int sam
 GLuint make_sampler(void);
 GLuint make_vertex_array(void);
 
-/* A stage is its GL type and a list of texts that ends with NULL. The #version line, default
- * precisions and, on OpenGL 3.3, the extensions that amount to 4.3 are put in front. */
+/* `texts` ends with NULL. The #version line and default precisions are put in front, and on OpenGL
+ * 3.3 so are the extensions that provide the features of 4.3. */
 GLuint make_shader(GLenum type, const char *const *texts);
 /* `second` is 0 for a compute program. */
 GLuint make_program(GLuint first, GLuint second);

@@ -161,7 +161,7 @@ static void clutter_textures(void)
         glBindSampler(unit, sampler);
     }
     glActiveTexture(GL_TEXTURE7);
-    /* Unit 1 stays empty: that has to be put back too. */
+    /* Image unit 1 stays empty, because libhiz must restore an empty binding too. */
     glBindImageTexture(0, layered, 0, GL_FALSE, 2, GL_WRITE_ONLY, GL_R32UI);
     for (GLuint unit = 2; unit < image_units(); unit++)
         glBindImageTexture(unit, layered, 0, GL_TRUE, 0, GL_READ_ONLY, GL_R32F);

@@ -44,7 +44,8 @@ image read_level(hiz_pyramid *pyramid, uint32_t level, uint32_t extreme, uint32_
     return got;
 }
 
-/* Reducing each of a large N-buffer's squares from its pixels would take minutes. */
+/* Derives an N-buffer level from the one below. Reducing every large square from its pixels would
+ * take minutes. */
 static image double_squares(image below, bool greatest, uint32_t apart)
 {
     const image level = make_image(below.width, below.height, 0);

@@ -1,4 +1,4 @@
-/* Holds what a pyramid contains against the CPU reference. */
+/* Compares a pyramid's contents with the CPU reference. */
 #ifndef TESTS_SUPPORT_LEVELS_H
 #define TESTS_SUPPORT_LEVELS_H
 
@@ -12,10 +12,10 @@ void assert_images_equal(image got, image wanted, float tolerance, const char *w
 
 image read_level(hiz_pyramid *pyramid, uint32_t level, uint32_t extreme, uint32_t view);
 
-/* Every level of one extreme is the reduction of `views`, under that HIZ_DEPTH_*. */
+/* Asserts that every level of one extreme is the reduction of `views`. `depth` is a HIZ_DEPTH_*. */
 void assert_extreme(hiz_pyramid *pyramid, uint32_t depth, uint32_t extreme, image views,
                     float tolerance);
-/* The same for every extreme that it holds. */
+/* Asserts the same for every extreme that the pyramid holds. */
 void assert_levels(hiz_pyramid *pyramid, uint32_t depth, image views, float tolerance);
 
 #endif

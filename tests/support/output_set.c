@@ -92,7 +92,8 @@ const uint32_t *read_reasons(const output_set *out)
     return read_guarded(&out->results);
 }
 
-/* The first `elements` of `words` each are `wanted`, and all else is untouched. */
+/* Asserts that the output starts with `elements` elements of `words` words each that match
+ * `wanted`, and that nothing else was written. */
 static void assert_holds(const char *name, const guarded *output, const uint32_t *wanted,
                          uint32_t elements, uint32_t words)
 {
@@ -107,8 +108,9 @@ static void assert_holds(const char *name, const guarded *output, const uint32_t
     }
 }
 
-/* The objects that a list should name. Where any order will do, it follows the list's own, whose
- * first words are `first + step * object`, once each is seen to be visible and not repeated. */
+/* Returns the objects that a list should name. For an unordered list they are taken from the list
+ * itself, after checking that each is visible and appears once. An entry's first word is `first +
+ * step * object`. */
 static uint32_t *listed_objects(const output_set *out, const guarded *list, const uint32_t *reasons,
                                 uint32_t length, uint32_t first, uint32_t step)
 {

@@ -1,4 +1,5 @@
-/* Every output of a query at once, between guard words, and what hiz.h says they should hold. */
+/* An output set holds every output of a query, each between guard words. The assertions compare
+ * them with what hiz.h specifies. */
 #ifndef TESTS_SUPPORT_OUTPUT_SET_H
 #define TESTS_SUPPORT_OUTPUT_SET_H
 
@@ -21,7 +22,7 @@ typedef struct {
     uint32_t base;
     uint32_t precision; /* for query_into() */
     bool ordered;
-    bool uncompacted; /* also wherever the driver cannot compact draws */
+    bool uncompacted; /* forced on where the driver cannot compact draws */
 } output_set_options;
 
 typedef struct {
@@ -37,12 +38,13 @@ typedef struct {
 output_set *make_output_set(uint32_t count, output_set_options options);
 #define OUTPUT_SET(count, ...) make_output_set(count, (output_set_options){__VA_ARGS__})
 
-/* Needs a gap of 0. */
+/* Reads the results. The set's gap must be 0. */
 const uint32_t *read_reasons(const output_set *out);
-/* Also checks that nothing else was written. */
+/* Asserts that every output agrees with the reasons, and that nothing else was written. */
 void assert_output_set(const output_set *out, const uint32_t *reasons);
-/* For a replay of objects that had these reasons: every output holds the same ones, as many as fit
- * the shorter list, and that list reports the overflow. Needs the results. */
+/* Checks the replay of objects that had these reasons. Every output must hold the same objects, as
+ * many as fit the shorter list, and that list must report the overflow. The set must have
+ * results. */
 void assert_replayed_output_set(const output_set *out, const uint32_t *reasons);
 void assert_output_set_unwritten(const output_set *out);
 

@@ -13,18 +13,20 @@ typedef struct {
     float m[16];
 } matrix;
 
-/* Standard Z, clip depth from -1 to 1, column-major: what the matrices below are made for. */
+/* The matrices below assume these conventions: standard Z, clip depth from -1 to 1,
+ * column-major. */
 extern const hiz_conventions gl_conventions;
 
-/* The same under another HIZ_DEPTH_*. */
+/* Returns gl_conventions with another HIZ_DEPTH_*. */
 const hiz_conventions *conventions_for(uint32_t depth);
 
-/* Makes x and y pixels, and z window depth. */
+/* Under this matrix, world x and y are pixels and world z is window depth. */
 matrix pixel_matrix(uint32_t width, uint32_t height);
-/* An eye at the origin that looks down -Z: 90 degrees, square, near 0.1, far 100. */
+/* The eye is at the origin and looks down -Z. The view is square and 90 degrees wide, with the near
+ * plane at 0.1 and the far plane at 100. */
 matrix perspective_matrix(void);
-/* The matrix that draws the same picture under other conventions: their depth direction, clip
- * range and layout. Reversed, window depth d becomes 1 - d. */
+/* Converts a matrix to another depth direction, clip range and layout, so that it draws the same
+ * picture. Under reversed Z, window depth d becomes 1 - d. */
 matrix convert_matrix(matrix from, const hiz_conventions *conventions);
 
 /* Fills in struct_size and, where they are missing, gl_conventions. Released after the test. */
@@ -32,14 +34,15 @@ hiz_pyramid *make_pyramid(hiz_pyramid_desc desc);
 hiz_pyramid_info pyramid_info(hiz_pyramid *pyramid);
 void rebuild_from_source(hiz_pyramid *pyramid, const hiz_depth_source *source,
                          const matrix *world_to_clip);
-/* With pixel_matrix() for each of the pyramid's views. */
+/* Rebuilds with pixel_matrix() for each of the pyramid's views. */
 hiz_status rebuild_in_pixels(hiz_pyramid *pyramid, const hiz_depth_source *source);
-/* Through a GL_DEPTH_COMPONENT32F texture. */
+/* Rebuilds through a GL_DEPTH_COMPONENT32F texture. */
 void rebuild_from_image(hiz_pyramid *pyramid, image picture, const matrix *world_to_clip);
 
-/* One word for each object, in that HIZ_RESULT_* format. `desc` needs no struct_size or outputs. */
+/* Returns a word for each object, in that HIZ_RESULT_* format. `desc` needs no struct_size or
+ * outputs. */
 uint32_t *query_words(hiz_pyramid *pyramid, hiz_query_desc desc, uint32_t count, uint32_t format);
-/* The same for boxes, which it puts in a GL buffer. */
+/* Works like query_words(), on boxes that it uploads to a GL buffer. */
 uint32_t *query_boxes(hiz_pyramid *pyramid, hiz_query_desc desc, const box *boxes, uint32_t count,
                       uint32_t format);
 

@@ -12,7 +12,7 @@ typedef struct {
 uint32_t random_word(rng *r);
 uint32_t random_below(rng *r, uint32_t limit);
 double random_between(rng *r, double low, double high);
-/* As likely in any decade as in another; both ends are positive. */
+/* The distribution is log-uniform, so both ends must be positive. */
 double random_scale(rng *r, double low, double high);
 bool random_chance(rng *r, double probability);
 

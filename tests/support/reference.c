@@ -79,7 +79,7 @@ float reference_extreme(image picture, bool greatest, uint32_t x0, uint32_t y0, 
     return extreme;
 }
 
-/* Reduces along each row, and transposes: twice over, that is a reduction of squares. */
+/* Reduces along each row and transposes the result. Doing that twice reduces squares. */
 static image reduce_rows(image picture, bool greatest, uint32_t side, uint32_t step)
 {
     const image turned = make_image(picture.height, (picture.width + step - 1) / step, 0);

@@ -1,4 +1,4 @@
-/* Depth pictures on the CPU, and their reductions as hiz.h defines them: plain, not fast. */
+/* Holds depth images on the CPU and reduces them as hiz.h defines. The code is simple, not fast. */
 #ifndef TESTS_SUPPORT_REFERENCE_H
 #define TESTS_SUPPORT_REFERENCE_H
 
@@ -11,7 +11,8 @@ typedef struct {
 } image;
 
 image make_image(uint32_t width, uint32_t height, float depth);
-/* Noise on a random slope, so that neighbouring blocks have different extremes at every level. */
+/* The noise lies on a random slope, so that neighbouring blocks have different extremes at every
+ * level. */
 image make_noise(rng *r, uint32_t width, uint32_t height);
 void fill_rectangle(image picture, uint32_t x, uint32_t y, uint32_t width, uint32_t height,
                     float depth);
@@ -19,10 +20,10 @@ image crop(image picture, uint32_t x, uint32_t y, uint32_t width, uint32_t heigh
 
 /* Each depth d becomes 1 - d: the same picture under reversed Z. */
 image reverse_image(image picture);
-/* Several views' images of one size, stacked upwards in one image. */
+/* Returns one view of an image that holds several equal-sized views, stacked upwards. */
 image view_of(image views, uint32_t view, uint32_t view_count);
 
-/* Whether that HIZ_EXTREME_* is the greatest window depth under that HIZ_DEPTH_*. */
+/* Returns whether that HIZ_EXTREME_* is the greatest window depth under that HIZ_DEPTH_*. */
 bool extreme_is_greatest(uint32_t depth, uint32_t extreme);
 
 /* The extreme of the pixels from (x0, y0) up to (x1, y1) exclusive, clipped to the picture. */

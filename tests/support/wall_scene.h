@@ -1,4 +1,4 @@
-/* A scene whose answers are beyond doubt, for tests of everything but the visibility test itself.
+/* The wall scene has unambiguous answers, for testing everything but the visibility test itself.
  * World x and y run from 0 to 64 across the view, and z is window depth. A wall at depth 0.25 fills
  * the left half, and the right half is empty. Everything here is released after the test. */
 #ifndef TESTS_SUPPORT_WALL_SCENE_H
@@ -11,16 +11,16 @@ enum { SCENE_SIZE = 64 };
 #define WALL_DEPTH 0.25F
 
 const matrix *scene_matrix(void);
-/* `size` pixels square, with the wall over the world's x from `left` to `right`. */
+/* The picture is `size` pixels square, and its wall covers world x from `left` to `right`. */
 image wall_picture(uint32_t size, uint32_t left, uint32_t right);
 image scene_picture(void);
 void rebuild_wall_pyramid(hiz_pyramid *pyramid);
-/* Built already. */
+/* Returns a pyramid that is already built from the wall scene. */
 hiz_pyramid *make_wall_pyramid(void);
-/* View 0 is the stage, view 1 has its wall on the right, and view 2 looks 64 to the right. */
+/* View 0 is the wall scene, view 1 has its wall on the right, and view 2 looks 64 to the right. */
 hiz_pyramid *make_three_views(void);
 
-/* Boxes on the stage, in a GL buffer, and the HIZ_REASON_* of each. */
+/* A box set holds boxes in a GL buffer, and the HIZ_REASON_* that each gets in the wall scene. */
 typedef struct {
     uint32_t count;
     uint32_t *reasons;
@@ -29,17 +29,17 @@ typedef struct {
     hiz_objects objects;
 } box_set;
 
-/* Visible, occluded or outside. */
+/* Returns a box that is visible, occluded or outside in the wall scene. */
 box box_for(uint32_t reason);
-/* A letter for each reason: none '-', 'V'isible, 'O'ccluded, outside 'X', too 'S'mall, already
- * 'D'rawn. */
+/* Each letter is a reason: '-' none, 'V' visible, 'O' occluded, 'X' outside, 'S' too small and 'D'
+ * already drawn. */
 uint32_t *parse_reasons(const char *letters);
 box_set *make_box_set(const char *letters);
 /* The last box is visible. */
 box_set *make_random_box_set(uint32_t count, uint64_t seed);
 
-/* For comparing two ways to the same answer: walls at many depths, with gaps, and boxes of many
- * sizes in and around the view. */
+/* These serve tests that compare two ways to the same answer. The walls lie at many depths and have
+ * gaps. The boxes have many sizes, and lie in and around the view. */
 image random_walls(rng *r, uint32_t width, uint32_t height);
 box *random_boxes(rng *r, uint32_t count);
 
@@ -56,15 +56,15 @@ hiz_history *make_history(void);
 hiz_hierarchy *make_hierarchy(const hiz_objects *objects);
 hiz_readback *make_readback(uint32_t slot_count);
 
-/* For the rest of the test, fixture.context is a new one on the recorder's table, made under the
- * quirks now set. */
+/* For the rest of the test, fixture.context is a new context that calls GL through the recorder. It
+ * is created under the current quirks. */
 void use_new_context(uint32_t flags);
 hiz_context_desc recorded_context_desc(void);
-/* A cmocka group set-up that does the same for the whole program. */
+/* This cmocka group set-up does the same for the whole program. */
 int use_recorder(void **state);
 #define RUN_RECORDED_TESTS(tests)                                                                  \
     (fixture_open() ? fixture_close(cmocka_run_group_tests(tests, use_recorder, NULL)) : 1)
-/* Until the test ends. */
+/* Both of these last until the test ends. */
 void set_quirks(recorder_quirks quirks);
 void watch_barriers(void);
 

@@ -1,4 +1,5 @@
-/* What makes a host draw a little outside its boxes is allowed for, and costs little culling. */
+/* Rounding, polygon offset and margins make a host draw slightly outside its boxes. libhiz must
+ * allow for those without losing much culling. */
 #include "tests/support/cameras.h"
 #include "tests/support/wall_scene.h"
 
@@ -12,7 +13,7 @@ static uint32_t count_of(const uint32_t *reasons, uint32_t count, uint32_t reaso
     return found;
 }
 
-/* Makes a cleared depth texture the target. */
+/* Makes a cleared depth texture and binds it for drawing. */
 static GLuint start_drawing(GLenum format, uint32_t depth)
 {
     const GLuint texture = make_depth_texture(
@@ -66,7 +67,8 @@ static placed_box tile_at(const double corner[3], bool by_transform)
     return tile;
 }
 
-/* The host keeps doubles and draws relative to the eye. Each tile is a hair before a backdrop. */
+/* The host keeps positions in doubles and draws relative to the eye. Each tile is just in front of
+ * a backdrop. */
 static void an_origin_allows_for_positions_that_were_rounded_to_floats(void **state)
 {
     (void)state;
@@ -135,7 +137,8 @@ static void decals_that_state_their_polygon_offset_are_kept(void **state)
         const uint32_t depth = HIZ_DEPTH_STANDARD + round % 2;
         const matrix camera = convert_matrix(narrowed(&view), conventions_for(depth));
         const float to_eye = depth == HIZ_DEPTH_STANDARD ? -1 : 1;
-        /* Either over a larger decal with the same offset, or a little under the bare ground. */
+        /* The decals lie either on a larger decal with the same offset, or slightly below ground
+         * that has no offset. */
         const bool is_sunk = round >= 2;
         hiz_query_desc desc = {
             .polygon_offset = {to_eye * (is_sunk ? 3 : 1), to_eye * (is_sunk ? 200 : 1)}};
@@ -243,7 +246,8 @@ static void a_transform_that_is_affine_to_within_rounding_is_culled(void **state
     assert_true(count_of(exact, COUNT, HIZ_REASON_OCCLUDED) > COUNT / 5);
 }
 
-/* A reflection's camera under the water, which draws only what is above it. */
+/* The camera is that of a water reflection: it is under the surface, and draws only what is
+ * above. */
 static void an_oblique_near_plane_culls_as_well_as_an_ordinary_one(void **state)
 {
     (void)state;

@@ -34,7 +34,7 @@ static float encode(const hiz_conventions *conventions, double w)
     return (float)(conventions->depth == HIZ_DEPTH_REVERSED ? 1 - depth : depth);
 }
 
-/* The depth buffer's own direction has no bearing on an encoding's. */
+/* The direction of the matrix's clip z is independent of the direction of the encoded depth. */
 static matrix camera_of(uint32_t z_direction)
 {
     const dmat4 projection = perspective(1, 1, NEAR, FAR);
@@ -186,7 +186,7 @@ static void the_hosts_shaders_know_the_encoding(void **state)
     glUseProgram(0);
 }
 
-/* The light is at the eye, so a caster is kept if it is before the wall. */
+/* The light is at the eye, so a caster is kept if it is in front of the wall. */
 static void a_litmap_reads_one_encoding_and_answers_in_another(void **state)
 {
     (void)state;

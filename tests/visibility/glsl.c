@@ -1,9 +1,9 @@
-/* hiz.glsl in the host's own shaders gives the batched query's answers. */
+/* hiz.glsl in the host's own shaders must give the same answers as the batched query. */
 #include "tests/support/wall_scene.h"
 
 enum { SIDE = 32, COUNT = SIDE * SIDE, UNIT = 3, BINDING = 2, OBJECT_UNIT = 1 };
 
-/* What `answer()` does with an object. */
+/* Selects the function of hiz.glsl that the shader's `answer()` calls. */
 typedef enum { BOX, ORIENTED_BOX, SPHERE, SPRITE, BOX_VISIBLE, SPRITE_VISIBLE, USES } use;
 
 static const char *const calls[USES] = {
@@ -101,7 +101,7 @@ static void bind_objects(const box *objects)
     glActiveTexture(GL_TEXTURE0);
 }
 
-/* Turns about the middle of the view. */
+/* This transform rotates about the middle of the view. */
 static const matrix turn = {{0.8F, 0.6F, 0, 0, -0.6F, 0.8F, 0, 0, 0, 0, 1, 0, 25.6F, -12.8F, 0, 1}};
 
 typedef struct {
@@ -174,7 +174,7 @@ static void assert_agreement(hiz_pyramid *pyramid, GLuint program, const box *ob
     assert_in_range(visible, 1, COUNT * 3 / 4);
 }
 
-/* Binds before the rebuild, which must not undo that. */
+/* The pyramid is bound before its rebuild, because a rebuild must not undo the binding. */
 static hiz_pyramid *make_bound_pyramid(rng *r, uint32_t kind)
 {
     hiz_pyramid *pyramid =

@@ -2,7 +2,7 @@
 #include "tests/support/support.h"
 
 enum { RECTANGLES = 600 };
-/* Past any rounding, and short of most differences in the noise. */
+/* This step is larger than any rounding error, and smaller than most differences in the noise. */
 static const float DEPTH_STEP = 4e-6F;
 
 typedef struct {
@@ -20,7 +20,8 @@ static rectangle random_rectangle(rng *r, const uint32_t size[2])
     return pixels;
 }
 
-/* Over the finest cells of which the rectangle touches at most `most` each way. */
+/* Returns the farthest depth in the cells that the rectangle touches, at the finest level where it
+ * touches at most `most` cells along each axis. */
 static float farthest_around(image picture, rectangle pixels, uint32_t side, uint32_t most)
 {
     const uint32_t *first = pixels.first, *last = pixels.last;
@@ -30,7 +31,8 @@ static float farthest_around(image picture, rectangle pixels, uint32_t side, uin
                              (last[0] / side + 1) * side, (last[1] / side + 1) * side);
 }
 
-/* It reaches the centres of just those pixels. A single one it may miss, and only lie in. */
+/* The box covers the centres of exactly those pixels. Where it is one pixel wide, it may instead
+ * lie inside the pixel and miss the centre. */
 static box flat_box_over(rng *r, rectangle pixels, float depth)
 {
     box flat = {{0, 0, depth}, {0, 0, depth}};
@@ -58,7 +60,7 @@ static void assert_lookups(rng *r, image picture, uint32_t block_size, uint32_t 
         pairs[i][0] = flat_box_over(r, pixels, farthest);
         pairs[i][1] = flat_box_over(r, pixels, farthest + DEPTH_STEP);
     }
-    /* Rebuilds take turns between two copies of the top levels. */
+    /* Rebuilds alternate between two copies of the top levels, so both are tested. */
     for (int turn = 0; turn < 2; turn++) {
         rebuild_from_image(pyramid, picture, &in_pixels);
         const uint32_t *flags = query_boxes(pyramid, (hiz_query_desc){.precision = precision},

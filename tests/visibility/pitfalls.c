@@ -1,5 +1,5 @@
-/* Faults that occlusion cullers are known for, each under every convention, kind and precision.
- * Cases are written for standard Z and OpenGL's clip range, and converted. */
+/* Tests for bugs that occlusion cullers are known for, under every convention, kind and precision.
+ * The cases are written for standard Z and OpenGL's clip range, and then converted. */
 #include "tests/support/support.h"
 
 #define WALL 0.2F

@@ -8,12 +8,14 @@
 #include <inttypes.h>
 
 enum { KINDS = 2, PRECISIONS = 3, MAX_OCCLUDERS = 24, MAX_REPORTS = 4 };
-/* Exact geometry costs a test for each sample, so each world gets about this many. */
+/* Exact geometry costs a test for each box and sample, so each world gets about this many tests. */
 enum { EXACT_BUDGET = 400000 };
-/* llvmpipe takes a second to compile the controls' shader for a world, so a world gives several. */
+/* Controls are undisputed visible boxes, which validate the rasteriser's second check. llvmpipe
+ * takes a second to compile that check's shader for each world, so a world supplies several. */
 enum { CONTROLS_PER_WORLD = 12, LEAST_CONTROLS = 60 };
 
-/* Who can see a box. The rasteriser's word is checked only when the library disputes it. */
+/* Records what found a box visible. The rasteriser's answer is checked a second time only when the
+ * library hides the box. */
 enum { NOBODY, RASTERISER, RASTERISER_CONFIRMED, EXACT_GEOMETRY };
 
 typedef struct {
@@ -25,17 +27,17 @@ typedef struct {
     depth_buffer depth;
     uint32_t count;
     float margin;
-    placed_box *boxes; /* where they are, in world coordinates */
-    placed_box *given; /* to libhiz */
-    placed_box *drawn; /* by the host's shaders */
+    placed_box *boxes; /* the true boxes, in world coordinates */
+    placed_box *given; /* as given to libhiz */
+    placed_box *drawn; /* as given to the host's shaders */
     family *families;
-    uint32_t *seen; /* by whom */
+    uint32_t *seen; /* what found each box visible */
 } world;
 
 typedef struct {
     uint64_t boxes, seen, wrong;
     uint64_t strays; /* hidden, and shown only by fragments that are not on their triangle */
-    /* Of the plain boxes that nothing sees, by the reason given. */
+    /* Counts the plain boxes that are not visible, by the reason that the library gave. */
     uint64_t unseen[KINDS][PRECISIONS][HIZ_REASON_OUTSIDE + 1];
 } counters;
 
@@ -143,7 +145,7 @@ static void add_box(world *w, uint32_t index, family of)
     w->drawn[index] = as_drawn(&w->random, &w->view, placed);
 }
 
-/* Returns how many of the boxes drew it. */
+/* Draws the backdrop and the occluders, and returns the number of occluders. */
 static uint32_t draw_depth(world *w)
 {
     rng *r = &w->random;
@@ -191,7 +193,8 @@ static void look_inside_unseen_boxes(world *w)
         }
 }
 
-/* Linear float depth from 0 to a power of two is the plain distance, but for an exact factor. */
+/* Linear float depth whose range runs from 0 to a power of two is the plain distance, scaled
+ * without rounding. */
 static bool holds_distances(const world *w)
 {
     const hiz_conventions *conventions = &w->view.conventions;
@@ -246,7 +249,7 @@ static void print_floats(const char *name, const float *floats, int count)
     printf("\n");
 }
 
-/* Everything that is needed to follow it up on a machine with another rasteriser. */
+/* Prints all that is needed to reproduce the failure on a machine with another rasteriser. */
 static void report(const world *w, uint32_t index, const hiz_pyramid_info *info, uint32_t precision,
                    uint32_t reason)
 {
@@ -296,9 +299,9 @@ static void check_query(const world *w, hiz_pyramid *pyramid, const hiz_objects 
     }
 }
 
-/* Asking again would excuse every fault if it never saw anything. So it is also asked about
- * undisputed boxes, from as many worlds as that takes: one world alone may show nothing but strays,
- * as when its matrix flattens everything into a line. */
+/* The rasteriser's second check would excuse every fault if it never saw anything, so it must also
+ * confirm undisputed boxes. They come from several worlds, because one world may show nothing but
+ * stray fragments, as when its matrix flattens everything into a line. */
 static void ask_about_controls(uint64_t seed, uint32_t traits, uint32_t boxes, uint64_t wanted)
 {
     uint64_t controls = 0, confirmed = 0;
@@ -340,8 +343,8 @@ static void try_world(world *w, counters *sum)
         sum->seen += w->seen[i] != 0;
 }
 
-/* `floors` are percentages for each precision: how many of the plain boxes that lie in the frustum,
- * and that nothing sees, must be found occluded. */
+/* `floors` has a percentage for each precision. Of the plain boxes that are in the frustum but not
+ * visible, at least that share must be reported as occluded. */
 static void try_worlds(uint32_t traits, const uint32_t floors[PRECISIONS])
 {
     const uint64_t worlds = environment_number("HIZ_TEST_WORLDS", 60);

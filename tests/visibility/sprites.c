@@ -1,4 +1,5 @@
-/* Point sprites against the real rasteriser, judged in a vertex shader and in a batch. */
+/* Tests point sprites against the real rasteriser, both in a vertex shader and in a batched
+ * query. */
 #include "tests/support/draw.h"
 #include "tests/support/support.h"
 
@@ -7,7 +8,7 @@
 enum { WIDTH = 157, HEIGHT = 101, UNIT = 3, BINDING = 2, MAX_SQUARE = 16, COUNT = 3000 };
 #define WALL 0.2F
 #define BEHIND 0.5F
-/* Pixels by which a sprite must miss a sample to be sure of being culled. */
+/* A sprite that misses a sample by this many pixels is sure to be culled. */
 #define CLEARANCE 0.125F
 
 typedef struct {
@@ -58,7 +59,7 @@ static const char recording[] = "layout(early_fragment_tests) in;\n"
                                 "flat in uint answer;\n"
                                 "void main() { answers[index] = answer; }\n";
 
-/* Compiles on first use. */
+/* Compiles the program on first use. */
 static void use_points(GLuint *program, const char *const *vertex)
 {
     if (!*program) {
@@ -70,7 +71,7 @@ static void use_points(GLuint *program, const char *const *vertex)
     glUseProgram(*program);
 }
 
-/* Each sprite's answer if it has a fragment that passes that depth test, or else 0. */
+/* Returns each sprite's answer if one of its fragments passes the depth test, and 0 otherwise. */
 static const uint32_t *draw_points(const sprite *sprites, uint32_t count, GLenum test)
 {
     if (!fixture.capabilities.is_es)
@@ -124,7 +125,8 @@ static const uint32_t *batched_reasons(const frame *f, const sprite *sprites, ui
                      (s).z, why);                                                                  \
     } while (0)
 
-/* The vertex shader's reasons. They are FAST's, and no precision culls a sprite that is drawn. */
+/* Returns the vertex shader's reasons. It checks that they match a FAST query, and that no
+ * precision culls a sprite that is drawn. */
 static const uint32_t *checked_reasons(const frame *f, const sprite *sprites, uint32_t count)
 {
     const uint32_t *drawn = rasterise(f, sprites, count);
@@ -149,7 +151,8 @@ static uint32_t count_of(const uint32_t *words, uint32_t count, uint32_t wanted)
     return found;
 }
 
-/* Leaves the depth bound for drawing. The picture and the matrix are those of standard Z. */
+/* Leaves the depth buffer bound for drawing. The picture and the matrix are given for standard
+ * Z. */
 static frame make_frame(setup s, image picture, matrix world_to_clip)
 {
     const GLenum target = s.multisampled ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
@@ -176,7 +179,7 @@ static frame make_wall_with_hole(uint32_t x, uint32_t y)
     return make_frame(small_nbuffer, picture, pixel_matrix(WIDTH, HEIGHT));
 }
 
-/* Slabs at many depths, and pinholes. */
+/* The picture has rectangles at many depths, and pinholes. */
 static image random_picture(rng *r)
 {
     const image picture = make_image(WIDTH, HEIGHT, WALL);
@@ -191,7 +194,8 @@ static image random_picture(rng *r)
     return picture;
 }
 
-/* In pixels and window depth, and also past every edge. Rasterisers break ties on half pixels. */
+/* The sprite is in pixels and window depth, and may lie past any edge. Some are snapped to half
+ * pixels, where rasterisers have to break ties. */
 static sprite random_sprite(rng *r, double least_size, double most_size)
 {
     sprite s = {0};
@@ -268,7 +272,7 @@ static void drawn_sprites_are_kept_with_multisampling(void **state)
     try_random_sprites(s, 200);
 }
 
-/* Sprites that slide over a hole in sixteenths of a pixel, along x and along y. */
+/* The sprites slide over a hole in sixteenths of a pixel, along x and along y. */
 static void sprites_are_culled_as_soon_as_they_leave_a_hole(void **state)
 {
     (void)state;

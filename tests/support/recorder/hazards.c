@@ -1,5 +1,5 @@
-/* Dispatches, barriers and waits. Software drivers forgive a missing barrier, so this follows what
- * each dispatch writes, and holds whoever touches it next to the rules. */
+/* Records dispatches, barriers and waits. Software drivers forgive a missing barrier, so this
+ * tracks what each dispatch writes and checks that the right barrier precedes the next access. */
 #include "tests/support/recorder/parts.h"
 
 enum { MAX_WRITTEN = 256, MAX_BLOCKS = 16 };
@@ -7,17 +7,17 @@ enum { MAX_WRITTEN = 256, MAX_BLOCKS = 16 };
 typedef struct {
     GLenum type;
     GLuint name;
-    GLbitfield barriers; /* issued since */
-    uint32_t levels; /* of a texture: a bit for each that was stored to since an image barrier */
+    GLbitfield barriers; /* those issued since the write */
+    uint32_t levels;     /* a bit for each texture level written since the last image barrier */
 } written_object;
 
 static written_object written[MAX_WRITTEN];
 static unsigned written_count;
-static GLuint queued[MAX_WRITTEN]; /* buffers that a dispatch has used, and no copy since */
+static GLuint queued[MAX_WRITTEN]; /* buffers used by a dispatch, and not copied from since */
 static unsigned queued_count;
 static GLbitfield barriers_after_draw;
 static bool watching;
-static bool fence_passed; /* and no work was queued since */
+static bool fence_passed; /* a fence has signalled, and no work was queued since */
 
 void recorder_watch_barriers(bool on)
 {
@@ -132,7 +132,7 @@ static GLint resource_property(GLuint program, GLenum interface, GLint index, GL
     return value;
 }
 
-/* The buffers behind the blocks that the program uses. */
+/* Lists the buffers that are bound to the program's active blocks. */
 static unsigned block_buffers(GLuint program, GLenum interface, GLenum binding, GLuint *buffers)
 {
     unsigned count = 0;
@@ -190,7 +190,7 @@ static texture_list use_textures(GLuint program)
     return writable;
 }
 
-/* GL cannot be asked whether a block is read-only, so a write shows as a change of contents. */
+/* GL cannot say whether a block is read-only, so writes are detected by a change of checksum. */
 static uint64_t checksum(GLuint buffer)
 {
     if (!buffer)
@@ -287,7 +287,7 @@ static void recorded_CopyBufferSubData(GLenum from, GLenum to, GLintptr from_off
     GLuint *waited_for = find_queued(recorder_bound_buffer(from));
     if (waited_for)
         *waited_for = queued[--queued_count];
-    /* GL orders a copy by itself. */
+    /* GL orders later reads after a copy without any barrier. */
     if (watching && !find(GL_BUFFER, recorder_bound_buffer(to)))
         note_write(GL_BUFFER, recorder_bound_buffer(to), GL_ALL_BARRIER_BITS);
     glCopyBufferSubData(from, to, from_offset, to_offset, size);

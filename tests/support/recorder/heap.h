@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 typedef struct {
-    bool watching; /* allocations then count, and can fail, as the recorder's GL ones do */
+    bool watching; /* while set, allocations count and can fail like the recorder's GL ones */
     size_t blocks; /* allocated and not freed, watched or not */
 } heap_state;
 

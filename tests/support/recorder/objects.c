@@ -1,4 +1,4 @@
-/* A ledger of the GL objects that libhiz holds, and the calls that fail when memory runs out. */
+/* Tracks the GL objects that libhiz holds, and wraps the calls that fail when memory runs out. */
 #include "tests/support/recorder/parts.h"
 
 enum { MAX_OBJECTS = 1024 };
@@ -129,7 +129,7 @@ static void recorded_LinkProgram(GLuint program)
         glLinkProgram(program);
 }
 
-/* Says whether the storage is to be had. */
+/* Counts an allocation, and returns whether it succeeds. */
 static bool allocate(const char *call, GLenum type, GLuint name, uint64_t size)
 {
     recorder.counts.allocations++;

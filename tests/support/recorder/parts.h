@@ -1,4 +1,4 @@
-/* How the recorder's files talk to each other. */
+/* Declares what the recorder's files share. */
 #ifndef TESTS_SUPPORT_RECORDER_PARTS_H
 #define TESTS_SUPPORT_RECORDER_PARTS_H
 
@@ -17,13 +17,13 @@ typedef struct {
 
 #define WRAPPER(name) {"gl" #name, (hiz_proc)recorded_##name},
 
-/* Each ends with a null name. */
+/* Each table ends with a null name. */
 extern const wrapper object_wrappers[], hazard_wrappers[], quirk_wrappers[];
 
 /* Counts a call that can fail, and says whether this one does. */
 bool recorder_fails(const char *call);
 
-/* A driver may give a deleted object's name to a new one, which has no hazards yet. */
+/* Drops the hazards of a deleted object, because the driver may give its name to a new one. */
 void recorder_invalidate(GLenum type, uintptr_t name);
 
 GLuint recorder_bound_buffer(GLenum target);

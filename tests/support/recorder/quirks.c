@@ -1,4 +1,4 @@
-/* Calls whose answers are bent to play an old or a broken driver. */
+/* Wraps the calls whose answers are altered to imitate an old or a broken driver. */
 #include "tests/support/recorder/parts.h"
 
 #include <string.h>
@@ -8,7 +8,7 @@ static const GLubyte *recorded_GetString(GLenum name)
     recorder.counts.calls++;
     if (name == GL_VERSION && recorder.quirks.version)
         return (const GLubyte *)recorder.quirks.version;
-    if (name == GL_EXTENSIONS) /* which only old contexts are asked, and core ones refuse */
+    if (name == GL_EXTENSIONS) /* only old contexts are asked this; core ones refuse it */
         return (const GLubyte *)"";
     return glGetString(name);
 }

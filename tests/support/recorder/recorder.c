@@ -1,4 +1,4 @@
-/* The table itself, and the functions that are only counted. */
+/* Defines the GL table, and the wrappers that only count their calls. */
 #include "tests/support/recorder/parts.h"
 
 #include <string.h>

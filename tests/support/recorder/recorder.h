@@ -1,4 +1,5 @@
-/* A GL table for libhiz that forwards to the real driver, keeps count, and can play a bad one. */
+/* The recorder is a GL function table for libhiz. It forwards to the real driver, counts calls, and
+ * can imitate a faulty driver. */
 #ifndef TESTS_SUPPORT_RECORDER_H
 #define TESTS_SUPPORT_RECORDER_H
 
@@ -10,18 +11,18 @@
 typedef struct {
     unsigned calls; /* of any kind */
     unsigned dispatches, copies;
-    unsigned compiles;    /* and links */
+    unsigned compiles;    /* links count too */
     unsigned allocations; /* of objects or their storage; fences aside */
     unsigned waits;       /* calls that may block until the GPU has caught up */
 } recorder_counts;
 
-/* All zero is a faithful driver. */
+/* With every field zero, the recorder behaves as the real driver does. */
 typedef struct {
     unsigned fail_at;    /* the nth allocation, compile, link, map or fence from now fails */
-    unsigned busy_polls; /* so many questions about a fence are answered "not yet" */
+    unsigned busy_polls; /* this many fence polls report "not signalled" */
     bool fails_waits;
     bool drops_dispatches;
-    unsigned dispatches_before_drop; /* as when a query's result arrives in the middle of a call */
+    unsigned dispatches_before_drop; /* as when a condition's result arrives in mid-call */
     bool clears_depth_to_zero;
     const char *version;          /* GL_VERSION, whose first two digits are the version too */
     const char *hidden_extension; /* left out of the list */
@@ -32,7 +33,7 @@ typedef struct {
 typedef struct {
     recorder_counts counts;
     recorder_quirks quirks;
-    const char *failed_call; /* the function that `fail_at` last struck */
+    const char *failed_call; /* the function that `fail_at` last made fail */
 } recorder_state;
 
 extern recorder_state recorder;
@@ -52,14 +53,16 @@ recorder_holdings recorder_held(void);
  * reads every bound storage buffer around each dispatch, so keep them small. */
 void recorder_watch_barriers(bool on);
 
-/* As if the host had just drawn from everything. A watched dispatch then needs a barrier before it
- * writes anything. */
+/* Acts as if a draw of the host's had just read every object. A watched dispatch then needs a
+ * barrier before it writes anything. */
 void recorder_note_draw(void);
 
-/* Whether NVIDIA's driver would let glBufferSubData overtake a watched dispatch that used it. */
+/* Returns whether NVIDIA's driver would let glBufferSubData overtake a watched dispatch that used
+ * the buffer. */
 bool recorder_may_be_overtaken(GLuint buffer);
 
-/* The barrier bits issued since a watched dispatch last wrote it. Fails if none wrote it. */
+/* These return the barrier bits issued since a watched dispatch last wrote the object. They fail
+ * the test if none wrote it. */
 GLbitfield recorder_barriers_after_buffer(GLuint buffer);
 GLbitfield recorder_barriers_after_texture(GLuint texture);
 

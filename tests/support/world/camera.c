@@ -40,7 +40,7 @@ double device_z_at_distance(const camera *view, double distance)
     return project(&view->projection, (dvec4){{0, 0, -distance, 1}}).at[2];
 }
 
-/* Only what this driver can draw with. */
+/* Chooses only conventions that this driver can draw with. */
 static hiz_conventions random_conventions(rng *r)
 {
     static const float ranges[][2] = {{0, 1}, {0, 1}, {0, 1}, {1, 0}, {0.1F, 0.7F}, {0.9F, 0.25F}};
@@ -114,7 +114,8 @@ static dmat4 make_odd(rng *r, camera *view, dmat4 m)
     const double faint = random_chance(r, 0.5) ? 0 : random_scale(r, 1e-9, 1e-3);
     const uint32_t oddity = random_below(r, 8);
     view->singular = oddity < 4;
-    /* Only these run against the depth direction. Every other matrix must pass without the flag. */
+    /* Only oddities 5 and 7 reverse the depth direction. Every other matrix must be accepted
+     * without the flag. */
     if ((oddity == 5 || oddity == 7) && view->projection.at[3][2] != 0)
         view->conventions.flags |= HIZ_VIEW_KEEPS_FARTHEST;
     if (oddity == 0) { /* all at one depth, as for a sky box */
@@ -130,7 +131,7 @@ static dmat4 make_odd(rng *r, camera *view, dmat4 m)
         scale_row(&m, 0, -1);
     } else if (oddity == 5) { /* what is nearer the eye is farther in depth */
         mix_rows(&m, 2, -1, 3, 1 + lowest_clip_z(view));
-    } else { /* the same picture from much larger or smaller numbers, or what is behind the eye */
+    } else { /* all rows scaled by a huge or tiny factor, or negated to look backwards */
         const double factor = oddity == 6 ? random_scale(r, 1e-12, 1e9) : -1;
         for (int row = 0; row < 4; row++)
             scale_row(&m, row, factor);

@@ -1,4 +1,4 @@
-/* Depth pictures and boxes that are meant to catch a culler out. */
+/* Generates depth images and boxes that are likely to expose a culler's mistakes. */
 #include "tests/support/world/world.h"
 
 static float depth_at(const camera *view, double distance)
@@ -6,7 +6,8 @@ static float depth_at(const camera *view, double distance)
     return (float)window_depth(view, device_z_at_distance(view, distance), distance);
 }
 
-/* A sloped or stepped wall with pinholes: a box behind it is seen by one pixel, or by none. */
+/* The backdrop is a sloped or stepped wall with pinholes, so a box behind it shows in one pixel or
+ * in none. */
 image random_backdrop(rng *r, const camera *view)
 {
     const image picture = make_image(view->width, view->height, 0);
@@ -32,7 +33,7 @@ image random_backdrop(rng *r, const camera *view)
     return picture;
 }
 
-/* Where on the screen a box goes: a point of the box, and the size of a pixel there. */
+/* An anchor is a point of a box, and the world-space size of a pixel at that point. */
 typedef struct {
     dvec4 point;
     double pixel;
@@ -63,8 +64,8 @@ static anchor random_anchor(rng *r, const camera *view, family of)
     return anchor_at(view, x, y, device_z_at_distance(view, distance));
 }
 
-/* On a sample's line of sight, at its depth or very close to that. Far samples are preferred,
- * since only they decide anything. */
+/* The anchor lies on a sample's line of sight, at or very near its depth. Far samples are
+ * preferred, because only they decide visibility. */
 static anchor grazing_anchor(rng *r, const camera *view, const depth_buffer *depth)
 {
     const float *depths = depth->samples.depths;
@@ -107,7 +108,7 @@ static void choose_size(rng *r, const camera *view, family of, double pixel, dou
     }
 }
 
-/* Turned, and sometimes stretched, mirrored or sheared. */
+/* The transform rotates, and sometimes also stretches, mirrors or shears. */
 static dmat4 random_orientation(rng *r)
 {
     dmat4 distortion = widened(&identity_matrix);
@@ -119,7 +120,7 @@ static dmat4 random_orientation(rng *r)
     return product(random_rotation(r), distortion);
 }
 
-/* As an inverse in floats leaves it: w comes out a few steps from 1. */
+/* Adds the noise that inverting a matrix in floats leaves, so that w is a few ULPs from 1. */
 static void spoil_last_row(rng *r, placed_box *placed)
 {
     float *m = placed->transform.m;

@@ -23,7 +23,7 @@ void choose_encoding(rng *r, camera *view)
     conventions->depth_range[1] = 1;
 
     view->host.encodes = 1 + random_below(r, ENCODES_VERTICES | ENCODES_FRAGMENTS);
-    /* Depth that is interpolated between vertices could then be nearer than the definition's. */
+    /* With such a start, depth interpolated between vertices could be nearer than hiz.h defines. */
     if (!is_linear && start > 1)
         view->host.encodes |= ENCODES_FRAGMENTS;
 }

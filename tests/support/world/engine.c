@@ -45,7 +45,7 @@ box_program program_of(const camera *view)
     return program;
 }
 
-/* A double that rounds to this float. `share` runs from -1 to 1 over all of them. */
+/* Returns a double that rounds to this float. As `share` runs from -1 to 1, it covers them all. */
 static double unrounded(float rounded, double share)
 {
     const double next = nextafterf(rounded, share < 0 ? -INFINITY : INFINITY);

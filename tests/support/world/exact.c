@@ -1,5 +1,5 @@
-/* The promise itself, in double precision: the rasteriser sees only a box's faces, and this sees
- * its inside too. A sample's line of sight is a line in the box's own space, along which each
+/* Decides visibility exactly, in double precision. The rasteriser sees only a box's faces, but this
+ * sees its inside too. A sample's line of sight is a line in the box's own space, along which each
  * face bounds device z from one side. */
 #include "tests/support/world/world.h"
 
@@ -7,7 +7,7 @@ typedef struct {
     double low, high;
 } interval;
 
-/* Keeps the z where constant + slope * z >= 0. */
+/* Narrows the interval to the z where constant + slope * z >= 0. */
 static void require(interval *z, double constant, double slope)
 {
     if (slope > 0)

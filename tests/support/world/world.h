@@ -8,7 +8,7 @@
 enum {
     MULTISAMPLED = 1,
     ORIENTED = 2,       /* each box has a transform */
-    FAR_AWAY = 4,       /* from the origin: in the float matrix, or by a double-precision origin */
+    FAR_AWAY = 4,       /* far from the origin, in the float matrix or in a double `origin` */
     ODD_MATRIX = 8,     /* singular, or at least unlike any usual projection */
     ANY_ENGINE = 16,    /* the host multiplies in any of the usual ways */
     NEARLY_AFFINE = 32, /* a transform's last row is off by rounding */
@@ -26,7 +26,8 @@ typedef enum {
     GROUPINGS
 } grouping;
 
-/* Where the host takes the origin off a position. libhiz always gets the position as a float. */
+/* Where the host subtracts the origin from a position. libhiz always gets the position as a
+ * float. */
 typedef enum {
     FROM_FLOATS,  /* on the CPU, from that float */
     FROM_DOUBLES, /* on the CPU, from the double that the float was rounded from */
@@ -50,16 +51,16 @@ typedef struct {
     bool singular;
     engine host;
 
-    /* For placing things: the usual camera that an odd one was made from. */
+    /* Boxes are placed with the ordinary camera, even if world_to_clip is an odd variant of it. */
     dmat4 projection, world_to_eye, clip_to_world;
     double near, far; /* distances; `far` is finite even where the far plane is not */
-    double wall;      /* the distance about which most depth lies */
+    double wall;      /* the typical distance of the backdrop */
 } camera;
 
 camera random_camera(rng *r, uint32_t traits);
 bool has_origin(const camera *view);
 double lowest_clip_z(const camera *view);
-/* Between window coordinates and normalised device coordinates. */
+/* These convert between window coordinates and normalised device coordinates. */
 dvec4 device_point(const camera *view, double x, double y, double device_z);
 double window_depth(const camera *view, double device_z, double w);
 double device_z_at_depth(const camera *view, double depth);
@@ -67,14 +68,14 @@ double device_z_at_distance(const camera *view, double distance);
 
 bool is_encoded(const camera *view);
 void choose_encoding(rng *r, camera *view);
-/* Between clip w and window depth, which these do not clamp. */
+/* These convert between clip w and window depth, without clamping. */
 double encoded_depth(const camera *view, double w);
 double decoded_w(const camera *view, double depth);
 
 /* Also replaces world_to_clip with the product that such a host would give libhiz. */
 void choose_engine(rng *r, camera *view);
 box_program program_of(const camera *view);
-/* What the host's vertex shader is given for a box in world coordinates. */
+/* Converts a box in world coordinates to what the host's vertex shader is given. */
 placed_box as_drawn(rng *r, const camera *view, placed_box placed);
 
 typedef struct {
@@ -87,15 +88,17 @@ image random_backdrop(rng *r, const camera *view);
 
 typedef enum { PLAIN, FLAT, THIN, VAST, DISTANT, CROSSING, GRAZING, OCCLUDER, FAMILIES } family;
 
-/* In world coordinates. Only GRAZING needs the depth. */
+/* The box is in world coordinates. Only the GRAZING family needs `depth`. */
 placed_box random_box(rng *r, const camera *view, const depth_buffer *depth, family of);
-/* The same box, moved so that no point of it goes farther than `margin`, and most nearly do. */
+/* Moves the box by at most `margin`, and usually by nearly that much. */
 placed_box displaced(rng *r, const camera *view, placed_box placed, double margin);
-/* In world units, from a small part of a pixel at the wall to a few pixels. */
+/* The margin is in world units, and spans from a fraction of a pixel to a few pixels at the
+ * wall. */
 float random_margin(rng *r, const camera *view);
 
-/* By how much window depth the solid box lies in front of the depth buffer, at its best sample,
- * in double precision: not negative if it is visible, and -INFINITY if it covers no sample. */
+/* Returns how far the solid box lies in front of the depth buffer, in window depth, at the sample
+ * where that is greatest. The result is not negative if the box is visible, and is -INFINITY if the
+ * box covers no sample. */
 double exact_clearance(const camera *view, const depth_buffer *depth, const placed_box *placed);
 
 #endif
