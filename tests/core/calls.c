@@ -2,6 +2,7 @@
  * what a plain one gives on new handles, a refused call writes nothing, and nothing leaks.
  *   HIZ_TEST_SEQUENCES, HIZ_TEST_SEED   how many sequences, and the first one's seed */
 #include "tests/core/calls.h"
+#include "tests/support/recorded_context.h"
 
 #include <inttypes.h>
 

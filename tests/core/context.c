@@ -1,5 +1,6 @@
 /* Tests a context's lifetime: unsupported drivers, logging, context loss and destruction order. */
 #include "tests/support/api_script.h"
+#include "tests/support/recorded_context.h"
 
 static void assert_unsupported(recorder_quirks quirks, const char *words)
 {

@@ -1,5 +1,6 @@
 /* What libhiz allocates, when, and what happens if it cannot. */
 #include "tests/support/api_script.h"
+#include "tests/support/recorded_context.h"
 #include "tests/support/recorder/heap.h"
 
 enum { MAX_ATTEMPTS = 500 };

@@ -1,5 +1,6 @@
 /* Work that conditional rendering drops must not corrupt any later frame. */
 #include "tests/support/api_script.h"
+#include "tests/support/recorded_context.h"
 
 /* At this size a rebuild takes several workgroups. */
 enum { LARGE = 256 };

@@ -2,6 +2,7 @@
  * barriers that the host's reads need. */
 #include "tests/support/api_script.h"
 #include "tests/support/host_state.h"
+#include "tests/support/recorded_context.h"
 
 static void run_script_watching_state(state_filter *may_change)
 {

@@ -2,6 +2,7 @@
  * update, so the recorder also models NVIDIA's driver, which waits only for buffers that are still
  * bound. */
 #include "tests/support/api_script.h"
+#include "tests/support/recorded_context.h"
 
 enum { FIRST_SPARE = 48, MANY = 70 };
 

@@ -1,5 +1,6 @@
 /* The ring that carries results to the CPU. */
 #include "tests/support/output_set.h"
+#include "tests/support/recorded_context.h"
 
 static hiz_status send(hiz_pyramid *pyramid, hiz_readback *ring, const char *letters, uint64_t tag)
 {

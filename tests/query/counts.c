@@ -1,5 +1,6 @@
 /* Tests object counts from zero to more than fit one dispatch or one storage block. */
 #include "tests/support/output_set.h"
+#include "tests/support/recorded_context.h"
 
 static hiz_array hidden_but_the_last(uint32_t count)
 {

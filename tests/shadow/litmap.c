@@ -4,6 +4,7 @@
 #include "tests/support/host_state.h"
 #include "tests/support/litmaps.h"
 #include "tests/support/output_set.h"
+#include "tests/support/recorded_context.h"
 
 #include <cglm/cglm.h>
 

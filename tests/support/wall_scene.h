@@ -4,7 +4,6 @@
 #ifndef TESTS_SUPPORT_WALL_SCENE_H
 #define TESTS_SUPPORT_WALL_SCENE_H
 
-#include "tests/support/recorder/recorder.h"
 #include "tests/support/support.h"
 
 enum { SCENE_SIZE = 64 };
@@ -55,17 +54,5 @@ void assert_reasons_at(hiz_pyramid *pyramid, hiz_query_desc desc, const char *le
 hiz_history *make_history(void);
 hiz_hierarchy *make_hierarchy(const hiz_objects *objects);
 hiz_readback *make_readback(uint32_t slot_count);
-
-/* For the rest of the test, fixture.context is a new context that calls GL through the recorder. It
- * is created under the current quirks. */
-void use_new_context(uint32_t flags);
-hiz_context_desc recorded_context_desc(void);
-/* This cmocka group set-up does the same for the whole program. */
-int use_recorder(void **state);
-#define RUN_RECORDED_TESTS(tests)                                                                  \
-    (fixture_open() ? fixture_close(cmocka_run_group_tests(tests, use_recorder, NULL)) : 1)
-/* Both of these last until the test ends. */
-void set_quirks(recorder_quirks quirks);
-void watch_barriers(void);
 
 #endif
