@@ -67,7 +67,6 @@ static void run_sections(bench *b, const options *chosen)
     const size_choice size = chosen->size ? chosen->size : usual;
     b->scale = scales[size];
     b->report.renderer = (const char *)glGetString(GL_RENDERER);
-    b->report.gpu_targets = size == SIZE_FULL && !b->software;
     b->city = (named_scene){"city", city_generate(b->scale.city_blocks, SEED)};
     b->scratch = gpu_buffer(sizeof(uint32_t), NULL);
     if (!b->software)

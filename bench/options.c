@@ -14,7 +14,7 @@ static void print_usage(void)
          "\n"
          "  --only A,B   run only these sections\n"
          "  --csv FILE   also write the figures there\n"
-         "  --full       the sizes that targets are set for: the default on a GPU\n"
+         "  --full       the sizes of the published figures: the default on a GPU\n"
          "  --quick      fewer boxes and sizes: the default on a software renderer\n"
          "  --smoke      tiny sizes, to try the checks\n"
          "\n"

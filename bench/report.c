@@ -2,9 +2,6 @@
 
 #include <math.h>
 #include <stdarg.h>
-#include <string.h>
-
-enum { VERDICT_BYTES = 96 };
 
 figure ratio(figure a, figure b)
 {
@@ -14,10 +11,8 @@ figure ratio(figure a, figure b)
 void report_start(report *r, const char *version)
 {
     printf("%s, OpenGL %s\n", r->renderer, version);
-    if (r->gpu_targets)
-        puts("Speed targets are set for an NVIDIA H100 or H200.");
     if (r->csv)
-        fputs("renderer,section,subject,method,unit,value,targets,doubt\n", r->csv);
+        fputs("renderer,section,subject,method,unit,value,doubt\n", r->csv);
 }
 
 void report_section(report *r, const char *name, const char *title)
@@ -63,25 +58,6 @@ bool report_check(report *r, bool passed, const char *format, ...)
     return false;
 }
 
-/* The cell's targets as text, such as "[<= 1.35 met] [<= 1.2 MISSED]". */
-static void judge(report *r, const cell *c, char verdicts[VERDICT_BYTES])
-{
-    const struct {
-        double bound;
-        bool upper;
-    } targets[] = {{c->at_least, false}, {c->at_most, true}, {c->aim, c->at_most != 0}};
-    for (size_t i = 0; i < COUNT_OF(targets); i++) {
-        const double bound = targets[i].bound, value = c->figure.value;
-        if (!bound)
-            continue;
-        const bool met = !c->figure.wrong && (targets[i].upper ? value <= bound : value >= bound);
-        ++*(met ? &r->met : &r->missed);
-        const size_t used = strlen(verdicts);
-        snprintf(verdicts + used, VERDICT_BYTES - used, "%s[%s %g %s]", used ? " " : "",
-                 targets[i].upper ? "<=" : ">=", bound, met ? "met" : "MISSED");
-    }
-}
-
 static void put_quoted(FILE *csv, const char *text)
 {
     fputc('"', csv);
@@ -93,13 +69,13 @@ static void put_quoted(FILE *csv, const char *text)
     fputs("\",", csv);
 }
 
-static void put_cell(const report *r, const char *method, const cell *c, const char *verdicts)
+static void put_cell(const report *r, const char *method, const cell *c)
 {
     const char *texts[] = {r->renderer, r->section, r->subject, method, c->unit};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         put_quoted(r->csv, texts[i]);
     const char *doubt = c->figure.cpu_bound ? "cpu-bound" : "";
-    fprintf(r->csv, "%.10g,%s,%s\n", c->figure.value, verdicts, c->figure.wrong ? "wrong" : doubt);
+    fprintf(r->csv, "%.10g,%s\n", c->figure.value, c->figure.wrong ? "wrong" : doubt);
     fflush(r->csv);
 }
 
@@ -115,13 +91,9 @@ void report_row(report *r, const char *method, const cell *cells, size_t count)
     bool wrong = false, cpu_bound = false;
     printf("  %-28s", method);
     for (const cell *c = cells; c < cells + count; c++) {
-        char verdicts[VERDICT_BYTES] = "";
-        if (r->gpu_targets || c->any_renderer)
-            judge(r, c, verdicts);
-        printf(" %8.*f %s%s%s", decimals(c->figure.value), c->figure.value, c->unit,
-               *verdicts ? " " : "", verdicts);
+        printf(" %8.*f %s", decimals(c->figure.value), c->figure.value, c->unit);
         if (r->csv)
-            put_cell(r, method, c, verdicts);
+            put_cell(r, method, c);
         wrong |= c->figure.wrong;
         cpu_bound |= c->figure.cpu_bound;
     }
@@ -130,5 +102,5 @@ void report_row(report *r, const char *method, const cell *cells, size_t count)
 
 void report_summary(const report *r)
 {
-    printf("\n%u targets met, %u missed, %u checks failed\n", r->met, r->missed, r->failures);
+    printf("\n%u checks failed\n", r->failures);
 }

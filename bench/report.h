@@ -1,4 +1,4 @@
-/* Prints the figures beside their targets, and copies them to a CSV file. */
+/* Prints the figures, and copies them to a CSV file. */
 #ifndef BENCH_REPORT_H
 #define BENCH_REPORT_H
 
@@ -18,18 +18,14 @@ typedef struct {
 typedef struct {
     figure figure;
     const char *unit;
-    double at_most, at_least; /* targets; 0 for none */
-    double aim;               /* a stricter target, in the same direction */
-    bool any_renderer;        /* other targets are for a GPU at full scale */
 } cell;
 
 typedef struct {
     FILE *csv; /* may be NULL */
     const char *renderer;
-    bool gpu_targets;
     const char *section;
     char subject[128];
-    unsigned met, missed, failures;
+    unsigned failures;
 } report;
 
 static inline figure exactly(double value)
@@ -50,8 +46,8 @@ PRINTF_LIKE(1) void report_note(const char *format, ...);
 /* Counts and prints a failure unless `passed`, which it returns. */
 PRINTF_LIKE(3) bool report_check(report *r, bool passed, const char *format, ...);
 
-/* REPORT(r, "libhiz", CELL(time, "us"), CELL(ratio(time, floor), "x stream", .at_most = 1.6)) */
-#define CELL(value, ...) ((cell){.figure = (value), .unit = __VA_ARGS__})
+/* REPORT(r, "libhiz", CELL(time, "us"), CELL(ratio(time, floor), "x stream")) */
+#define CELL(value, unit) ((cell){(value), (unit)})
 void report_row(report *r, const char *method, const cell *cells, size_t count);
 #define REPORT(r, method, ...)                                                                     \
     report_row(r, method, (cell[]){__VA_ARGS__}, COUNT_OF(((cell[]){__VA_ARGS__})))

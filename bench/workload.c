@@ -69,13 +69,13 @@ workload *workload_scene(bench *b, const scene *world)
     return create(b, (scene){0}, world, GL_DEPTH_COMPONENT24);
 }
 
-void for_each_scene(bench *b, void (*measure)(bench *b, workload *w, const char *name))
+void for_each_scene(bench *b, void (*measure)(bench *b, workload *w))
 {
     for (const named_scene *s = b->scenes; s < b->scenes + b->scene_count; s++) {
         report_subject(&b->report, "%s", s->name);
         report_note("%u objects, %u views", s->world.object_count, s->world.view_count);
         workload *w = workload_scene(b, &s->world);
-        measure(b, w, s->name);
+        measure(b, w);
         workload_destroy(w);
     }
 }

@@ -36,7 +36,7 @@ void workload_look(workload *w, uint32_t view);
 void workload_destroy(workload *w);
 
 /* Calls `measure` on each of the run's scenes, which is also made the report's subject. */
-void for_each_scene(bench *b, void (*measure)(bench *b, workload *w, const char *name));
+void for_each_scene(bench *b, void (*measure)(bench *b, workload *w));
 
 /* A default pyramid of that kind, built from the current view. */
 hiz_pyramid *workload_pyramid(bench *b, const workload *w, uint32_t kind);

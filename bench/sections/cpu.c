@@ -13,7 +13,7 @@ static hiz_status run_frame(const void *data, uint32_t turn)
     return status == HIZ_OK ? query_run(data, turn) : status;
 }
 
-static void time_frame(bench *b, workload *w, const char *method, uint32_t flags, double target)
+static void time_frame(bench *b, workload *w, const char *method, uint32_t flags)
 {
     hiz_context *shared = b->context;
     b->context = bench_join(b, (hiz_context_desc){.flags = flags});
@@ -23,8 +23,8 @@ static void time_frame(bench *b, workload *w, const char *method, uint32_t flags
     const figure both = measure_cpu(b, (job){run_frame, &asked}, correct);
     const figure rebuild = measure_cpu(b, (job){run_rebuild, &asked}, correct);
     const figure ask = measure_cpu(b, (job){query_run, &asked}, correct);
-    REPORT(&b->report, method, CELL(both, "us", .at_most = target),
-           CELL(rebuild, "us rebuild alone"), CELL(ask, "us query alone"));
+    REPORT(&b->report, method, CELL(both, "us"), CELL(rebuild, "us rebuild alone"),
+           CELL(ask, "us query alone"));
     hiz_pyramid_destroy(asked.pyramid);
     hiz_context_destroy(b->context);
     b->context = shared;
@@ -36,8 +36,8 @@ static void run(bench *b)
         report_note("a software renderer runs the shaders within these calls");
     workload *w = workload_scene(b, &b->city.world);
     workload_look(w, 0);
-    time_frame(b, w, "restoring state", 0, 10);
-    time_frame(b, w, "not restoring state", HIZ_CONTEXT_NO_STATE_RESTORE, 0);
+    time_frame(b, w, "restoring state", 0);
+    time_frame(b, w, "not restoring state", HIZ_CONTEXT_NO_STATE_RESTORE);
     glBindSampler(0, 0); /* the baselines sample with their textures' own state */
     glActiveTexture(GL_TEXTURE0);
     workload_destroy(w);

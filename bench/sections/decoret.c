@@ -132,9 +132,8 @@ static void add_views(bench *b, workload *w, const tree *t, cost sums[METHODS])
     hiz_hierarchy_destroy(asked.hierarchy);
 }
 
-static void measure(bench *b, workload *w, const char *name)
+static void measure(bench *b, workload *w)
 {
-    (void)name;
     tree t = {.nodes.object_count = 2 * w->count - 1, .first_leaf = w->count - 1};
     t.nodes.bounds = allocate(t.nodes.object_count, sizeof(aabb));
     build_tree(&t, w->world);

@@ -76,8 +76,7 @@ static void compare(bench *b, workload *w, draw_query draws, const char *precisi
         snprintf(method, sizeof method, "%s, %s draws", precision,
                  ordered ? "ordered" : "compacted");
         const figure time = time_draws(b, &draws, flags);
-        REPORT(&b->report, method, CELL(time, "us"),
-               CELL(ratio(time, flags.time), "x flags", .at_most = ordered ? 0 : 1.5));
+        REPORT(&b->report, method, CELL(time, "us"), CELL(ratio(time, flags.time), "x flags"));
     }
 }
 

@@ -33,9 +33,8 @@ static void measure_encoding(bench *b, workload *w, const char *name, uint32_t e
     kept_report(b, &sums);
 }
 
-static void measure(bench *b, workload *w, const char *name)
+static void measure(bench *b, workload *w)
 {
-    (void)name;
     replace_program(&w->painter.programs[PASS_IDS], bench_encoded_ids_frag);
     replace_program(&w->painter.box_test, bench_encoded_box_test_frag);
     measure_encoding(b, w, "logarithmic depth", HIZ_ENCODING_LOG);

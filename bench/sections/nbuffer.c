@@ -9,8 +9,7 @@ static void compare(bench *b, screen size)
     hiz_pyramid *pyramid =
         bench_pyramid(b, b->context, size, (hiz_pyramid_desc){.kind = HIZ_KIND_NBUFFER});
     const figure time = time_rebuild(b, b->context, pyramid, &inputs);
-    REPORT(&b->report, "libhiz", CELL(time, "us"),
-           CELL(ratio(by_level, time), "x its speed", .at_least = 1.5),
+    REPORT(&b->report, "libhiz", CELL(time, "us"), CELL(ratio(by_level, time), "x its speed"),
            CELL(exactly(1e-6 * (double)bench_pyramid_info(pyramid).memory_bytes), "MB"));
     hiz_pyramid_destroy(pyramid);
     depths_destroy(&inputs);

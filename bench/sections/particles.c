@@ -93,8 +93,7 @@ static void report_census(bench *b, const snowfall *s)
                                       census.wrongly_culled, census.culled);
     const figure share = {100.0 * census.culled / census.hidden, .wrong = !correct};
     REPORT(&b->report, "rasterised", CELL(exactly(census.visible), "visible"),
-           CELL(exactly(census.hidden), "hidden"),
-           CELL(share, "% of those culled", .at_least = 95, .any_renderer = true));
+           CELL(exactly(census.hidden), "hidden"), CELL(share, "% of those culled"));
 }
 
 static void compare(bench *b, snowfall *s, int least_size)

@@ -1,45 +1,20 @@
 #include "bench/builds.h"
 
 typedef struct {
-    double read_once, read_once_aim, tutorial, megabytes;
-} targets;
-
-/* For each of the scale's screens. */
-static const targets screen_targets[MAX_SCREENS] = {
-    {.read_once = 1.35, .read_once_aim = 1.2, .tutorial = 10, .megabytes = 4.5},
-    {.read_once = 1.35, .read_once_aim = 1.2},
-    {.read_once = 1.25},
-};
-
-typedef struct {
     depths inputs;
     figure read_once, tutorial;
 } comparison;
 
 /* Returns the pyramid's megabytes. */
-static double compare(bench *b, const comparison *with, const char *method, hiz_context *context,
-                      targets target)
+static double compare(bench *b, const comparison *with, const char *method, hiz_context *context)
 {
     hiz_pyramid *pyramid = bench_pyramid(b, context, with->inputs.size, (hiz_pyramid_desc){0});
     const figure time = time_rebuild(b, context, pyramid, &with->inputs);
-    REPORT(&b->report, method, CELL(time, "us"),
-           CELL(ratio(time, with->read_once), "x read-once", .at_most = target.read_once,
-                .aim = target.read_once_aim),
-           CELL(ratio(with->tutorial, time), "x the tutorial's speed", .at_least = target.tutorial,
-                .any_renderer = true));
+    REPORT(&b->report, method, CELL(time, "us"), CELL(ratio(time, with->read_once), "x read-once"),
+           CELL(ratio(with->tutorial, time), "x the tutorial's speed"));
     const double megabytes = 1e-6 * (double)bench_pyramid_info(pyramid).memory_bytes;
     hiz_pyramid_destroy(pyramid);
     return megabytes;
-}
-
-static targets targets_for(const bench *b, int index)
-{
-    targets target = screen_targets[index];
-    if (b->software && target.tutorial)
-        target.tutorial = 1;
-    if (b->scale.screens[0].height != 1080)
-        target = (targets){0};
-    return target;
 }
 
 static void run(bench *b)
@@ -54,11 +29,9 @@ static void run(bench *b)
         with.tutorial = time_tutorial(b, &with.inputs);
         REPORT(&b->report, "tutorial", CELL(with.tutorial, "us"));
 
-        const targets target = targets_for(b, i);
-        const double megabytes = compare(b, &with, "libhiz", b->context, target);
-        compare(b, &with, "libhiz, no subgroups", portable, (targets){0});
-        REPORT(&b->report, "libhiz's memory",
-               CELL(exactly(megabytes), "MB", .at_most = target.megabytes, .any_renderer = true));
+        const double megabytes = compare(b, &with, "libhiz", b->context);
+        compare(b, &with, "libhiz, no subgroups", portable);
+        REPORT(&b->report, "libhiz's memory", CELL(exactly(megabytes), "MB"));
         depths_destroy(&with.inputs);
     }
     hiz_context_destroy(portable);

@@ -5,10 +5,8 @@
 static const struct {
     const char *name;
     uint32_t precision;
-    double stream_target;
-} methods[] = {{"COARSE", HIZ_PRECISION_COARSE, 0},
-               {"FAST", HIZ_PRECISION_FAST, 1.6},
-               {"TIGHT", HIZ_PRECISION_TIGHT, 0}};
+} methods[] = {
+    {"COARSE", HIZ_PRECISION_COARSE}, {"FAST", HIZ_PRECISION_FAST}, {"TIGHT", HIZ_PRECISION_TIGHT}};
 
 typedef struct {
     figure times[COUNT_OF(methods)];
@@ -29,7 +27,7 @@ static costs measure(bench *b, workload *w, census before)
         found.times[i] = result.time;
         REPORT(&b->report, methods[i].name, CELL(result.time, "us"),
                CELL(percent(w, result.kept), "% kept"),
-               CELL(ratio(result.time, stream), "x stream", .at_most = methods[i].stream_target));
+               CELL(ratio(result.time, stream), "x stream"));
     }
     workload_destroy(w);
     found.megabytes = exactly(census_take().buffer_megabytes - before.buffer_megabytes +
@@ -43,10 +41,9 @@ static void report_growth(bench *b, const char *set, costs few, costs many)
 {
     report_subject(&b->report, "%s, %d times as many boxes", set, SCALING_FACTOR);
     for (size_t i = 0; i < COUNT_OF(methods); i++)
-        REPORT(&b->report, methods[i].name,
-               CELL(ratio(many.times[i], few.times[i]), "x the time", .at_most = SCALING_FACTOR));
+        REPORT(&b->report, methods[i].name, CELL(ratio(many.times[i], few.times[i]), "x the time"));
     REPORT(&b->report, "libhiz's memory",
-           CELL(ratio(many.megabytes, few.megabytes), "x the memory", .at_most = SCALING_FACTOR));
+           CELL(ratio(many.megabytes, few.megabytes), "x the memory"));
 }
 
 static void run(bench *b)

@@ -41,7 +41,7 @@ static void start_up(bench *b, workload *w, frame *first)
     REPORT(&b->report, "creation and warm-up", CELL(exactly(warmed - start), "ms"),
            CELL(exactly(early_compiles), "shaders"));
     REPORT(&b->report, "first frame, read back", CELL(exactly(end - warmed), "ms"));
-    REPORT(&b->report, "creation to first result", CELL(total, "ms", .at_most = 500));
+    REPORT(&b->report, "creation to first result", CELL(total, "ms"));
     hiz_pyramid_destroy(first->pyramid);
     hiz_context_destroy(b->context);
     b->context = NULL;

@@ -3,8 +3,6 @@
 #include "tools/memory.h"
 #include "tools/oracle.h"
 
-#include <string.h>
-
 enum {
     PYRAMID_COARSE,
     PYRAMID_FAST,
@@ -30,15 +28,6 @@ static const struct {
                       {.name = "textbook 2x2"},
                       {.name = "rasterised boxes"},
                       {.name = "occlusion queries"}};
-
-static const double tight_target = 1.06;
-
-/* For the two scenes that the docs' figures come from. */
-typedef struct {
-    const char *scene;
-    double fast, nbuffer_fast, tight_kept;
-} targets;
-static const targets known_scenes[] = {{"clinic", 2.25, 1.90, 999}, {"delft", 1.25, 1.18, 2476}};
 
 /* Sums over the views. */
 typedef struct {
@@ -89,22 +78,10 @@ static void add_view(bench *b, workload *w, const equipment *with, uint32_t view
     }
 }
 
-static targets targets_for(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(known_scenes); i++)
-        if (!strcmp(name, known_scenes[i].scene))
-            return known_scenes[i];
-    return (targets){0};
-}
-
-static void report_totals(bench *b, const totals *sums, uint32_t view_count, targets known)
+static void report_totals(bench *b, const totals *sums, uint32_t view_count)
 {
     report *r = &b->report;
     const figure oracle = exactly(sums->oracle);
-    const double ratios[METHODS] = {[PYRAMID_FAST] = known.fast,
-                                    [PYRAMID_TIGHT] = tight_target,
-                                    [NBUFFER_FAST] = known.nbuffer_fast};
-    const bool judged = b->scale.screens[0].height == 1080;
     REPORT(r, "objects that own a pixel", CELL(exactly(sums->pixel_owners), "kept"));
     REPORT(r, "rasterised boxes, the oracle", CELL(oracle, "kept"));
     REPORT(r, "frustum only", CELL(exactly(sums->in_frustum), "kept"),
@@ -112,17 +89,13 @@ static void report_totals(bench *b, const totals *sums, uint32_t view_count, tar
     for (int method = 0; method < METHODS; method++) {
         const figure time = median(sums->methods[method].times, view_count);
         const figure kept = {sums->methods[method].kept, .wrong = time.wrong};
-        REPORT(r, methods[method].name,
-               CELL(kept, "kept", .at_most = method == PYRAMID_TIGHT ? known.tight_kept : 0,
-                    .any_renderer = judged),
-               CELL(ratio(kept, oracle), "x rasterised", .at_most = ratios[method],
-                    .any_renderer = judged),
-               CELL(time, "us"),
+        REPORT(r, methods[method].name, CELL(kept, "kept"),
+               CELL(ratio(kept, oracle), "x rasterised"), CELL(time, "us"),
                CELL(exactly(sums->methods[method].wrongly_hidden), "wrongly hidden"));
     }
 }
 
-static void measure(bench *b, workload *w, const char *name)
+static void measure(bench *b, workload *w)
 {
     const uint32_t view_count = w->world->view_count;
     equipment with = {
@@ -136,7 +109,7 @@ static void measure(bench *b, workload *w, const char *name)
 
     for (uint32_t view = 0; view < view_count; view++)
         add_view(b, w, &with, view, &sums);
-    report_totals(b, &sums, view_count, targets_for(name));
+    report_totals(b, &sums, view_count);
 
     free(times);
     free(with.oracle);

@@ -1,9 +1,8 @@
 #include "tools/walk.h"
 #include "bench/workload.h"
 
-static void measure(bench *b, workload *w, const char *name)
+static void measure(bench *b, workload *w)
 {
-    (void)name;
     report *r = &b->report;
     const walk_options options = {.frames = b->scale.walk_frames, .pass = PASS_SHADED};
     const walk_report walked = walk_run(b->context, &w->painter, &w->target, options);
