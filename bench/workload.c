@@ -1,18 +1,12 @@
 #include "bench/workload.h"
 
-#include "bench/raster.h"
 #include "tools/city.h"
 #include "tools/memory.h"
 #include "tools/oracle.h"
-#include "tools/random.h"
 
-#include <stb_ds.h>
-
-/* Rasterising every random box would take seconds. */
-enum { RASTERISED_SHARE = 32 };
 static const uint32_t unwritten = 0xdeadbeef;
 
-static workload *create(bench *b, scene generated, const scene *borrowed, GLenum depth_format)
+workload *workload_create(bench *b, scene generated, const scene *borrowed, GLenum depth_format)
 {
     workload *w = allocate(1, sizeof *w);
     w->generated = generated;
@@ -43,7 +37,7 @@ void workload_destroy(workload *w)
     free(w);
 }
 
-static uint32_t count_in_frustum(const workload *w)
+uint32_t workload_count_in_frustum(const workload *w)
 {
     vec4s planes[6];
     glms_frustum_planes(w->matrix, planes);
@@ -60,13 +54,13 @@ void workload_look(workload *w, uint32_t view)
     w->view = w->world->views[view];
     w->matrix = camera_matrix(w->view, w->size.width, w->size.height);
     renderer_render(&w->painter, &w->target, PASS_IDS, w->matrix);
-    w->in_frustum = count_in_frustum(w);
+    w->in_frustum = workload_count_in_frustum(w);
     w->known_visible = oracle_pixel_owners(&w->target, w->count, w->must_keep);
 }
 
 workload *workload_scene(bench *b, const scene *world)
 {
-    return create(b, (scene){0}, world, GL_DEPTH_COMPONENT24);
+    return workload_create(b, (scene){0}, world, GL_DEPTH_COMPONENT24);
 }
 
 void for_each_scene(bench *b, void (*measure)(bench *b, workload *w))
@@ -84,71 +78,8 @@ workload *workload_city(bench *b, uint32_t count, uint32_t view)
 {
     report_subject(&b->report, "city of %u boxes, %s", count,
                    view == CITY_STREET ? "from a street" : "from above");
-    workload *w = create(b, city_generate_boxes(count, SEED), NULL, GL_DEPTH_COMPONENT32F);
+    workload *w = workload_create(b, city_generate_boxes(count, SEED), NULL, GL_DEPTH_COMPONENT32F);
     workload_look(w, view);
-    return w;
-}
-
-static scene random_cubes(uint32_t count, uint64_t *random)
-{
-    scene world = {.object_count = count};
-    arrsetlen(world.bounds, count);
-    for (uint32_t i = 0; i < count; i++) {
-        const float distance = random_between(random, 5, 205);
-        const float x = random_between(random, -1.1F, 1.1F),
-                    y = random_between(random, -0.6F, 0.6F);
-        const float u = random_between(random, 0, 1), v = random_between(random, 0, 1);
-        const vec3s centre = {{x * distance, y * distance, -distance}};
-        const float half = 0.1F + 3 * u * v;
-        world.bounds[i] = (aabb){glms_vec3_subs(centre, half), glms_vec3_adds(centre, half)};
-    }
-    return world;
-}
-
-static vec3s to_window(const workload *w, vec3s point)
-{
-    const vec4s viewport = {{0, 0, (float)w->size.width, (float)w->size.height}};
-    return glms_project(point, w->matrix, viewport);
-}
-
-static float *upload_noise(const workload *w, uint64_t *random)
-{
-    const size_t pixels = (size_t)w->size.width * w->size.height;
-    float *noise = allocate(pixels, sizeof *noise);
-    for (size_t i = 0; i < pixels; i++)
-        noise[i] = to_window(w, (vec3s){{0, 0, -random_between(random, 10, 20)}}).z;
-    glBindTexture(GL_TEXTURE_2D, w->target.depth);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, w->size.width, w->size.height, GL_DEPTH_COMPONENT,
-                    GL_FLOAT, noise);
-    glBindTexture(GL_TEXTURE_2D, 0);
-    return noise;
-}
-
-/* A cube that is near enough to pass is also wide enough to cover its centre's pixel. */
-static bool centre_passes(const workload *w, const float *noise, aabb box)
-{
-    const vec3s at = to_window(w, glms_vec3_center(box.min, box.max));
-    return at.x >= 0 && at.y >= 0 && at.x < (float)w->size.width && at.y < (float)w->size.height &&
-           at.z < noise[(size_t)at.y * w->size.width + (size_t)at.x];
-}
-
-workload *workload_random(bench *b, uint32_t count)
-{
-    report_subject(&b->report, "%u random boxes", count);
-    uint64_t random = SEED;
-    workload *w = create(b, random_cubes(count, &random), NULL, GL_DEPTH_COMPONENT32F);
-    const float aspect = (float)w->size.width / (float)w->size.height;
-    w->matrix = glms_perspective(2 * atanf(1 / aspect), aspect, CAMERA_NEAR, CAMERA_FAR);
-    float *noise = upload_noise(w, &random);
-
-    raster_exactly(w, b->scale.boxes / RASTERISED_SHARE);
-    w->in_frustum = count_in_frustum(w);
-    workload_read_results(w);
-    for (uint32_t i = 0; i < count; i++) {
-        w->must_keep[i] = w->flags[i] || centre_passes(w, noise, w->world->bounds[i]);
-        w->known_visible += w->must_keep[i];
-    }
-    free(noise);
     return w;
 }
 

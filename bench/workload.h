@@ -25,8 +25,10 @@ typedef struct {
     uint32_t known_visible, in_frustum;
 } workload;
 
-/* Cubes in random order, behind noise. Both also become the report's subject. */
-workload *workload_random(bench *b, uint32_t count);
+/* The workload owns `generated`, or uses `borrowed` instead if that is not NULL. */
+workload *workload_create(bench *b, scene generated, const scene *borrowed, GLenum depth_format);
+
+/* The new workload also becomes the report's subject. */
 workload *workload_city(bench *b, uint32_t count, uint32_t view);
 
 /* With 24-bit depth. The scene is borrowed; choose a view next. */
@@ -47,6 +49,7 @@ static inline figure percent(const workload *w, uint32_t boxes)
     return exactly(100.0 * boxes / w->count);
 }
 
+uint32_t workload_count_in_frustum(const workload *w);
 void workload_report_mix(bench *b, const workload *w);
 
 typedef struct {

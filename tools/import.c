@@ -1,12 +1,14 @@
 #include "tools/import.h"
 
-#include "tools/scene.h"
+#include "tools/utf8.h"
 
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <errno.h>
 #include <stb_ds.h>
+#include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 #include <strings.h>
 
 /* assimp 5.2 refuses these formats after a byte order mark, or drops their first line. */

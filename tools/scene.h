@@ -53,9 +53,6 @@ typedef struct {
 extern const aabb aabb_empty;
 aabb aabb_including(aabb box, vec3s point);
 
-/* Text files may start with this. */
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 /* Reads any file that assimp knows: an object for each node with triangles (each `o` of an OBJ),
  * and views around it. Returns false, and says why on stderr, if it cannot. */
 bool scene_load(scene *world, const char *path);

@@ -1,4 +1,5 @@
 #include "tools/scene.h"
+#include "tools/utf8.h"
 
 #include <errno.h>
 #include <stb_ds.h>

@@ -1,4 +1,5 @@
 #include "bench/queries.h"
+#include "bench/random_boxes.h"
 #include "tools/city.h"
 #include "tools/memory.h"
 

@@ -1,4 +1,5 @@
 #include "bench/queries.h"
+#include "bench/random_boxes.h"
 #include "tools/city.h"
 
 static void compare(bench *b, workload *w)

@@ -1,5 +1,6 @@
 #include "bench/census.h"
 #include "bench/queries.h"
+#include "bench/random_boxes.h"
 #include "tools/city.h"
 
 static const struct {

@@ -25,7 +25,7 @@ static float cut_height(const scene *world, aabb extent, vec3s eye)
 }
 
 /* The bounds, in the map's view, of the eye and of the objects in the frustum. */
-static aabb frame_frustum(const picture_subject *subject, mat4s look)
+static aabb frame_frustum(const culled_view *subject, mat4s look)
 {
     const scene *world = subject->painter->world;
     const vec3s eye = glms_mat4_mulv3(look, subject->view.eye, 1);
@@ -40,7 +40,7 @@ static aabb frame_frustum(const picture_subject *subject, mat4s look)
     return frame;
 }
 
-static mat4s map_matrix(const picture_subject *subject, float aspect)
+static mat4s map_matrix(const culled_view *subject, float aspect)
 {
     const camera view = subject->view;
     const aabb extent = scene_extent(subject->painter->world);
@@ -68,7 +68,7 @@ static mat4s map_matrix(const picture_subject *subject, float aspect)
 }
 
 /* Keeps the shading, dims floors so that what stands on them shows, and outlines objects. */
-static void recolor(canvas map, const uint32_t *ids, const picture_subject *subject,
+static void recolor(canvas map, const uint32_t *ids, const culled_view *subject,
                     uint32_t background)
 {
     for (int y = 0; y < map.height; y++) {
@@ -96,7 +96,7 @@ static vec2s on_map(canvas map, mat4s matrix, vec3s point)
 }
 
 /* The eye, and dotted lines along the sides of its frustum. */
-static void mark_camera(canvas map, mat4s matrix, const picture_subject *subject)
+static void mark_camera(canvas map, mat4s matrix, const culled_view *subject)
 {
     const camera view = subject->view;
     const float aspect = (float)subject->target->width / (float)subject->target->height;
@@ -116,7 +116,7 @@ static void mark_camera(canvas map, mat4s matrix, const picture_subject *subject
     canvas_fill(map, (rectangle){(int)eye.x - 8, (int)eye.y - 8, 16, 16}, MARKER);
 }
 
-canvas map_draw(const picture_subject *subject, int width, int height, uint32_t background)
+canvas map_draw(const culled_view *subject, int width, int height, uint32_t background)
 {
     const mat4s matrix = map_matrix(subject, (float)width / (float)height);
     render_target target = target_create(width, height, GL_DEPTH_COMPONENT24);

@@ -3,8 +3,8 @@
 #define DEMO_MAP_H
 
 #include "examples/demo/canvas.h"
-#include "examples/demo/picture.h"
+#include "examples/demo/culled_view.h"
 
-canvas map_draw(const picture_subject *subject, int width, int height, uint32_t background);
+canvas map_draw(const culled_view *subject, int width, int height, uint32_t background);
 
 #endif

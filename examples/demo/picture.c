@@ -54,7 +54,7 @@ static void draw_panel(canvas page, rectangle panel, canvas image, const render_
 }
 
 /* The counts, as a legend and as a bar. */
-static void draw_counts(canvas page, const picture_subject *subject)
+static void draw_counts(canvas page, const culled_view *subject)
 {
     const uint32_t object_count = subject->painter->world->object_count;
     const verdict_counts counts = verdicts_count(subject->reasons, object_count);
@@ -79,7 +79,7 @@ static float distance_at(float depth, camera view)
     return view.near * view.far / (view.far - depth * (view.far - view.near));
 }
 
-static span span_of(const picture_subject *subject)
+static span span_of(const culled_view *subject)
 {
     float *depths = target_read_depth(subject->target);
     float nearest = 1, farthest = 0;
@@ -102,8 +102,8 @@ static uint32_t distance_color(float distance, span range)
     return color_mix(ramp[step], ramp[step + 1], position - (float)step);
 }
 
-static canvas level_image(const picture_subject *subject, const hiz_pyramid_info *info,
-                          uint32_t level, span range)
+static canvas level_image(const culled_view *subject, const hiz_pyramid_info *info, uint32_t level,
+                          span range)
 {
     const uint32_t shift = info->kind == HIZ_KIND_NBUFFER ? info->first_level : level;
     const canvas image = canvas_create((int)((info->width - 1) >> shift) + 1,
@@ -124,7 +124,7 @@ static canvas level_image(const picture_subject *subject, const hiz_pyramid_info
 }
 
 /* From the finest level to one of about 16 texels across. */
-static void draw_levels(canvas page, const picture_subject *subject)
+static void draw_levels(canvas page, const culled_view *subject)
 {
     hiz_pyramid_info info = {.struct_size = sizeof info};
     require_hiz(subject->context, hiz_pyramid_get_info(subject->pyramid, &info));
@@ -151,7 +151,7 @@ static void draw_view(canvas page, const render_target *target)
                target);
 }
 
-static void draw_map(canvas page, const picture_subject *subject)
+static void draw_map(canvas page, const culled_view *subject)
 {
     const rectangle panel = {MAP_LEFT, TOP, WIDTH - MARGIN - MAP_LEFT, HEIGHT - MARGIN - TOP};
     const canvas map = map_draw(subject, panel.width, panel.height, PANEL);
@@ -160,7 +160,7 @@ static void draw_map(canvas page, const picture_subject *subject)
     free(map.pixels);
 }
 
-bool picture_write(const char *path, const picture_subject *subject)
+bool picture_write(const char *path, const culled_view *subject)
 {
     const canvas page = canvas_create(WIDTH, HEIGHT, PAPER);
     draw_counts(page, subject);

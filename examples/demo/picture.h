@@ -2,18 +2,8 @@
 #ifndef DEMO_PICTURE_H
 #define DEMO_PICTURE_H
 
-#include "examples/demo/verdict.h"
-#include "tools/renderer.h"
+#include "examples/demo/culled_view.h"
 
-typedef struct {
-    hiz_context *context;
-    hiz_pyramid *pyramid;
-    renderer *painter;
-    const render_target *target; /* holds the view, shaded */
-    camera view;
-    const uint32_t *reasons; /* for each object */
-} picture_subject;
-
-bool picture_write(const char *path, const picture_subject *subject);
+bool picture_write(const char *path, const culled_view *subject);
 
 #endif

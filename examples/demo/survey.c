@@ -124,10 +124,9 @@ static bool survey_views(const surveyor *survey, const demo_options *options)
         print_findings(found);
         add_findings(&total, found);
         if (pictured)
-            written =
-                picture_write(options->output,
-                              &(picture_subject){survey->context, survey->pyramid, survey->painter,
-                                                 survey->target, world->views[i], survey->reasons});
+            written = picture_write(
+                options->output, &(culled_view){survey->context, survey->pyramid, survey->painter,
+                                                survey->target, world->views[i], survey->reasons});
     }
     printf("total");
     print_findings(total);
