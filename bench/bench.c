@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <epoxy/egl.h>
 
-hiz_context *bench_join(bench *b, hiz_context_desc desc)
+hiz_context *bench_create_context(bench *b, hiz_context_desc desc)
 {
     char message[512] = "";
     desc.struct_size = sizeof desc;
@@ -16,10 +16,10 @@ hiz_context *bench_join(bench *b, hiz_context_desc desc)
     return context;
 }
 
-void bench_rejoin(bench *b)
+void bench_recreate_context(bench *b)
 {
     hiz_context_destroy(b->context);
-    b->context = bench_join(b, (hiz_context_desc){0});
+    b->context = bench_create_context(b, (hiz_context_desc){0});
 }
 
 bool bench_succeeded(bench *b, const hiz_context *context, hiz_status status)

@@ -59,7 +59,7 @@ extern const section *const sections[];
 
 /* Joins the GL context. `desc` may lack struct_size and get_proc_address. Failure is reported, and
  * gives NULL. */
-hiz_context *bench_join(bench *b, hiz_context_desc desc);
+hiz_context *bench_create_context(bench *b, hiz_context_desc desc);
 
 /* Reports a call to libhiz that failed. */
 bool bench_succeeded(bench *b, const hiz_context *context, hiz_status status);
@@ -71,7 +71,7 @@ hiz_pyramid_info bench_pyramid_info(hiz_pyramid *pyramid);
 hiz_status bench_rebuild(hiz_pyramid *pyramid, GLuint depth, const mat4s *world_to_clip);
 
 /* Gives the sections that follow a new context, so that none of its memory is left over. */
-void bench_rejoin(bench *b);
+void bench_recreate_context(bench *b);
 
 /* Compiles a compute shader on first use. */
 GLuint bench_program(bench *b, const char *source);
@@ -85,9 +85,9 @@ GLuint buffer_copy(GLuint buffer, size_t bytes);
 void buffer_read(GLuint buffer, size_t bytes, void *data);
 void buffer_fill(GLuint buffer, uint32_t word);
 
-static inline GLuint groups_for(uint32_t count, uint32_t group_size)
+static inline GLuint workgroups_for(uint32_t count, uint32_t workgroup_size)
 {
-    return (count + group_size - 1) / group_size;
+    return (count + workgroup_size - 1) / workgroup_size;
 }
 
 #endif

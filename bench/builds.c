@@ -30,7 +30,7 @@ static hiz_status run_rebuild(const void *data, uint32_t turn)
 
 figure time_rebuild(bench *b, hiz_context *context, hiz_pyramid *pyramid, const depths *inputs)
 {
-    const job work = {run_rebuild, &(build){.inputs = inputs, .pyramid = pyramid}};
+    const timed_call work = {run_rebuild, &(build){.inputs = inputs, .pyramid = pyramid}};
     const bool correct = bench_succeeded(b, context, depths_build_first(work)) &&
                          check_pyramid(b, context, pyramid, inputs->first);
     return measure_gpu(b, work, correct);
@@ -48,7 +48,7 @@ static hiz_status run_empty(const void *program, uint32_t turn)
 figure time_empty_dispatch(bench *b)
 {
     const GLuint program = bench_program(b, bench_empty_comp);
-    return measure_gpu(b, (job){run_empty, &program}, true);
+    return measure_gpu(b, (timed_call){run_empty, &program}, true);
 }
 
 static hiz_status run_read_once(const void *data, uint32_t turn)
@@ -58,8 +58,8 @@ static hiz_status run_read_once(const void *data, uint32_t turn)
     glUseProgram(work->program);
     glBindTexture(GL_TEXTURE_2D, depth_for(work, turn));
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, work->checksum);
-    glDispatchCompute(groups_for(size.width, READ_ONCE_TILE),
-                      groups_for(size.height, READ_ONCE_TILE), 1);
+    glDispatchCompute(workgroups_for(size.width, READ_ONCE_TILE),
+                      workgroups_for(size.height, READ_ONCE_TILE), 1);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
     return HIZ_OK;
 }
@@ -67,8 +67,8 @@ static hiz_status run_read_once(const void *data, uint32_t turn)
 /* Over whole tiles, in which gathers past the edge repeat the edge. */
 static uint32_t sum_of_bits(image depth)
 {
-    const int width = READ_ONCE_TILE * (int)groups_for(depth.width, READ_ONCE_TILE);
-    const int height = READ_ONCE_TILE * (int)groups_for(depth.height, READ_ONCE_TILE);
+    const int width = READ_ONCE_TILE * (int)workgroups_for(depth.width, READ_ONCE_TILE);
+    const int height = READ_ONCE_TILE * (int)workgroups_for(depth.height, READ_ONCE_TILE);
     uint32_t sum = 0;
     for (int y = 0; y < height; y++) {
         const float *row = depth.depths + (size_t)MIN(y, depth.height - 1) * depth.width;
@@ -97,13 +97,14 @@ figure time_read_once(bench *b, const depths *inputs)
     const bool correct = report_check(&b->report, sum == expected,
                                       "read-once: its checksum is %08x, not %08x", sum, expected);
     glProgramUniform1f(work.program, 1, 2);
-    return measure_gpu(b, (job){run_read_once, &work}, correct);
+    return measure_gpu(b, (timed_call){run_read_once, &work}, correct);
 }
 
 static void write_level(GLuint texture, int level, screen size)
 {
     glBindImageTexture(0, texture, level, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
-    glDispatchCompute(groups_for(size.width, LEVEL_TILE), groups_for(size.height, LEVEL_TILE), 1);
+    glDispatchCompute(workgroups_for(size.width, LEVEL_TILE),
+                      workgroups_for(size.height, LEVEL_TILE), 1);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
 }
 
@@ -157,7 +158,7 @@ static hiz_status run_tutorial(const void *data, uint32_t turn)
 figure time_tutorial(bench *b, const depths *inputs)
 {
     build state = {.inputs = inputs, .chain = tutorial_create(b, inputs->size)};
-    const job work = {run_tutorial, &state};
+    const timed_call work = {run_tutorial, &state};
     depths_build_first(work);
     const bool correct = check_mipmap(b, "tutorial", state.chain.texture, inputs->first);
     const figure time = measure_gpu(b, work, correct);
@@ -187,7 +188,7 @@ figure time_nbuffer_by_level(bench *b, const depths *inputs)
                    .program = bench_program(b, bench_nbuffer_level_comp)};
     for (int level = 0; level < nbuffer_level_count(inputs->size); level++)
         state.levels[level] = gpu_texture(GL_R32F, inputs->size.width, inputs->size.height);
-    const job work = {run_nbuffer, &state};
+    const timed_call work = {run_nbuffer, &state};
     depths_build_first(work);
     const bool correct =
         check_nbuffer_textures(b, "dispatch per level", state.levels, inputs->first);

@@ -39,7 +39,7 @@ void depths_destroy(depths *inputs)
     free(inputs->first.depths);
 }
 
-hiz_status depths_build_first(job build)
+hiz_status depths_build_first(timed_call build)
 {
     build.run(build.data, 1);
     build.run(build.data, 1);

@@ -20,6 +20,6 @@ depths depths_render(bench *b, screen size);
 void depths_destroy(depths *inputs);
 
 /* Runs a build on other depth and then on the first texture, so that anything stale shows. */
-hiz_status depths_build_first(job build);
+hiz_status depths_build_first(timed_call build);
 
 #endif

@@ -16,7 +16,7 @@ void kept_add_view(bench *b, workload *w, const hiz_conventions *conventions, co
     outcome result = {.time.wrong = true};
     if (pyramid && bench_succeeded(b, b->context, hiz_pyramid_rebuild(pyramid, rebuild))) {
         const query asked = {w, pyramid, .precision = HIZ_PRECISION_TIGHT};
-        result = workload_check(b, w, sums->name, (job){query_run, &asked});
+        result = workload_check(b, w, sums->name, (timed_call){query_run, &asked});
     }
     hiz_pyramid_destroy(pyramid);
     sums->kept += result.kept;

@@ -36,17 +36,17 @@ static int next_size(layout kind, int size)
 /* The rows or columns of the level below that one of the next level covers. */
 typedef struct {
     int first, last, step;
-} span;
+} texel_range;
 
-static inline span span_below(layout kind, int level_below, int size_below, int at)
+static inline texel_range range_below(layout kind, int level_below, int size_below, int at)
 {
     if (kind == NBUFFER)
-        return (span){at, MIN(at + (1 << level_below), size_below - 1), 1 << level_below};
+        return (texel_range){at, MIN(at + (1 << level_below), size_below - 1), 1 << level_below};
     const bool at_edge = at + 1 == next_size(kind, size_below);
-    return (span){2 * at, at_edge ? size_below - 1 : 2 * at + 1, 1};
+    return (texel_range){2 * at, at_edge ? size_below - 1 : 2 * at + 1, 1};
 }
 
-static float farthest(image below, span columns, span rows)
+static float farthest(image below, texel_range columns, texel_range rows)
 {
     float far = 0;
     for (int y = rows.first; y <= rows.last; y += rows.step) {
@@ -62,9 +62,9 @@ static image reduce(layout kind, int level_below, image below, float *storage)
 {
     const image next = {next_size(kind, below.width), next_size(kind, below.height), storage};
     for (int y = 0; y < next.height; y++) {
-        const span rows = span_below(kind, level_below, below.height, y);
+        const texel_range rows = range_below(kind, level_below, below.height, y);
         for (int x = 0; x < next.width; x++)
-            *storage++ = farthest(below, span_below(kind, level_below, below.width, x), rows);
+            *storage++ = farthest(below, range_below(kind, level_below, below.width, x), rows);
     }
     return next;
 }

@@ -52,7 +52,7 @@ static void run_section(bench *b, const section *part)
     report_section(&b->report, part->name, part->title);
     const double start = clock_milliseconds();
     if (!b->context && !part->cold_start)
-        bench_rejoin(b);
+        bench_recreate_context(b);
     if (b->context || part->cold_start)
         part->run(b);
     for (GLenum error = 0; (error = glGetError()) != GL_NO_ERROR;)
@@ -70,7 +70,7 @@ static void run_sections(bench *b, const options *chosen)
     b->city = (named_scene){"city", city_generate(b->scale.city_blocks, SEED)};
     b->scratch = gpu_buffer(sizeof(uint32_t), NULL);
     if (!b->software)
-        wake_gpu(b);
+        raise_gpu_clock(b);
     report_start(&b->report, (const char *)glGetString(GL_VERSION));
 
     for (int i = 0; sections[i]; i++)

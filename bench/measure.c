@@ -4,11 +4,11 @@
 
 extern const char bench_spin_comp[];
 
-enum { WAKE_MILLISECONDS = 1500 };
+enum { RAISE_CLOCK_MILLISECONDS = 1500 };
 enum { BATCH_MICROSECONDS = 1000, MAX_CALLS = 64, FIRST_SPIN = 1 << 15, LAST_SPIN = 1 << 22 };
 
 typedef struct {
-    job work;
+    timed_call work;
     uint32_t turn, calls;
     uint32_t spin; /* rounds; 0 when no spin is long enough */
     bool refused;
@@ -73,9 +73,9 @@ static double milliseconds_to_spin(bench *b)
 }
 
 /* A GPU lowers its clocks while the CPU checks results, and raises them only under steady load. */
-void wake_gpu(bench *b)
+void raise_gpu_clock(bench *b)
 {
-    const double deadline = clock_milliseconds() + WAKE_MILLISECONDS;
+    const double deadline = clock_milliseconds() + RAISE_CLOCK_MILLISECONDS;
     double spin = milliseconds_to_spin(b);
     while (b->fastest_spin && spin > 1.03 * b->fastest_spin && clock_milliseconds() < deadline) {
         keep_gpu_busy(b, 32 * FIRST_SPIN);
@@ -98,10 +98,10 @@ static batch run_batch(bench *b, runner *r)
     return result;
 }
 
-static figure measure(bench *b, job work, bool correct, bool on_cpu)
+static figure measure(bench *b, timed_call work, bool correct, bool on_cpu)
 {
     if (!b->software)
-        wake_gpu(b);
+        raise_gpu_clock(b);
     runner r = {.work = work, .calls = 1, .spin = FIRST_SPIN};
     r.calls = (uint32_t)fmin(ceil(BATCH_MICROSECONDS / run_batch(b, &r).gpu), MAX_CALLS);
 
@@ -116,12 +116,12 @@ static figure measure(bench *b, job work, bool correct, bool on_cpu)
     return time;
 }
 
-figure measure_gpu(bench *b, job work, bool correct)
+figure measure_gpu(bench *b, timed_call work, bool correct)
 {
     return measure(b, work, correct, false);
 }
 
-figure measure_cpu(bench *b, job work, bool correct)
+figure measure_cpu(bench *b, timed_call work, bool correct)
 {
     return measure(b, work, correct, true);
 }

@@ -6,7 +6,7 @@
 
 extern const char bench_stream_comp[], bench_textbook_comp[];
 
-enum { GROUP_SIZE = 256 };
+enum { WORKGROUP_SIZE = 256 };
 
 hiz_status query_run(const void *data, uint32_t turn)
 {
@@ -27,7 +27,7 @@ hiz_status query_run(const void *data, uint32_t turn)
 outcome time_query(bench *b, workload *w, const char *method, query asked)
 {
     asked.boxes = w;
-    return workload_measure(b, w, method, (job){query_run, &asked});
+    return workload_measure(b, w, method, (timed_call){query_run, &asked});
 }
 
 hiz_hierarchy *hierarchy_of(bench *b, const workload *w)
@@ -44,7 +44,7 @@ outcome check_hierarchy(bench *b, workload *w, query asked, uint32_t *tests)
     asked.boxes = w;
     asked.test_count = HIZ_DESC(hiz_array, .buffer = b->scratch);
     buffer_fill(b->scratch, 0);
-    outcome counted = workload_check(b, w, "hierarchy", (job){query_run, &asked});
+    outcome counted = workload_check(b, w, "hierarchy", (timed_call){query_run, &asked});
     buffer_read(b->scratch, sizeof *tests, tests);
     counted.time.wrong |= !report_check(&b->report, *tests >= counted.kept,
                                         "hierarchy: %u tests keep %u boxes", *tests, counted.kept);
@@ -64,7 +64,7 @@ static hiz_status run_kernel(const void *data, uint32_t turn)
     glBindTexture(GL_TEXTURE_2D, k->texture);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, w->copies[turn % w->copy_count]);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, w->results);
-    glDispatchCompute(groups_for(w->count, GROUP_SIZE), 1, 1);
+    glDispatchCompute(workgroups_for(w->count, WORKGROUP_SIZE), 1, 1);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     return HIZ_OK;
 }
@@ -77,7 +77,8 @@ outcome time_textbook(bench *b, workload *w)
     glProgramUniform1ui(textbook.program, 0, w->count);
     glProgramUniform2i(textbook.program, 1, w->size.width, w->size.height);
     glProgramUniformMatrix4fv(textbook.program, 2, 1, GL_FALSE, w->matrix.raw[0]);
-    const outcome measured = workload_measure(b, w, "textbook", (job){run_kernel, &textbook});
+    const outcome measured =
+        workload_measure(b, w, "textbook", (timed_call){run_kernel, &textbook});
     tutorial_destroy(&chain);
     return measured;
 }
@@ -101,5 +102,5 @@ figure time_stream(bench *b, workload *w)
     glProgramUniform1ui(stream.program, 0, w->count);
     run_kernel(&stream, 0);
     workload_read_results(w);
-    return measure_gpu(b, (job){run_kernel, &stream}, check_sums(b, w));
+    return measure_gpu(b, (timed_call){run_kernel, &stream}, check_sums(b, w));
 }

@@ -13,7 +13,7 @@ typedef struct {
     const hiz_outputs *outputs; /* by default, flags in the workload's results */
 } query;
 
-/* A job's function, for a `query`. */
+/* A timed_call's function, for a `query`. */
 hiz_status query_run(const void *data, uint32_t turn);
 
 /* Each checks its results, and then times them. */

@@ -35,7 +35,7 @@ static void draw_flags(const workload *w, GLuint program, uint32_t count, float 
     end_boxes();
 }
 
-void raster_exactly(const workload *w, uint32_t count)
+void raster_without_bias(const workload *w, uint32_t count)
 {
     const GLuint program = gpu_program(tools_scene_vert, bench_box_passes_frag);
     draw_flags(w, program, count, 0);
@@ -60,7 +60,8 @@ void raster_destroy(rasteriser *r)
 }
 
 /* Adds the boxes at the eye, whose front faces the near plane cuts away, and compares. */
-static outcome finish(bench *b, workload *w, const char *method, job work, const uint32_t *oracle)
+static outcome finish(bench *b, workload *w, const char *method, timed_call work,
+                      const uint32_t *oracle)
 {
     uint32_t differing = 0;
     for (uint32_t i = 0; i < w->count; i++) {
@@ -89,7 +90,7 @@ outcome time_rasterised_boxes(bench *b, const rasteriser *r, const uint32_t *ora
 {
     run_rasterised_boxes(r, 0);
     workload_read_results(r->boxes);
-    return finish(b, r->boxes, "rasterised boxes", (job){run_rasterised_boxes, r}, oracle);
+    return finish(b, r->boxes, "rasterised boxes", (timed_call){run_rasterised_boxes, r}, oracle);
 }
 
 static hiz_status run_occlusion_queries(const void *data, uint32_t turn)
@@ -112,7 +113,7 @@ outcome time_occlusion_queries(bench *b, const rasteriser *r, const uint32_t *or
     run_occlusion_queries(r, 0);
     for (uint32_t i = 0; i < r->boxes->count; i++)
         glGetQueryObjectuiv(r->queries[i], GL_QUERY_RESULT, &r->boxes->flags[i]);
-    return finish(b, r->boxes, "occlusion queries", (job){run_occlusion_queries, r}, oracle);
+    return finish(b, r->boxes, "occlusion queries", (timed_call){run_occlusion_queries, r}, oracle);
 }
 
 uint64_t raster_count_fragments(const workload *w, const renderer *painter, const uint32_t *boxes,

@@ -19,7 +19,7 @@ outcome time_rasterised_boxes(bench *b, const rasteriser *r, const uint32_t *ora
 outcome time_occlusion_queries(bench *b, const rasteriser *r, const uint32_t *oracle);
 
 /* Flags in `results` those of the last `count` boxes that pass a plain depth test. */
-void raster_exactly(const workload *w, uint32_t count);
+void raster_without_bias(const workload *w, uint32_t count);
 
 /* How many depth tests it takes to draw the front faces of these boxes of the painter's scene. */
 uint64_t raster_count_fragments(const workload *w, const renderer *painter, const uint32_t *boxes,

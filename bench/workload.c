@@ -131,7 +131,7 @@ static bool check_flags(bench *b, const workload *w, const char *method, outcome
     return report_check(&b->report, hides, "%s hides nothing in the frustum", method);
 }
 
-outcome workload_check(bench *b, workload *w, const char *method, job work)
+outcome workload_check(bench *b, workload *w, const char *method, timed_call work)
 {
     buffer_fill(w->results, unwritten);
     const bool ran = bench_succeeded(b, b->context, work.run(work.data, 0));
@@ -141,7 +141,7 @@ outcome workload_check(bench *b, workload *w, const char *method, job work)
     return counted;
 }
 
-outcome workload_measure(bench *b, workload *w, const char *method, job work)
+outcome workload_measure(bench *b, workload *w, const char *method, timed_call work)
 {
     outcome counted = workload_check(b, w, method, work);
     counted.time = measure_gpu(b, work, !counted.time.wrong);

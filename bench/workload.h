@@ -63,11 +63,11 @@ void workload_read_results(workload *w);
 /* Counts `flags`. */
 outcome workload_count(const workload *w);
 
-/* Runs a job that writes a flag for each box into `results`, and checks them. The outcome's time
- * only says whether they were wrong. */
-outcome workload_check(bench *b, workload *w, const char *method, job work);
+/* Runs a timed_call that writes a flag for each box into `results`, and checks them. The outcome's
+ * time only says whether they were wrong. */
+outcome workload_check(bench *b, workload *w, const char *method, timed_call work);
 
 /* The same, and then times it. */
-outcome workload_measure(bench *b, workload *w, const char *method, job work);
+outcome workload_measure(bench *b, workload *w, const char *method, timed_call work);
 
 #endif

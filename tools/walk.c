@@ -7,8 +7,8 @@
 #include <string.h>
 
 /* Adds what the draws drew to `cost`, and returns how many objects they drew more than once. */
-static uint32_t tally(const phase_draws *draws, int draw_count, uint32_t object_count,
-                      walk_cost *cost)
+static uint32_t count_draws(const phase_draws *draws, int draw_count, uint32_t object_count,
+                            walk_cost *cost)
 {
     draw_command *commands = allocate(object_count, sizeof *commands);
     bool *drawn = allocate(object_count, sizeof *drawn);
@@ -43,14 +43,14 @@ static void walk_frame(two_phase *culler, const render_target *target, render_pa
     renderer_render(painter, target, pass, matrix);
     report->everything.milliseconds += gpu_timer_stop(timer);
     float *expected = target_read_depth(target);
-    tally(&(phase_draws){.commands = renderer_templates(painter)}, 1, object_count,
-          &report->everything);
+    count_draws(&(phase_draws){.commands = renderer_templates(painter)}, 1, object_count,
+                &report->everything);
 
     timer = gpu_timer_start();
     two_phase_render(culler, target, pass, matrix);
     report->culled.milliseconds += gpu_timer_stop(timer);
     float *found = target_read_depth(target);
-    report->drawn_twice += tally(culler->phases, 2, object_count, &report->culled);
+    report->drawn_twice += count_draws(culler->phases, 2, object_count, &report->culled);
 
     report->wrong_frames +=
         memcmp(expected, found, sizeof *found * target->width * target->height) != 0;

@@ -16,13 +16,13 @@ static hiz_status run_frame(const void *data, uint32_t turn)
 static void time_frame(bench *b, workload *w, const char *method, uint32_t flags)
 {
     hiz_context *shared = b->context;
-    b->context = bench_join(b, (hiz_context_desc){.flags = flags});
+    b->context = bench_create_context(b, (hiz_context_desc){.flags = flags});
     const query asked = {w,
                          .pyramid = bench_pyramid(b, b->context, w->size, (hiz_pyramid_desc){0})};
-    const bool correct = !workload_check(b, w, method, (job){run_frame, &asked}).time.wrong;
-    const figure both = measure_cpu(b, (job){run_frame, &asked}, correct);
-    const figure rebuild = measure_cpu(b, (job){run_rebuild, &asked}, correct);
-    const figure ask = measure_cpu(b, (job){query_run, &asked}, correct);
+    const bool correct = !workload_check(b, w, method, (timed_call){run_frame, &asked}).time.wrong;
+    const figure both = measure_cpu(b, (timed_call){run_frame, &asked}, correct);
+    const figure rebuild = measure_cpu(b, (timed_call){run_rebuild, &asked}, correct);
+    const figure ask = measure_cpu(b, (timed_call){query_run, &asked}, correct);
     REPORT(&b->report, method, CELL(both, "us"), CELL(rebuild, "us rebuild alone"),
            CELL(ask, "us query alone"));
     hiz_pyramid_destroy(asked.pyramid);

@@ -63,7 +63,7 @@ static figure time_draws(bench *b, const draw_query *draws, outcome flags)
                      flags.kept) &&
         report_check(&b->report, slot == flags.kept,
                      "draw %u is hidden, repeated, out of order or not its template", slot);
-    return measure_gpu(b, (job){run_draws, draws}, correct);
+    return measure_gpu(b, (timed_call){run_draws, draws}, correct);
 }
 
 static void compare(bench *b, workload *w, draw_query draws, const char *precision)

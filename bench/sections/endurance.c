@@ -1,4 +1,4 @@
-#include "bench/census.h"
+#include "bench/gl_usage.h"
 #include "bench/queries.h"
 
 #include <malloc.h>
@@ -6,7 +6,7 @@
 enum { FRAMES_PER_SIZE = 10, SIZES = 4, CYCLE = FRAMES_PER_SIZE * SIZES };
 
 typedef struct {
-    census gl;
+    gl_usage gl;
     double pyramid_megabytes, heap_megabytes;
 } usage;
 
@@ -34,9 +34,10 @@ static usage use_after(bench *b, workload *w, const query *asked, uint32_t frame
         if (frame % CYCLE == 0)
             glFinish();
     }
-    *correct &= !workload_check(b, w, "the last frame", (job){run_frame, asked}).time.wrong;
+    *correct &= !workload_check(b, w, "the last frame", (timed_call){run_frame, asked}).time.wrong;
     const struct mallinfo2 heap = mallinfo2();
-    return (usage){census_take(), 1e-6 * (double)bench_pyramid_info(asked->pyramid).memory_bytes,
+    return (usage){gl_usage_measure(),
+                   1e-6 * (double)bench_pyramid_info(asked->pyramid).memory_bytes,
                    1e-6 * (double)(heap.uordblks + heap.hblkhd)};
 }
 

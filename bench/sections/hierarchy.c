@@ -1,4 +1,4 @@
-#include "bench/census.h"
+#include "bench/gl_usage.h"
 #include "bench/queries.h"
 #include "tools/city.h"
 
@@ -18,14 +18,14 @@ static figure compare(bench *b, workload *w, query asked, const char *precision)
     asked.hierarchy = hierarchy;
     snprintf(method, sizeof method, "%s, hierarchy", precision);
     uint32_t tests = 0;
-    const outcome tree = check_hierarchy(b, w, asked, &tests);
-    const figure time = measure_gpu(b, (job){query_run, &asked}, !tree.time.wrong);
-    REPORT(&b->report, method, CELL(time, "us"), CELL(exactly(tree.kept), "kept"),
+    const outcome with_bvh = check_hierarchy(b, w, asked, &tests);
+    const figure time = measure_gpu(b, (timed_call){query_run, &asked}, !with_bvh.time.wrong);
+    REPORT(&b->report, method, CELL(time, "us"), CELL(exactly(with_bvh.kept), "kept"),
            CELL(exactly(tests), "tests"), CELL(ratio(flat.time, time), "x the flat speed"));
     return time;
 }
 
-static costs measure(bench *b, uint32_t count, census before)
+static costs measure(bench *b, uint32_t count, gl_usage before)
 {
     workload *w = workload_city(b, count, CITY_STREET);
     workload_report_mix(b, w);
@@ -43,7 +43,7 @@ static costs measure(bench *b, uint32_t count, census before)
     }
     hiz_pyramid_destroy(asked.pyramid);
     workload_destroy(w);
-    found.megabytes = exactly(census_take().buffer_megabytes - before.buffer_megabytes);
+    found.megabytes = exactly(gl_usage_measure().buffer_megabytes - before.buffer_megabytes);
     REPORT(&b->report, "the hierarchy", CELL(found.creation, "ms to create"),
            CELL(found.megabytes, "MB"));
 
@@ -53,8 +53,8 @@ static costs measure(bench *b, uint32_t count, census before)
 
 static void run(bench *b)
 {
-    bench_rejoin(b);
-    const census before = census_take();
+    bench_recreate_context(b);
+    const gl_usage before = gl_usage_measure();
     const costs few = measure(b, b->scale.boxes, before);
     const costs many = measure(b, SCALING_FACTOR * b->scale.boxes, before);
     report_subject(&b->report, "%d times as many boxes", SCALING_FACTOR);

@@ -66,14 +66,14 @@ static hiz_status cull_in_batch(const void *data, uint32_t turn)
     return status;
 }
 
-static uint32_t *picture_of(bench *b, snowfall *s, job work)
+static uint32_t *picture_of(bench *b, snowfall *s, timed_call work)
 {
     renderer_render(&s->painter, &s->target, PASS_SHADED, s->flakes.world_to_clip);
     bench_succeeded(b, b->context, work.run(work.data, 0));
     return target_read_color(&s->target);
 }
 
-static void report_culling(bench *b, snowfall *s, const char *method, job work,
+static void report_culling(bench *b, snowfall *s, const char *method, timed_call work,
                            const uint32_t *expected, figure plain)
 {
     uint32_t *picture = picture_of(b, s, work);
@@ -85,15 +85,15 @@ static void report_culling(bench *b, snowfall *s, const char *method, job work,
     REPORT(&b->report, method, CELL(time, "us"), CELL(ratio(plain, time), "x the speed"));
 }
 
-static void report_census(bench *b, const snowfall *s)
+static void report_sprite_counts(bench *b, const snowfall *s)
 {
-    const snow_census census = snow_take_census(&s->flakes, &s->target);
-    const bool correct = report_check(&b->report, !census.wrongly_culled && census.culled,
+    const snow_counts counts = snow_count_sprites(&s->flakes, &s->target);
+    const bool correct = report_check(&b->report, !counts.wrongly_culled && counts.culled,
                                       "%u visible and %u hidden sprites were culled",
-                                      census.wrongly_culled, census.culled);
-    const figure share = {100.0 * census.culled / census.hidden, .wrong = !correct};
-    REPORT(&b->report, "rasterised", CELL(exactly(census.visible), "visible"),
-           CELL(exactly(census.hidden), "hidden"), CELL(share, "% of those culled"));
+                                      counts.wrongly_culled, counts.culled);
+    const figure share = {100.0 * counts.culled / counts.hidden, .wrong = !correct};
+    REPORT(&b->report, "rasterised", CELL(exactly(counts.visible), "visible"),
+           CELL(exactly(counts.hidden), "hidden"), CELL(share, "% of those culled"));
 }
 
 static void compare(bench *b, snowfall *s, int least_size)
@@ -103,16 +103,17 @@ static void compare(bench *b, snowfall *s, int least_size)
     const mat4s street = camera_matrix(b->city.world.views[0], s->target.width, s->target.height);
     snow_fall(&s->flakes, 0, street, (float)least_size);
 
-    const job everything = {draw_everything, s};
+    const timed_call everything = {draw_everything, s};
     uint32_t *expected = picture_of(b, s, everything);
     const figure plain = measure_gpu(b, everything, true);
     REPORT(&b->report, "drawing everything", CELL(plain, "us"));
-    report_culling(b, s, "vertex shader", (job){cull_in_vertex_shader, s}, expected, plain);
-    report_culling(b, s, "batched query", (job){cull_in_batch, s}, expected, plain);
+    report_culling(b, s, "vertex shader", (timed_call){cull_in_vertex_shader, s}, expected, plain);
+    report_culling(b, s, "batched query", (timed_call){cull_in_batch, s}, expected, plain);
     free(expected);
-    REPORT(&b->report, "their rebuild alone", CELL(measure_gpu(b, (job){rebuild, s}, true), "us"),
+    REPORT(&b->report, "their rebuild alone",
+           CELL(measure_gpu(b, (timed_call){rebuild, s}, true), "us"),
            CELL(exactly(1e-6 * (double)bench_pyramid_info(s->nbuffer).memory_bytes), "MB"));
-    report_census(b, s);
+    report_sprite_counts(b, s);
 }
 
 static void run(bench *b)

@@ -20,7 +20,7 @@ static double compare(bench *b, const comparison *with, const char *method, hiz_
 static void run(bench *b)
 {
     hiz_context *portable =
-        bench_join(b, (hiz_context_desc){.disabled_features = HIZ_FEATURE_SUBGROUPS});
+        bench_create_context(b, (hiz_context_desc){.disabled_features = HIZ_FEATURE_SUBGROUPS});
     REPORT(&b->report, "empty dispatch", CELL(time_empty_dispatch(b), "us"));
     for (int i = 0; i < MAX_SCREENS && b->scale.screens[i].width; i++) {
         comparison with = {.inputs = depths_render(b, b->scale.screens[i])};

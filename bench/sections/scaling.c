@@ -1,4 +1,4 @@
-#include "bench/census.h"
+#include "bench/gl_usage.h"
 #include "bench/queries.h"
 #include "bench/random_boxes.h"
 #include "tools/city.h"
@@ -14,7 +14,7 @@ typedef struct {
     figure megabytes;
 } costs;
 
-static costs measure(bench *b, workload *w, census before)
+static costs measure(bench *b, workload *w, gl_usage before)
 {
     workload_report_mix(b, w);
     const figure stream = time_stream(b, w);
@@ -31,7 +31,7 @@ static costs measure(bench *b, workload *w, census before)
                CELL(ratio(result.time, stream), "x stream"));
     }
     workload_destroy(w);
-    found.megabytes = exactly(census_take().buffer_megabytes - before.buffer_megabytes +
+    found.megabytes = exactly(gl_usage_measure().buffer_megabytes - before.buffer_megabytes +
                               1e-6 * (double)bench_pyramid_info(pyramid).memory_bytes);
     REPORT(&b->report, "libhiz's memory", CELL(found.megabytes, "MB"));
     hiz_pyramid_destroy(pyramid);
@@ -50,8 +50,8 @@ static void report_growth(bench *b, const char *set, costs few, costs many)
 static void run(bench *b)
 {
     const uint32_t count = b->scale.boxes;
-    bench_rejoin(b);
-    const census before = census_take();
+    bench_recreate_context(b);
+    const gl_usage before = gl_usage_measure();
     const costs few_random = measure(b, workload_random(b, count), before);
     const costs small_city = measure(b, workload_city(b, count, CITY_OVERVIEW), before);
     const costs many_random = measure(b, workload_random(b, SCALING_FACTOR * count), before);

@@ -2,38 +2,39 @@
 #include "examples/shadows/maps.h"
 
 typedef struct {
-    stage stage;
+    lit_scene lit;
     maps maps;
 } shadow_scene;
 
 static hiz_status rebuild(const void *data, uint32_t turn)
 {
     (void)turn;
-    const shadow_scene *lit = data;
-    return stage_rebuild(&lit->stage, MAP_PADDING);
+    const shadow_scene *shadows = data;
+    return lit_scene_rebuild(&shadows->lit, MAP_PADDING);
 }
 
 static hiz_status cull(const void *data, uint32_t turn)
 {
     (void)turn;
-    const shadow_scene *lit = data;
-    return stage_cull(&lit->stage, &lit->maps.casters, 0);
+    const shadow_scene *shadows = data;
+    return lit_scene_cull(&shadows->lit, &shadows->maps.casters, 0);
 }
 
-static void measure(bench *b, shadow_scene *lit, light_kind kind)
+static void measure(bench *b, shadow_scene *shadows, light_kind kind)
 {
-    stage *s = &lit->stage;
+    lit_scene *s = &shadows->lit;
     const scene *world = s->painter.world;
-    tally casters = {0};
+    counters casters = {0};
     s->world_to_clip = camera_matrix(world->views[0], s->target.width, s->target.height);
     s->lamp = light_place(kind, scene_extent(world), world->views[0]);
-    maps_compare(&lit->maps, s, &casters);
+    maps_compare(&shadows->maps, s, &casters);
     const bool correct = report_check(&b->report, !casters.differing, "%s: %u pixels differ",
                                       light_names[kind], (uint32_t)casters.differing);
-    const figure rebuilt = measure_gpu(b, (job){rebuild, lit}, correct);
-    const figure culled = measure_gpu(b, (job){cull, lit}, correct);
+    const figure rebuilt = measure_gpu(b, (timed_call){rebuild, shadows}, correct);
+    const figure culled = measure_gpu(b, (timed_call){cull, shadows}, correct);
     REPORT(&b->report, light_names[kind], CELL(rebuilt, "us to rebuild"),
-           CELL(culled, "us to query"), CELL(exactly(tally_saved(casters)), "% of casters saved"));
+           CELL(culled, "us to query"),
+           CELL(exactly(percent_saved(casters)), "% of casters saved"));
 }
 
 static void run(bench *b)
@@ -43,12 +44,13 @@ static void run(bench *b)
         report_subject(&b->report, "%s", s->name);
         report_note("%u casters, from the first view; litmaps of %dx%d", s->world.object_count,
                     LITMAP_SIZE, LITMAP_SIZE);
-        shadow_scene lit = {.stage = stage_create(b->context, &s->world, size.width, size.height)};
-        lit.maps = maps_create(&lit.stage);
+        shadow_scene shadows = {
+            .lit = lit_scene_create(b->context, &s->world, size.width, size.height)};
+        shadows.maps = maps_create(&shadows.lit);
         for (light_kind kind = 0; kind < LIGHT_KINDS; kind++)
-            measure(b, &lit, kind);
-        maps_destroy(&lit.maps);
-        stage_destroy(&lit.stage);
+            measure(b, &shadows, kind);
+        maps_destroy(&shadows.maps);
+        lit_scene_destroy(&shadows.lit);
     }
 }
 

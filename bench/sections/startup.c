@@ -26,13 +26,14 @@ static void start_up(bench *b, workload *w, frame *first)
     int compiles = 0;
     glFinish();
     const double start = clock_milliseconds();
-    b->context = bench_join(b, (hiz_context_desc){.log = count_compiles, .log_user = &compiles});
+    b->context =
+        bench_create_context(b, (hiz_context_desc){.log = count_compiles, .log_user = &compiles});
     first->pyramid = bench_pyramid(b, b->context, w->size, (hiz_pyramid_desc){0});
     const bool warm = bench_succeeded(
         b, b->context, hiz_pyramid_warm_up(first->pyramid, first->rebuild, first->query));
     const double warmed = clock_milliseconds();
     const int early_compiles = compiles;
-    const outcome result = workload_check(b, w, "first frame", (job){run_frame, first});
+    const outcome result = workload_check(b, w, "first frame", (timed_call){run_frame, first});
     const double end = clock_milliseconds();
 
     const bool ready = report_check(&b->report, compiles == early_compiles,

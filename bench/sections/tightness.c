@@ -42,9 +42,9 @@ typedef struct {
     hiz_pyramid *hiz, *nbuffer;
     rasteriser raster;
     uint32_t *oracle;
-} equipment;
+} resources;
 
-static outcome time_method(bench *b, workload *w, const equipment *with, int method)
+static outcome time_method(bench *b, workload *w, const resources *with, int method)
 {
     switch (method) {
     case TEXTBOOK:
@@ -60,7 +60,7 @@ static outcome time_method(bench *b, workload *w, const equipment *with, int met
     }
 }
 
-static void add_view(bench *b, workload *w, const equipment *with, uint32_t view, totals *sums)
+static void add_view(bench *b, workload *w, const resources *with, uint32_t view, totals *sums)
 {
     workload_look(w, view);
     workload_rebuild(b, w, with->hiz);
@@ -98,7 +98,7 @@ static void report_totals(bench *b, const totals *sums, uint32_t view_count)
 static void measure(bench *b, workload *w)
 {
     const uint32_t view_count = w->world->view_count;
-    equipment with = {
+    resources with = {
         bench_pyramid(b, b->context, w->size, (hiz_pyramid_desc){0}),
         bench_pyramid(b, b->context, w->size, (hiz_pyramid_desc){.kind = HIZ_KIND_NBUFFER}),
         raster_create(w), allocate(w->count, sizeof(uint32_t))};

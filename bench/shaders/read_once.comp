@@ -1,5 +1,5 @@
 #version 430
-// Gathers every depth texel, 64x64 to a group, and writes nothing.
+// Gathers every depth texel, 64x64 to a workgroup, and writes nothing.
 layout(local_size_x = 16, local_size_y = 16) in;
 layout(binding = 0) uniform sampler2D depth;
 layout(location = 0) uniform vec2 texel_size;

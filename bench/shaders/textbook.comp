@@ -13,8 +13,8 @@ bool is_occluded(vec3 ndc_low, vec3 ndc_high)
     vec2 half_size = 0.5 * vec2(size);
     ivec2 first = ivec2(max(ndc_low.xy, -1.0) * half_size + half_size);
     ivec2 last = ivec2(min(ndc_high.xy, 1.0) * half_size + half_size);
-    ivec2 span = last - first;
-    int level = min(findMSB(max(max(span.x, span.y), 1) - 1) + 1, findMSB(max(size.x, size.y)));
+    ivec2 rect_size = last - first;
+    int level = min(findMSB(max(max(rect_size.x, rect_size.y), 1) - 1) + 1, findMSB(max(size.x, size.y)));
     ivec2 edge = max(size >> level, 1) - 1;
     first = min(first >> level, edge);
     last = min(last >> level, edge);

@@ -2,7 +2,7 @@
 #ifndef DEMO_CULLED_VIEW_H
 #define DEMO_CULLED_VIEW_H
 
-#include "examples/demo/verdict.h"
+#include "examples/demo/result.h"
 #include "tools/renderer.h"
 
 typedef struct {

@@ -6,8 +6,8 @@
 #include "tools/renderer.h"
 
 /* Culls each view, prints a table of the results and writes the picture. */
-bool run_survey(hiz_context *context, renderer *painter, const render_target *target,
-                const demo_options *options);
+bool run_views(hiz_context *context, renderer *painter, const render_target *target,
+               const demo_options *options);
 
 bool run_walk(hiz_context *context, renderer *painter, const render_target *target,
               const demo_options *options);

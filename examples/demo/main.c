@@ -33,7 +33,7 @@ static bool run_headless(const scene *world, const demo_options *options)
     renderer painter = renderer_create(world);
     render_target target = target_create(options->width, options->height, GL_DEPTH_COMPONENT24);
     const bool right =
-        (options->walk_frames ? run_walk : run_survey)(context, &painter, &target, options);
+        (options->walk_frames ? run_walk : run_views)(context, &painter, &target, options);
 
     target_destroy(&target);
     renderer_destroy(&painter);

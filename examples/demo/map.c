@@ -31,7 +31,7 @@ static aabb frame_frustum(const culled_view *subject, mat4s look)
     const vec3s eye = glms_mat4_mulv3(look, subject->view.eye, 1);
     aabb frame = {eye, eye};
     for (uint32_t i = 0; i < world->object_count; i++) {
-        if (verdict_of(subject->reasons[i]) == VERDICT_OUTSIDE)
+        if (result_of(subject->reasons[i]) == RESULT_OUTSIDE)
             continue;
         const vec3s centre = glms_vec3_center(world->bounds[i].min, world->bounds[i].max);
         const vec3s point = glms_mat4_mulv3(look, centre, 1);
@@ -81,8 +81,8 @@ static void recolor(canvas map, const uint32_t *ids, const culled_view *subject,
                 float strength = fminf(0.4F + 0.8F * light, 1) * (edge ? 0.7F : 1);
                 if (is_floor(subject->painter->world->bounds[row[x] - 1], subject->view.eye))
                     strength *= 0.24F;
-                const verdict fate = verdict_of(subject->reasons[row[x] - 1]);
-                color = color_mix(background, verdict_styles[fate].color, strength);
+                const cull_result result = result_of(subject->reasons[row[x] - 1]);
+                color = color_mix(background, result_styles[result].color, strength);
             }
             canvas_fill(map, (rectangle){x, y, 1, 1}, color);
         }

@@ -26,16 +26,16 @@ enum {
     MAP_LEFT = 2 * MARGIN + VIEW_WIDTH,
     HEIGHT = LEVEL_TOP + LEVEL_HEIGHT + MARGIN,
 };
-enum { PAPER = 0x14171f, PANEL = 0x1c202b, INK = 0xf2f4f8, FAINT_INK = 0xaab2c4 };
+enum { BACKGROUND = 0x14171f, PANEL = 0x1c202b, TEXT_COLOR = 0xf2f4f8, CAPTION_COLOR = 0xaab2c4 };
 
 /* Distances that the colour ramp spans. */
 typedef struct {
     float nearest, farthest;
-} span;
+} distance_range;
 
 static void draw_caption(canvas page, rectangle panel, const char *text)
 {
-    canvas_text(page, panel.x, panel.y - CAPTION + 8, TEXT_SCALE, FAINT_INK, text);
+    canvas_text(page, panel.x, panel.y - CAPTION + 8, TEXT_SCALE, CAPTION_COLOR, text);
 }
 
 /* Fits `image` into the panel with the shape of the view, and frees it. */
@@ -57,17 +57,17 @@ static void draw_panel(canvas page, rectangle panel, canvas image, const render_
 static void draw_counts(canvas page, const culled_view *subject)
 {
     const uint32_t object_count = subject->painter->world->object_count;
-    const verdict_counts counts = verdicts_count(subject->reasons, object_count);
+    const result_counts counts = results_count(subject->reasons, object_count);
     const int scale = object_count < 10000 ? 6 : TEXT_SCALE; /* long numbers must fit */
     char text[64];
     snprintf(text, sizeof text, "%u objects:", object_count);
-    int x = canvas_text(page, MARGIN, MARGIN, scale, INK, text);
+    int x = canvas_text(page, MARGIN, MARGIN, scale, TEXT_COLOR, text);
     int bar = MARGIN;
-    for (int v = 0; v < VERDICT_COUNT; v++) {
-        const verdict_style style = verdict_styles[v];
+    for (int v = 0; v < RESULT_COUNT; v++) {
+        const result_style style = result_styles[v];
         snprintf(text, sizeof text, "%" PRIu64 " %s", counts.of[v], style.name);
         canvas_fill(page, (rectangle){x + 56, MARGIN + 6, 32, 32}, style.color);
-        x = canvas_text(page, x + 104, MARGIN, scale, INK, text);
+        x = canvas_text(page, x + 104, MARGIN, scale, TEXT_COLOR, text);
         const int length = (int)(counts.of[v] * (WIDTH - 2 * MARGIN) / object_count);
         canvas_fill(page, (rectangle){bar, 100, length, 14}, style.color);
         bar += length;
@@ -79,7 +79,7 @@ static float distance_at(float depth, camera view)
     return view.near * view.far / (view.far - depth * (view.far - view.near));
 }
 
-static span span_of(const culled_view *subject)
+static distance_range distance_range_of(const culled_view *subject)
 {
     float *depths = target_read_depth(subject->target);
     float nearest = 1, farthest = 0;
@@ -88,11 +88,12 @@ static span span_of(const culled_view *subject)
         farthest = depths[i] < 1 ? fmaxf(farthest, depths[i]) : farthest;
     }
     free(depths);
-    return (span){distance_at(nearest, subject->view), distance_at(farthest, subject->view)};
+    return (distance_range){distance_at(nearest, subject->view),
+                            distance_at(farthest, subject->view)};
 }
 
 /* Light is near, on a logarithmic scale. */
-static uint32_t distance_color(float distance, span range)
+static uint32_t distance_color(float distance, distance_range range)
 {
     static const uint32_t ramp[] = {0xf4f8e8, 0x8fdcb4, 0x36a8ac, 0x2f6a9c, 0x35357a, 0x252044};
     const int steps = sizeof ramp / sizeof *ramp - 1;
@@ -103,7 +104,7 @@ static uint32_t distance_color(float distance, span range)
 }
 
 static canvas level_image(const culled_view *subject, const hiz_pyramid_info *info, uint32_t level,
-                          span range)
+                          distance_range range)
 {
     const uint32_t shift = info->kind == HIZ_KIND_NBUFFER ? info->first_level : level;
     const canvas image = canvas_create((int)((info->width - 1) >> shift) + 1,
@@ -129,10 +130,10 @@ static void draw_levels(canvas page, const culled_view *subject)
     hiz_pyramid_info info = {.struct_size = sizeof info};
     require_hiz(subject->context, hiz_pyramid_get_info(subject->pyramid, &info));
     const uint32_t held = info.last_level - info.first_level;
-    const uint32_t climb = held >= 4 + LEVELS - 1 ? held - 4 : held;
-    const span range = span_of(subject);
+    const uint32_t level_range = held >= 4 + LEVELS - 1 ? held - 4 : held;
+    const distance_range range = distance_range_of(subject);
     for (uint32_t i = 0; i < LEVELS; i++) {
-        const uint32_t level = info.first_level + climb * i / (LEVELS - 1);
+        const uint32_t level = info.first_level + level_range * i / (LEVELS - 1);
         const rectangle panel = {MARGIN + (int)i * (LEVEL_WIDTH + GAP), LEVEL_TOP, LEVEL_WIDTH,
                                  LEVEL_HEIGHT};
         char text[64];
@@ -162,7 +163,7 @@ static void draw_map(canvas page, const culled_view *subject)
 
 bool picture_write(const char *path, const culled_view *subject)
 {
-    const canvas page = canvas_create(WIDTH, HEIGHT, PAPER);
+    const canvas page = canvas_create(WIDTH, HEIGHT, BACKGROUND);
     draw_counts(page, subject);
     draw_view(page, subject->target);
     draw_levels(page, subject);

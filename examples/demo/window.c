@@ -1,6 +1,6 @@
 /* Flies through the scene with two-phase culling, which can be frozen to see what it dropped. */
 #include "examples/demo/demo.h"
-#include "examples/demo/verdict.h"
+#include "examples/demo/result.h"
 #include "tools/gpu.h"
 #include "tools/memory.h"
 #include "tools/require.h"
@@ -36,12 +36,12 @@ typedef struct {
     two_phase culler;
     render_target target;
     GLuint dropped_program;
-} flight;
+} viewer;
 
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers)
 {
     (void)scancode, (void)modifiers;
-    flight *fly = glfwGetWindowUserPointer(window);
+    viewer *fly = glfwGetWindowUserPointer(window);
     if (action != GLFW_PRESS)
         return;
     if (key == GLFW_KEY_ESCAPE)
@@ -60,7 +60,7 @@ static float axis(GLFWwindow *window, int less, int more)
 }
 
 /* Radians to the left and upward. */
-static vec2s read_turn(flight *fly, float seconds)
+static vec2s read_turn(viewer *fly, float seconds)
 {
     vec2s turn = {{axis(fly->window, GLFW_KEY_RIGHT, GLFW_KEY_LEFT),
                    axis(fly->window, GLFW_KEY_DOWN, GLFW_KEY_UP)}};
@@ -73,7 +73,7 @@ static vec2s read_turn(flight *fly, float seconds)
     return turn;
 }
 
-static void steer(flight *fly, float seconds)
+static void steer(viewer *fly, float seconds)
 {
     GLFWwindow *window = fly->window;
     const vec2s turn = read_turn(fly, seconds);
@@ -95,7 +95,7 @@ static void steer(flight *fly, float seconds)
 }
 
 /* What the frozen camera drew, seen from the moving one. */
-static void draw_frozen(flight *fly, mat4s matrix)
+static void draw_frozen(viewer *fly, mat4s matrix)
 {
     renderer *painter = fly->culler.painter;
     target_clear(&fly->target);
@@ -107,13 +107,13 @@ static void draw_frozen(flight *fly, mat4s matrix)
         return;
     target_bind(&fly->target);
     renderer_use(painter, fly->dropped_program, matrix);
-    glUniform1ui(HIDDEN_COLOR, verdict_styles[VERDICT_HIDDEN].color);
-    glUniform1ui(OUTSIDE_COLOR, verdict_styles[VERDICT_OUTSIDE].color);
+    glUniform1ui(HIDDEN_COLOR, result_styles[RESULT_HIDDEN].color);
+    glUniform1ui(OUTSIDE_COLOR, result_styles[RESULT_OUTSIDE].color);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, fly->culler.reasons);
     renderer_draw_all(painter);
 }
 
-static void draw_frame(flight *fly, int width, int height)
+static void draw_frame(viewer *fly, int width, int height)
 {
     if (width != fly->target.width || height != fly->target.height) {
         target_destroy(&fly->target);
@@ -130,12 +130,12 @@ static void draw_frame(flight *fly, int width, int height)
 }
 
 /* Waits for the GPU, so it is not called on every frame. */
-static void update_title(const flight *fly)
+static void update_title(const viewer *fly)
 {
     const uint32_t count = fly->world->object_count;
     uint32_t *reasons = allocate(count, sizeof *reasons);
     gpu_read_buffer(fly->culler.reasons, count * sizeof *reasons, reasons);
-    const verdict_counts counts = verdicts_count(reasons, count);
+    const result_counts counts = results_count(reasons, count);
     free(reasons);
 
     const double *origin = fly->world->origin;
@@ -143,13 +143,13 @@ static void update_title(const flight *fly)
     snprintf(title, sizeof title,
              "hiz-demo: %" PRIu64 " kept, %" PRIu64 " hidden, %" PRIu64
              " outside%s; eye %.7g %.7g %.7g",
-             counts.of[VERDICT_KEPT], counts.of[VERDICT_HIDDEN], counts.of[VERDICT_OUTSIDE],
+             counts.of[RESULT_KEPT], counts.of[RESULT_HIDDEN], counts.of[RESULT_OUTSIDE],
              fly->frozen ? " (frozen)" : "", origin[0] + fly->view.eye.x,
              origin[1] + fly->view.eye.y, origin[2] + fly->view.eye.z);
     glfwSetWindowTitle(fly->window, title);
 }
 
-static void fly_until_closed(flight *fly)
+static void fly_until_closed(viewer *fly)
 {
     double titled = -TITLE_SECONDS;
     while (!glfwWindowShouldClose(fly->window)) {
@@ -204,7 +204,7 @@ bool run_window(const scene *world, const demo_options *options)
     hiz_context *context = require_hiz_context(glfwGetProcAddress);
     renderer painter = renderer_create(world);
     const aabb extent = scene_extent(world);
-    flight fly = {
+    viewer fly = {
         .window = window,
         .world = world,
         .view_index = options->view - 1,

@@ -74,12 +74,12 @@ static bool run(example *e, const scene *city)
     snow_fall(&e->flakes, 2, street, SNOW_MAX_SIZE);
     correct &= pictures_match(e, "in the street, all 16x16", NULL);
 
-    const snow_census census = snow_take_census(&e->flakes, &e->target);
-    printf("visible: %u, of which %u were culled\n", census.visible, census.wrongly_culled);
-    printf("hidden on screen: %u, of which %u were culled\n", census.hidden, census.culled);
-    if (census.hidden)
-        printf("hidden 16x16 sprites culled: %.2f%%\n", 100.0 * census.culled / census.hidden);
-    return correct && !census.wrongly_culled;
+    const snow_counts counts = snow_count_sprites(&e->flakes, &e->target);
+    printf("visible: %u, of which %u were culled\n", counts.visible, counts.wrongly_culled);
+    printf("hidden on screen: %u, of which %u were culled\n", counts.hidden, counts.culled);
+    if (counts.hidden)
+        printf("hidden 16x16 sprites culled: %.2f%%\n", 100.0 * counts.culled / counts.hidden);
+    return correct && !counts.wrongly_culled;
 }
 
 static uint32_t parse_count(int argc, char **argv)

@@ -9,7 +9,7 @@ extern const char snow_fall_comp[], snow_sprite_vert[], snow_flake_frag[], snow_
 
 /* As in the shaders. */
 enum { WORLD_TO_CLIP, SKY, SECONDS, SIZE_RANGE, COUNT };
-enum { GROUP_SIZE = 256 };
+enum { WORKGROUP_SIZE = 256 };
 
 static GLuint sprite_program(snow_mode mode, const char *fragment)
 {
@@ -66,7 +66,7 @@ void snow_fall(snow *flakes, float seconds, mat4s world_to_clip, float least_siz
     glUniform2f(SIZE_RANGE, least_size, SNOW_MAX_SIZE);
     glUniform1ui(COUNT, flakes->count);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, flakes->sprites);
-    glDispatchCompute((flakes->count + GROUP_SIZE - 1) / GROUP_SIZE, 1, 1);
+    glDispatchCompute((flakes->count + WORKGROUP_SIZE - 1) / WORKGROUP_SIZE, 1, 1);
     glMemoryBarrier(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
 }
 
@@ -119,21 +119,21 @@ static uint32_t *rasterise(const snow *flakes, const render_target *target, snow
     return marks;
 }
 
-snow_census snow_take_census(const snow *flakes, const render_target *target)
+snow_counts snow_count_sprites(const snow *flakes, const render_target *target)
 {
     uint32_t *on_screen = rasterise(flakes, target, SNOW_PLAIN, GL_ALWAYS);
     uint32_t *visible = rasterise(flakes, target, SNOW_PLAIN, GL_LEQUAL);
     uint32_t *kept = rasterise(flakes, target, SNOW_CULLED, GL_ALWAYS);
-    snow_census census = {0};
+    snow_counts counts = {0};
     for (uint32_t i = 0; i < flakes->count; i++) {
         const bool hidden = on_screen[i] && !visible[i];
-        census.visible += visible[i];
-        census.wrongly_culled += visible[i] && !kept[i];
-        census.hidden += hidden;
-        census.culled += hidden && !kept[i];
+        counts.visible += visible[i];
+        counts.wrongly_culled += visible[i] && !kept[i];
+        counts.hidden += hidden;
+        counts.culled += hidden && !kept[i];
     }
     free(on_screen);
     free(visible);
     free(kept);
-    return census;
+    return counts;
 }

@@ -40,7 +40,7 @@ void snow_draw(const snow *flakes, const render_target *target, snow_mode mode);
 typedef struct {
     uint32_t visible, wrongly_culled; /* with a fragment that passes the depth test */
     uint32_t hidden, culled;          /* with fragments that all fail it */
-} snow_census;
-snow_census snow_take_census(const snow *flakes, const render_target *target);
+} snow_counts;
+snow_counts snow_count_sprites(const snow *flakes, const render_target *target);
 
 #endif

@@ -20,12 +20,12 @@ expect 0 "$build/hiz-shadows" --frames 4 --height 90
 tail -n 1 log | awk '/^shadow-volume fragments saved/ && $NF + 0 > 70 { met = 1 } END { exit !met }'
 
 # Both tables show the fault.
-expect 1 "$build/examples/shadows/sabotaged" --frames 1 --height 90
+expect 1 "$build/examples/shadows/faulty" --frames 1 --height 90
 [ "$(grep -c '^all .* [1-9][0-9]*$' log)" = 2 ]
 
 # A roof over a floor, and a slab under it that can shadow nothing.
-for sheet in 'floor 0 20' 'roof 2 2' 'cellar -30 2'; do
-    echo "$sheet" | awk '{ printf "o %s\nv -%d %d -%d\nv -%d %d %d\nv %d %d 0\nf -3 -2 -1\n",
+for triangle in 'floor 0 20' 'roof 2 2' 'cellar -30 2'; do
+    echo "$triangle" | awk '{ printf "o %s\nv -%d %d -%d\nv -%d %d %d\nv %d %d 0\nf -3 -2 -1\n",
                            $1, $3, $2, $3, $3, $2, $3, $3, $2 }'
 done >yard.obj
 echo '0 8 12 0 0 0' >yard.cameras

@@ -33,9 +33,9 @@ typedef struct {
 } options;
 
 typedef struct {
-    tally maps[LIGHT_KINDS];
-    tally street[LIGHT_KINDS], above;
-} tallies;
+    counters maps[LIGHT_KINDS];
+    counters street[LIGHT_KINDS], above;
+} walk_counters;
 
 static uint32_t parse_number(const char *option, const char *text, long most)
 {
@@ -85,7 +85,7 @@ static bool write_picture(const render_target *target)
     return written;
 }
 
-static bool walk(stage *s, const options *given, tallies *all)
+static bool walk(lit_scene *s, const options *given, walk_counters *all)
 {
     const scene *world = s->painter.world;
     const bool with_volumes = !given->scene;
@@ -109,16 +109,16 @@ static bool walk(stage *s, const options *given, tallies *all)
     return written;
 }
 
-static void print_row(const char *name, tally row)
+static void print_row(const char *name, counters row)
 {
     if (row.plain)
         printf("%-16s %12" PRIu64 " %12" PRIu64 " %6.1f%% %14" PRIu64 "\n", name, row.plain,
-               row.culled, tally_saved(row), row.differing);
+               row.culled, percent_saved(row), row.differing);
 }
 
-static tally print_table(const char *title, const char *unit, const tally rows[LIGHT_KINDS])
+static counters print_table(const char *title, const char *unit, const counters rows[LIGHT_KINDS])
 {
-    tally sum = {0};
+    counters sum = {0};
     printf("\n%-16s %12s %12s %7s %14s\n", title, unit, "with litmap", "saved", "pixels differ");
     for (light_kind kind = 0; kind < LIGHT_KINDS; kind++) {
         print_row(light_names[kind], rows[kind]);
@@ -130,16 +130,16 @@ static tally print_table(const char *title, const char *unit, const tally rows[L
     return sum;
 }
 
-static bool report(const tallies *all, bool with_volumes)
+static bool report(const walk_counters *all, bool with_volumes)
 {
-    const tally mapped = print_table("shadow maps", "casters", all->maps);
+    const counters mapped = print_table("shadow maps", "casters", all->maps);
     if (!with_volumes) {
-        printf("\nshadow-map casters saved: %.1f%%\n", tally_saved(mapped));
+        printf("\nshadow-map casters saved: %.1f%%\n", percent_saved(mapped));
         return !mapped.differing;
     }
-    const tally street = print_table("shadow volumes", "fragments", all->street);
+    const counters street = print_table("shadow volumes", "fragments", all->street);
     print_row("from above", all->above);
-    printf("\nshadow-volume fragments saved on street views: %.1f%%\n", tally_saved(street));
+    printf("\nshadow-volume fragments saved on street views: %.1f%%\n", percent_saved(street));
     return !mapped.differing && !street.differing && !all->above.differing;
 }
 
@@ -155,10 +155,10 @@ static bool run(const scene *world, options *given)
     fflush(stdout);
 
     hiz_context *context = require_hiz_context(eglGetProcAddress);
-    stage s = stage_create(context, world, width, height);
-    tallies all = {0};
+    lit_scene s = lit_scene_create(context, world, width, height);
+    walk_counters all = {0};
     const bool right = walk(&s, given, &all) && report(&all, !given->scene);
-    stage_destroy(&s);
+    lit_scene_destroy(&s);
     hiz_context_destroy(context);
     const bool clean = gpu_raised_no_error();
     headless_close(&gl);

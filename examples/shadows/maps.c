@@ -3,7 +3,7 @@
 #include "tools/gpu.h"
 #include "tools/require.h"
 
-maps maps_create(stage *s)
+maps maps_create(lit_scene *s)
 {
     const uint32_t count = s->painter.world->object_count;
     maps m = {.casters = {count, s->painter.bounds, renderer_templates(&s->painter),
@@ -27,7 +27,7 @@ void maps_destroy(maps *m)
     glDeleteTextures(1, &m->texture);
 }
 
-static void draw_casters(const maps *m, stage *s, uint32_t view, GLuint commands)
+static void draw_casters(const maps *m, lit_scene *s, uint32_t view, GLuint commands)
 {
     const render_target layer = {MAP_SIZE, MAP_SIZE, .framebuffer = m->framebuffer};
     renderer_begin(&s->painter, &layer, PASS_DEPTH, s->lamp.views[view]);
@@ -39,24 +39,24 @@ static void draw_casters(const maps *m, stage *s, uint32_t view, GLuint commands
     glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
-void maps_compare(const maps *m, stage *s, tally *casters)
+void maps_compare(const maps *m, lit_scene *s, counters *casters)
 {
-    stage_draw_unlit(s);
+    lit_scene_draw_unlit(s);
     for (uint32_t view = 0; view < s->lamp.view_count; view++)
         draw_casters(m, s, view, m->casters.all);
-    stage_draw_lit(s, m->texture);
-    const picture plain = stage_read(s);
+    lit_scene_draw_lit(s, m->texture);
+    const picture plain = lit_scene_read(s);
 
-    stage_draw_unlit(s);
-    require_hiz(s->context, stage_rebuild(s, MAP_PADDING));
+    lit_scene_draw_unlit(s);
+    require_hiz(s->context, lit_scene_rebuild(s, MAP_PADDING));
     for (uint32_t view = 0; view < s->lamp.view_count; view++) {
-        require_hiz(s->context, stage_cull(s, &m->casters, 1U << view));
+        require_hiz(s->context, lit_scene_cull(s, &m->casters, 1U << view));
         draw_casters(m, s, view, m->casters.kept);
         uint32_t totals[HIZ_TOTALS_WORDS];
         gpu_read_buffer(s->totals, sizeof totals, totals);
         casters->culled += totals[HIZ_REASON_VISIBLE];
         casters->plain += totals[HIZ_REASON_VISIBLE] + totals[HIZ_REASON_OCCLUDED];
     }
-    stage_draw_lit(s, m->texture);
-    casters->differing += stage_differences(s, plain);
+    lit_scene_draw_lit(s, m->texture);
+    casters->differing += lit_scene_differences(s, plain);
 }

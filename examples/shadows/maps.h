@@ -2,7 +2,7 @@
 #ifndef SHADOWS_MAPS_H
 #define SHADOWS_MAPS_H
 
-#include "examples/shadows/stage.h"
+#include "examples/shadows/lit_scene.h"
 
 enum { MAP_SIZE = 2048 };
 /* The filter's radius and one more texel of the map, in texels of the litmap. */
@@ -13,11 +13,11 @@ typedef struct {
     caster_list casters;
 } maps;
 
-maps maps_create(stage *s);
+maps maps_create(lit_scene *s);
 void maps_destroy(maps *m);
 
-/* Lights the stage both ways and counts the casters in each of the light's views. The culled
+/* Lights the lit_scene both ways and counts the casters in each of the light's views. The culled
  * picture stays in the target. */
-void maps_compare(const maps *m, stage *s, tally *casters);
+void maps_compare(const maps *m, lit_scene *s, counters *casters);
 
 #endif

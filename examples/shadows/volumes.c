@@ -75,7 +75,7 @@ void volumes_destroy(volumes *v)
     glDeleteQueries(1, &v->query);
 }
 
-static void upload_volumes(const volumes *v, const stage *s)
+static void upload_volumes(const volumes *v, const lit_scene *s)
 {
     const scene *world = &v->parts;
     draw_command *commands = allocate(world->object_count, sizeof *commands);
@@ -88,7 +88,7 @@ static void upload_volumes(const volumes *v, const stage *s)
     free(commands);
 }
 
-static void use_program(const volumes *v, const stage *s, bool is_clamped)
+static void use_program(const volumes *v, const lit_scene *s, bool is_clamped)
 {
     glUseProgram(v->program);
     glUniformMatrix4fv(WORLD_TO_CLIP, 1, GL_FALSE, s->world_to_clip.raw[0]);
@@ -102,7 +102,7 @@ static void use_program(const volumes *v, const stage *s, bool is_clamped)
 
 /* Counts in the stencil the faces behind each pixel, which also works from inside a volume. Returns
  * the number of fragments, which takes a second draw that lets them all pass. */
-static uint64_t draw_volumes(const volumes *v, const stage *s, bool is_clamped)
+static uint64_t draw_volumes(const volumes *v, const lit_scene *s, bool is_clamped)
 {
     const GLsizei count = (GLsizei)v->casters.count;
     use_program(v, s, is_clamped);
@@ -126,27 +126,27 @@ static uint64_t draw_volumes(const volumes *v, const stage *s, bool is_clamped)
     return fragments;
 }
 
-static uint64_t light_through_stencil(const volumes *v, stage *s, bool is_clamped)
+static uint64_t light_through_stencil(const volumes *v, lit_scene *s, bool is_clamped)
 {
     glEnable(GL_STENCIL_TEST);
     const uint64_t fragments = draw_volumes(v, s, is_clamped);
     glStencilFunc(GL_EQUAL, 0, 0xff);
-    stage_draw_lit(s, 0);
+    lit_scene_draw_lit(s, 0);
     glDisable(GL_STENCIL_TEST);
     return fragments;
 }
 
-void volumes_compare(const volumes *v, stage *s, tally *fragments)
+void volumes_compare(const volumes *v, lit_scene *s, counters *fragments)
 {
     upload_volumes(v, s);
-    stage_draw_unlit(s);
-    require_hiz(s->context, stage_rebuild(s, 0));
-    require_hiz(s->context, hiz_litmap_bind(stage_litmap(s), LITMAP_UNIT, LITMAP_BINDING));
+    lit_scene_draw_unlit(s);
+    require_hiz(s->context, lit_scene_rebuild(s, 0));
+    require_hiz(s->context, hiz_litmap_bind(lit_scene_litmap(s), LITMAP_UNIT, LITMAP_BINDING));
     fragments->plain += light_through_stencil(v, s, false);
-    const picture plain = stage_read(s);
+    const picture plain = lit_scene_read(s);
 
-    stage_draw_unlit(s);
-    require_hiz(s->context, stage_cull(s, &v->casters, 0));
+    lit_scene_draw_unlit(s);
+    require_hiz(s->context, lit_scene_cull(s, &v->casters, 0));
     fragments->culled += light_through_stencil(v, s, true);
-    fragments->differing += stage_differences(s, plain);
+    fragments->differing += lit_scene_differences(s, plain);
 }

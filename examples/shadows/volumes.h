@@ -2,7 +2,7 @@
 #ifndef SHADOWS_VOLUMES_H
 #define SHADOWS_VOLUMES_H
 
-#include "examples/shadows/stage.h"
+#include "examples/shadows/lit_scene.h"
 
 typedef struct {
     scene parts;
@@ -14,7 +14,8 @@ typedef struct {
 volumes volumes_create(const scene *city);
 void volumes_destroy(volumes *v);
 
-/* Lights the stage both ways and counts the fragments. The clamped picture stays in the target. */
-void volumes_compare(const volumes *v, stage *s, tally *fragments);
+/* Lights the lit_scene both ways and counts the fragments. The clamped picture stays in the target.
+ */
+void volumes_compare(const volumes *v, lit_scene *s, counters *fragments);
 
 #endif

@@ -145,7 +145,7 @@ class Context(Closable):
         return History(self._connection)
 
     def create_hierarchy(self, objects: ObjectsLike) -> Hierarchy:
-        """Copies static boxes or spheres into a tree."""
+        """Copies static boxes or spheres into a BVH."""
         return Hierarchy(self._connection, objects)
 
     def create_readback(self, slot_count: int = 4) -> Readback:

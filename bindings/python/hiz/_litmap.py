@@ -57,7 +57,7 @@ class Litmap(Bindable):
             )
             self._call("hiz_litmap_rebuild", desc)
         except Exception:
-            # The library must see this rebuild fail too, to forget the last one.
+            # The library must see this rebuild fail too, to invalidate the litmap.
             with suppress(Error):
                 self._call("hiz_litmap_rebuild", _abi.LitmapRebuildDesc())
             raise

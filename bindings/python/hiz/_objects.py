@@ -44,7 +44,7 @@ ObjectsLike: TypeAlias = "Objects | Input"
 
 
 class Hierarchy(Handle):
-    """A tree of static objects, which a query takes in their place."""
+    """A BVH of static objects, which a query takes in their place."""
 
     _noun = "hierarchy"
 

@@ -58,16 +58,16 @@ def query_desc(
     view_mask: int | None = None,
 ) -> Descriptor:
     if isinstance(objects, Hierarchy):
-        flat, tree, count = None, objects, objects.count
+        flat, hierarchy, count = None, objects, objects.count
     else:
-        flat, tree = objects_desc(objects), None
+        flat, hierarchy = objects_desc(objects), None
         count = flat.count
     if frustum_matrix is not None:
         frustum_matrix = _memory.matrices("frustum_matrix", frustum_matrix, view_count)
     return _abi.QueryDesc(
         precision=precision,
         objects=flat,
-        hierarchy=Hierarchy._argument("the hierarchy", tree, connection),
+        hierarchy=Hierarchy._argument("the hierarchy", hierarchy, connection),
         outputs=outputs_desc(outputs, count, connection),
         history=History._argument("history", history, connection),
         frustum_matrix=frustum_matrix,

@@ -147,6 +147,6 @@ def test_the_library_exports_every_function():
 
 
 @pytest.mark.parametrize("name", ["Capabilities", "PyramidInfo"])
-def test_records_have_their_structs_fields(name):
+def test_dataclasses_have_their_structs_fields(name):
     fields = [field.name for field in dataclasses.fields(getattr(hiz, name))]
     assert fields == list(getattr(_abi, name).field_types)

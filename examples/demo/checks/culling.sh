@@ -1,6 +1,6 @@
 #!/bin/sh
 # The demo's answers, and that it notices wrong ones.
-sabotaged=$PWD/examples/demo/sabotaged
+faulty=$PWD/examples/demo/faulty
 # shellcheck source=examples/demo/checks/common.sh
 . "$(dirname "$0")/common.sh"
 some='[1-9][0-9]*'
@@ -32,8 +32,8 @@ check_walk "$demo"
 check_walk env MESA_EXTENSION_OVERRIDE=-GL_ARB_indirect_parameters "$demo" --kind nbuffer
 
 expect 1 '^total +2 +[0-9]+ +[0-9]+ +3 ' \
-    env SABOTAGE=drop-small "$sabotaged" wall.obj --cameras wall.cameras --size 160x90
+    env INJECT_FAULT=drop-small "$faulty" wall.obj --cameras wall.cameras --size 160x90
 expect 1 "^4 frames: $some differ" \
-    env SABOTAGE=drop-small "$sabotaged" wall.obj --cameras wall.cameras --size 160x90 --walk 4
+    env INJECT_FAULT=drop-small "$faulty" wall.obj --cameras wall.cameras --size 160x90 --walk 4
 expect 1 " 0 differ .* $some objects drawn twice" \
-    env SABOTAGE=repeat "$sabotaged" wall.obj --cameras wall.cameras --size 160x90 --walk 4
+    env INJECT_FAULT=repeat "$faulty" wall.obj --cameras wall.cameras --size 160x90 --walk 4

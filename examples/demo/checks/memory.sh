@@ -3,7 +3,7 @@
 case ${CFLAGS-} in
 *-fsanitize=address*) exit 77 ;; # It reserves terabytes of addresses, so no cap can apply.
 esac
-sabotaged=$PWD/examples/demo/sabotaged
+faulty=$PWD/examples/demo/faulty
 # shellcheck source=examples/demo/checks/common.sh
 . "$(dirname "$0")/common.sh"
 
@@ -23,5 +23,5 @@ expect 1 '^out of memory' load_capped --boxes 30000000
 { printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\n' && yes 'f 1 2 3' | head -n 3000000; } >huge.obj
 expect 1 'out of memory' load_capped huge.obj
 
-expect 1 '^out of memory' env SABOTAGE=exhaust "$sabotaged" wall.obj --size 160x90
-expect 134 '^wall.obj: 5 objects' env SABOTAGE=abort "$sabotaged" wall.obj --size 160x90
+expect 1 '^out of memory' env INJECT_FAULT=exhaust "$faulty" wall.obj --size 160x90
+expect 134 '^wall.obj: 5 objects' env INJECT_FAULT=abort "$faulty" wall.obj --size 160x90

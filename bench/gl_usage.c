@@ -1,13 +1,13 @@
-#include "bench/census.h"
+#include "bench/gl_usage.h"
 
 #include <epoxy/gl.h>
 
 /* GL cannot list its objects, but drivers hand out small names. */
 enum { LAST_NAME = 1 << 14 };
 
-census census_take(void)
+gl_usage gl_usage_measure(void)
 {
-    census found = {0};
+    gl_usage found = {0};
     for (GLuint name = 1; name <= LAST_NAME; name++) {
         found.objects += glIsTexture(name) + glIsSampler(name) + glIsFramebuffer(name) +
                          glIsProgram(name) + glIsShader(name) + glIsQuery(name);

@@ -1,12 +1,12 @@
 /* Counts the GL context's objects, the library's among them. */
-#ifndef BENCH_CENSUS_H
-#define BENCH_CENSUS_H
+#ifndef BENCH_GL_USAGE_H
+#define BENCH_GL_USAGE_H
 
 typedef struct {
     double objects;
     double buffer_megabytes;
-} census;
+} gl_usage;
 
-census census_take(void);
+gl_usage gl_usage_measure(void);
 
 #endif

@@ -1,5 +1,5 @@
 /* Linked into a copy of the demo with --wrap, to show that its checks can fail. The variable
- * SABOTAGE chooses the fault. */
+ * INJECT_FAULT chooses the fault. */
 #include <errno.h>
 #include <hiz.h>
 #include <stdbool.h>
@@ -13,7 +13,7 @@ hiz_status faulty_query(hiz_pyramid *pyramid,
 
 static bool is_chosen(const char *fault)
 {
-    const char *chosen = getenv("SABOTAGE");
+    const char *chosen = getenv("INJECT_FAULT");
     return chosen && !strcmp(chosen, fault);
 }
 

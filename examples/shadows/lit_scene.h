@@ -1,6 +1,6 @@
 /* What shadow maps and shadow volumes share: the camera's picture, and the litmap made from it. */
-#ifndef SHADOWS_STAGE_H
-#define SHADOWS_STAGE_H
+#ifndef SHADOWS_LIT_SCENE_H
+#define SHADOWS_LIT_SCENE_H
 
 #include "examples/shadows/light.h"
 #include "tools/renderer.h"
@@ -13,31 +13,31 @@ typedef struct {
     render_target target;
     hiz_litmap *litmaps[2]; /* for one view, and for six */
     GLuint shading;
-    GLuint totals; /* of the last stage_cull() */
+    GLuint totals; /* of the last lit_scene_cull() */
 
     /* The host sets these two. */
     mat4s world_to_clip;
     light lamp;
-} stage;
+} lit_scene;
 
-/* The scene must outlive its stage. */
-stage stage_create(hiz_context *context, const scene *world, int width, int height);
-void stage_destroy(stage *s);
+/* The scene must outlive its lit_scene. */
+lit_scene lit_scene_create(hiz_context *context, const scene *world, int width, int height);
+void lit_scene_destroy(lit_scene *s);
 
-static inline hiz_litmap *stage_litmap(const stage *s)
+static inline hiz_litmap *lit_scene_litmap(const lit_scene *s)
 {
     return s->litmaps[s->lamp.view_count > 1];
 }
 
 /* Clears the target, and draws the scene all in shadow. */
-void stage_draw_unlit(stage *s);
+void lit_scene_draw_unlit(lit_scene *s);
 
 /* Draws it again where the light reaches, as far as the stencil test allows. `shadow_map` is an
  * array texture with a layer for each view, or 0. The target's ids become a mask of the light. */
-void stage_draw_lit(stage *s, GLuint shadow_map);
+void lit_scene_draw_lit(lit_scene *s, GLuint shadow_map);
 
 /* From the target's depth. */
-hiz_status stage_rebuild(const stage *s, float padding);
+hiz_status lit_scene_rebuild(const lit_scene *s, float padding);
 
 typedef struct {
     uint32_t count;
@@ -46,25 +46,25 @@ typedef struct {
 } caster_list;
 
 /* Copies each caster's draw command, with no instances if it shadows nothing in those views. */
-hiz_status stage_cull(const stage *s, const caster_list *casters, uint32_t view_mask);
+hiz_status lit_scene_cull(const lit_scene *s, const caster_list *casters, uint32_t view_mask);
 
 typedef struct {
     uint32_t *colors, *mask;
 } picture;
 
-picture stage_read(const stage *s);
+picture lit_scene_read(const lit_scene *s);
 
 /* Pixels at which the target differs from the picture, which is freed. */
-uint32_t stage_differences(const stage *s, picture before);
+uint32_t lit_scene_differences(const lit_scene *s, picture before);
 
 /* Work done without and with the litmap, and pixels that differed. */
 typedef struct {
     uint64_t plain, culled, differing;
-} tally;
+} counters;
 
-static inline double tally_saved(tally t)
+static inline double percent_saved(counters work)
 {
-    return t.plain ? 100 - 100.0 * (double)t.culled / (double)t.plain : 0;
+    return work.plain ? 100 - 100.0 * (double)work.culled / (double)work.plain : 0;
 }
 
 #endif
