@@ -50,6 +50,7 @@ static void report_growth(bench *b, const char *set, costs few, costs many)
 static void run(bench *b)
 {
     const uint32_t count = b->scale.boxes;
+    report_note("these queries write only results; most other outputs take memory for each box");
     bench_recreate_context(b);
     const gl_usage before = gl_usage_measure();
     const costs few_random = measure(b, workload_random(b, count), before);
