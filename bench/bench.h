@@ -1,5 +1,5 @@
-/* What every section is given. To add one, define `const section section_NAME` in sections/NAME.c
- * and list that file in local.am. */
+/* The state and helpers that the benchmark's sections share. To add a section, define `const
+ * section section_NAME` in sections/NAME.c and list that file in local.am. */
 #ifndef BENCH_BENCH_H
 #define BENCH_BENCH_H
 
@@ -15,13 +15,13 @@ typedef struct {
     int width, height;
 } screen;
 
-/* How large the inputs are. */
+/* The sizes of a run's inputs. */
 typedef struct {
     screen screens[MAX_SCREENS]; /* queries use the first; unused ones are zero */
-    uint32_t boxes;              /* scaling takes SCALING_FACTOR times as many */
+    uint32_t boxes;              /* `scaling` also runs SCALING_FACTOR times as many */
     uint32_t city_blocks;
     uint32_t walk_frames, endurance_frames;
-    size_t rotation_bytes; /* of inputs used in turn, so that none stays in a cache */
+    size_t rotation_bytes; /* inputs fill this much, so that none stays cached */
     int batches;
 } scale;
 enum { SCALING_FACTOR = 16 };
@@ -36,7 +36,7 @@ typedef struct {
     report report;
     hiz_context *context;
     named_scene city;          /* generated, with meshes */
-    const named_scene *scenes; /* those of the command line, or else the city */
+    const named_scene *scenes; /* from the command line, or else just the city */
     int scene_count;
     bool software;
     double fastest_spin; /* milliseconds, at the GPU's highest clock so far */
@@ -50,37 +50,38 @@ typedef struct {
 typedef struct {
     const char *name, *title;
     void (*run)(bench *b);
-    /* It makes its own context, and turns the drivers' shader caches off for the whole run. */
+    /* A cold-start section creates its own context, and turns the drivers' shader caches off for
+     * the whole run. */
     bool cold_start;
 } section;
 
-/* In local.am's order, ending with NULL. */
+/* The sections are in local.am's order, and end with NULL. */
 extern const section *const sections[];
 
-/* Joins the GL context. `desc` may lack struct_size and get_proc_address. Failure is reported, and
- * gives NULL. */
+/* Creates a libhiz context in the current GL context. `desc` may lack struct_size and
+ * get_proc_address. On failure it reports the error and returns NULL. */
 hiz_context *bench_create_context(bench *b, hiz_context_desc desc);
 
-/* Reports a call to libhiz that failed. */
+/* Returns whether `status` is HIZ_OK, and reports a failed check if it is not. */
 bool bench_succeeded(bench *b, const hiz_context *context, hiz_status status);
 
-/* The conventions default to the tools'. `desc` may lack struct_size. Failure is reported, and
- * gives NULL, which libhiz's calls refuse. */
+/* Creates a pyramid, by default with camera_conventions. `desc` may lack struct_size. On failure it
+ * reports the error and returns NULL, which libhiz's calls refuse. */
 hiz_pyramid *bench_pyramid(bench *b, hiz_context *context, screen size, hiz_pyramid_desc desc);
 hiz_pyramid_info bench_pyramid_info(hiz_pyramid *pyramid);
 hiz_status bench_rebuild(hiz_pyramid *pyramid, GLuint depth, const mat4s *world_to_clip);
 
-/* Gives the sections that follow a new context, so that none of its memory is left over. */
+/* Replaces b->context, so that buffers grown by earlier sections do not count as memory in use. */
 void bench_recreate_context(bench *b);
 
 /* Compiles a compute shader on first use. */
 GLuint bench_program(bench *b, const char *source);
 
-/* How many inputs of this size to use in turn. */
+/* Returns how many inputs of this size to cycle through, so that none stays in the GPU's cache. */
 uint32_t bench_rotation(const bench *b, size_t bytes, uint32_t most);
 
-/* These leave a buffer where it is: reading it directly, or writing it from the CPU, may make a
- * driver move it to CPU memory. */
+/* These functions touch `buffer` only with GPU copies and clears. Reading or writing it from the
+ * CPU could make the driver move it to CPU memory, which would spoil the timings. */
 GLuint buffer_copy(GLuint buffer, size_t bytes);
 void buffer_read(GLuint buffer, size_t bytes, void *data);
 void buffer_fill(GLuint buffer, uint32_t word);

@@ -64,7 +64,8 @@ static hiz_status run_read_once(const void *data, uint32_t turn)
     return HIZ_OK;
 }
 
-/* Over whole tiles, in which gathers past the edge repeat the edge. */
+/* The sum covers whole tiles, as the shader's does: a gather past the edge repeats the edge
+ * texel. */
 static uint32_t sum_of_bits(image depth)
 {
     const int width = READ_ONCE_TILE * (int)workgroups_for(depth.width, READ_ONCE_TILE);

@@ -1,4 +1,4 @@
-/* Ways to build from depth: each time_* checks its result, and then times it. */
+/* libhiz's rebuild and its baselines. Each time_* function checks its result, and then times it. */
 #ifndef BENCH_BUILDS_H
 #define BENCH_BUILDS_H
 
@@ -11,7 +11,8 @@ figure time_read_once(bench *b, const depths *inputs);
 figure time_tutorial(bench *b, const depths *inputs);
 figure time_nbuffer_by_level(bench *b, const depths *inputs);
 
-/* The usual tutorial's mipmap chain, with its faults mended: a copy, then a dispatch per level. */
+/* The mipmap chain that tutorials teach, with odd sizes fixed: a copy, then a dispatch per
+ * level. */
 typedef struct {
     screen size;
     GLuint texture, copy, reduce;

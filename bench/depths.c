@@ -28,7 +28,7 @@ depths depths_render(bench *b, screen size)
         render(&inputs, i, &painter, &target);
     inputs.first = (image){size.width, size.height, target_read_depth(&target)};
     target_destroy(&target);
-    glUseProgram(0); /* libhiz could not put back a deleted one */
+    glUseProgram(0); /* libhiz cannot restore a current program that has been deleted */
     renderer_destroy(&painter);
     return inputs;
 }

@@ -15,11 +15,12 @@ typedef struct {
     image first; /* what textures[0] holds */
 } depths;
 
-/* Also makes them the report's subject. */
+/* The new textures also become the report's subject. */
 depths depths_render(bench *b, screen size);
 void depths_destroy(depths *inputs);
 
-/* Runs a build on other depth and then on the first texture, so that anything stale shows. */
+/* Runs `build` on the second texture and then on the first, so that a check sees any texel that the
+ * last build failed to overwrite. */
 hiz_status depths_build_first(timed_call build);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <epoxy/gl.h>
 
-/* GL cannot list its objects, but drivers hand out small names. */
+/* GL cannot list its objects, but drivers hand out small names, so try every name up to this. */
 enum { LAST_NAME = 1 << 14 };
 
 gl_usage gl_usage_measure(void)

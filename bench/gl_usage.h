@@ -1,4 +1,4 @@
-/* Counts the GL context's objects, the library's among them. */
+/* Counts the objects and the buffer memory of the GL context, including libhiz's. */
 #ifndef BENCH_GL_USAGE_H
 #define BENCH_GL_USAGE_H
 

@@ -1,4 +1,4 @@
-/* Counts what TIGHT keeps over a scene's views, beside the oracle. */
+/* Counts the boxes that TIGHT keeps over a scene's views, and those that the oracle keeps. */
 #ifndef BENCH_KEPT_H
 #define BENCH_KEPT_H
 

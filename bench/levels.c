@@ -12,8 +12,8 @@ typedef struct {
     layout layout;
     int first_level, last_level;
     hiz_context *context;
-    hiz_pyramid *pyramid;   /* or */
-    const GLuint *textures; /* one with mipmaps, or one for each level of an N-buffer */
+    hiz_pyramid *pyramid;   /* NULL to read `textures` instead */
+    const GLuint *textures; /* one with mipmaps, or one for each N-buffer level */
 } levels;
 
 int mipmap_level_count(screen size)
@@ -33,7 +33,7 @@ static int next_size(layout kind, int size)
     return kind == HIZ ? (size + 1) / 2 : size / 2;
 }
 
-/* The rows or columns of the level below that one of the next level covers. */
+/* The rows or columns that one texel covers in the level below it. */
 typedef struct {
     int first, last, step;
 } texel_range;
@@ -57,7 +57,7 @@ static float farthest(image below, texel_range columns, texel_range rows)
     return far;
 }
 
-/* Works in place too, since no texel reads one that lies before it. */
+/* `storage` may hold `below` itself, because no texel reads one that lies before it. */
 static image reduce(layout kind, int level_below, image below, float *storage)
 {
     const image next = {next_size(kind, below.width), next_size(kind, below.height), storage};

@@ -1,4 +1,4 @@
-/* Holds levels that the GPU built against a plain CPU reference. */
+/* Compares the levels that the GPU built with a plain CPU reference. */
 #ifndef BENCH_LEVELS_H
 #define BENCH_LEVELS_H
 
@@ -9,12 +9,12 @@ typedef struct {
     float *depths;
 } image;
 
-/* Each reports the first texel that differs. */
+/* Each check reports the first texel that differs. */
 bool check_pyramid(bench *b, hiz_context *context, hiz_pyramid *pyramid, image depth);
 bool check_mipmap(bench *b, const char *method, GLuint texture, image depth);
 bool check_nbuffer_textures(bench *b, const char *method, const GLuint *textures, image depth);
 
-/* Both count level 0. */
+/* Both counts include level 0. */
 int mipmap_level_count(screen size);
 int nbuffer_level_count(screen size);
 

@@ -10,7 +10,7 @@ enum { BATCH_MICROSECONDS = 1000, MAX_CALLS = 64, FIRST_SPIN = 1 << 15, LAST_SPI
 typedef struct {
     timed_call work;
     uint32_t turn, calls;
-    uint32_t spin; /* rounds; 0 when no spin is long enough */
+    uint32_t spin; /* rounds of the spin shader; 0 once none was long enough */
     bool refused;
 } runner;
 
@@ -44,8 +44,8 @@ static void keep_gpu_busy(bench *b, uint32_t rounds)
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
 }
 
-/* The batch queues up behind a spinning shader. If the GPU has not reached its first timestamp
- * when the last call is submitted, then it never waited for the CPU. */
+/* The batch is queued behind a spinning shader. If the GPU has not reached the first timestamp by
+ * the time the last call is submitted, then the GPU never waited for the CPU. */
 static batch hardware_batch(bench *b, runner *r)
 {
     GLuint stamps[2], started = 0;

@@ -4,23 +4,24 @@
 
 #include "bench/bench.h"
 
-/* One call, with its barrier. `turn` counts up, to choose among the inputs. A timed_call binds all
- * that it needs each time; baselines return HIZ_OK. */
+/* One call to be timed, with its barrier. `turn` counts the calls, so that `run` can cycle through
+ * its inputs. `run` must bind everything that it needs each time. Baselines return HIZ_OK. */
 typedef struct {
     hiz_status (*run)(const void *data, uint32_t turn);
     const void *data;
 } timed_call;
 
-/* `correct` says whether the timed_call passed its check. */
+/* `correct` says whether the call's results passed their check. */
 figure measure_gpu(bench *b, timed_call work, bool correct);
 
-/* The time that the call takes to return, while the GPU is busy with earlier work. */
+/* Measures how long the call takes to return, while the GPU is busy with earlier work. */
 figure measure_cpu(bench *b, timed_call work, bool correct);
 
-/* Sorts the figures. The result has the doubts of all. */
+/* Sorts the figures in place. The median is wrong or CPU-bound if any of them is. */
 figure median(figure *figures, size_t count);
 
-/* Every measurement starts with this. Call it once at the start too, when the clock is high. */
+/* Loads the GPU until its clock is back at the highest speed seen. Every measurement starts with
+ * this. Call it once at start-up too, while the clock is high, to find that speed. */
 void raise_gpu_clock(bench *b);
 
 #endif

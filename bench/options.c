@@ -76,7 +76,8 @@ options options_parse(int argc, char **argv)
             chosen.size = (size_choice)option;
         }
     }
-    /* `--csv clinic.obj` is a forgotten name, and must not cost the scene. */
+    /* A user who types `--csv clinic.obj` left out the CSV file's name. Do not overwrite the
+     * scene. */
     const char *extension = chosen.csv ? strrchr(chosen.csv, '.') : ".csv";
     if (!extension || strcmp(extension, ".csv") != 0) {
         fprintf(stderr, "--csv: '%s' does not end in .csv\n", chosen.csv);

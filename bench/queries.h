@@ -1,4 +1,4 @@
-/* Ways to answer for a workload's boxes in compute shaders. */
+/* libhiz's query and its compute-shader baselines, on a workload's boxes. */
 #ifndef BENCH_QUERIES_H
 #define BENCH_QUERIES_H
 
@@ -13,10 +13,10 @@ typedef struct {
     const hiz_outputs *outputs; /* by default, flags in the workload's results */
 } query;
 
-/* A timed_call's function, for a `query`. */
+/* Runs the `query` at `data`, as the function of a timed_call. */
 hiz_status query_run(const void *data, uint32_t turn);
 
-/* Each checks its results, and then times them. */
+/* Each of these checks its results, and then times the call. */
 outcome time_query(bench *b, workload *w, const char *method, query asked);
 outcome time_textbook(bench *b, workload *w);
 figure time_stream(bench *b, workload *w);

@@ -44,7 +44,8 @@ static float *upload_noise(const workload *w, uint64_t *random)
     return noise;
 }
 
-/* A cube that is near enough to pass is also wide enough to cover its centre's pixel. */
+/* A cube whose centre passes the depth test is visible: any cube that near is wide enough to cover
+ * the pixel under its centre. */
 static bool centre_passes(const workload *w, const float *noise, aabb box)
 {
     const vec3s at = to_window(w, glms_vec3_center(box.min, box.max));

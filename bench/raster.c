@@ -4,7 +4,8 @@
 
 extern const char bench_box_passes_frag[];
 
-/* Steps of 24-bit depth: about the oracle's tolerance, so that few boxes hide themselves. */
+/* The bias is in steps of 24-bit depth. It is about the oracle's tolerance, so that few boxes are
+ * hidden by the geometry that they bound. */
 static const float depth_bias = -3.5F;
 
 static void begin_boxes(const workload *w, const renderer *painter, float bias)
@@ -59,7 +60,8 @@ void raster_destroy(rasteriser *r)
     free(r->queries);
 }
 
-/* Adds the boxes at the eye, whose front faces the near plane cuts away, and compares. */
+/* Compares the flags with the oracle's, and then times the call. Boxes at the eye count as visible,
+ * because the near plane cuts their front faces away. */
 static outcome finish(bench *b, workload *w, const char *method, timed_call work,
                       const uint32_t *oracle)
 {

@@ -33,7 +33,7 @@ static inline figure exactly(double value)
     return (figure){.value = value};
 }
 
-/* A quotient, with the doubts of both sides. */
+/* Returns a / b, which is wrong or CPU-bound if either of them is. */
 figure ratio(figure a, figure b);
 
 void report_start(report *r, const char *version);
@@ -43,10 +43,10 @@ void report_section(report *r, const char *name, const char *title);
 PRINTF_LIKE(2) void report_subject(report *r, const char *format, ...);
 PRINTF_LIKE(1) void report_note(const char *format, ...);
 
-/* Counts and prints a failure unless `passed`, which it returns. */
+/* Returns `passed`. If that is false, it also prints and counts a failure. */
 PRINTF_LIKE(3) bool report_check(report *r, bool passed, const char *format, ...);
 
-/* REPORT(r, "libhiz", CELL(time, "us"), CELL(ratio(time, floor), "x stream")) */
+/* Prints one row: REPORT(r, "libhiz", CELL(time, "us"), CELL(ratio(time, stream), "x stream")) */
 #define CELL(value, unit) ((cell){(value), (unit)})
 void report_row(report *r, const char *method, const cell *cells, size_t count);
 #define REPORT(r, method, ...)                                                                     \

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs every section of the benchmark at a tiny size, and judges results, never times.
+# Runs every section of the benchmark at a tiny size. It checks the results and ignores the times.
 set -eu
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

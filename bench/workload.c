@@ -126,7 +126,7 @@ static bool check_flags(bench *b, const workload *w, const char *method, outcome
             return report_check(&b->report, false, "%s hides %u visible boxes, first box %u",
                                 method, counted.wrongly_hidden, i);
     }
-    /* A view of someone's scene may have nothing to hide, but the generated sets do. */
+    /* A view of the user's scene may have nothing to hide, but the generated sets always do. */
     const bool hides = w->world != &w->generated || counted.kept < w->in_frustum;
     return report_check(&b->report, hides, "%s hides nothing in the frustum", method);
 }

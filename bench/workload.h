@@ -31,7 +31,7 @@ workload *workload_create(bench *b, scene generated, const scene *borrowed, GLen
 /* The new workload also becomes the report's subject. */
 workload *workload_city(bench *b, uint32_t count, uint32_t view);
 
-/* With 24-bit depth. The scene is borrowed; choose a view next. */
+/* Borrows the scene, and uses 24-bit depth. Call workload_look() next, to draw one of its views. */
 workload *workload_scene(bench *b, const scene *world);
 void workload_look(workload *w, uint32_t view);
 
@@ -40,7 +40,7 @@ void workload_destroy(workload *w);
 /* Calls `measure` on each of the run's scenes, which is also made the report's subject. */
 void for_each_scene(bench *b, void (*measure)(bench *b, workload *w));
 
-/* A default pyramid of that kind, built from the current view. */
+/* Creates a default pyramid of that kind, and rebuilds it from the current view. */
 hiz_pyramid *workload_pyramid(bench *b, const workload *w, uint32_t kind);
 bool workload_rebuild(bench *b, const workload *w, hiz_pyramid *pyramid);
 
@@ -60,14 +60,14 @@ typedef struct {
 /* Reads the results buffer into `flags`. */
 void workload_read_results(workload *w);
 
-/* Counts `flags`. */
+/* Counts the kept and the wrongly hidden boxes in `flags`. */
 outcome workload_count(const workload *w);
 
-/* Runs a timed_call that writes a flag for each box into `results`, and checks them. The outcome's
- * time only says whether they were wrong. */
+/* Runs a call that writes a flag for each box into `results`, and checks those flags. Nothing is
+ * timed: of the outcome's `time`, only `wrong` is set. */
 outcome workload_check(bench *b, workload *w, const char *method, timed_call work);
 
-/* The same, and then times it. */
+/* Does what workload_check() does, and then times the call. */
 outcome workload_measure(bench *b, workload *w, const char *method, timed_call work);
 
 #endif

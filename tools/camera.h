@@ -14,14 +14,14 @@ typedef struct {
     float near, far;
 } camera;
 
-/* What to tell libhiz about these matrices. */
+/* These conventions describe camera_matrix() to libhiz. */
 extern const hiz_conventions camera_conventions;
 
-/* World to clip; `.raw[0]` is its 16 floats. */
+/* Returns the world-to-clip matrix, whose 16 floats start at `.raw[0]`. */
 mat4s camera_matrix(camera view, int width, int height);
 
-/* Frame `frame` of a walk that strolls from each view towards its target, looking around, and then
- * cuts to the next view. */
+/* Returns the camera for one frame of a walk. The walk moves from each view towards its target
+ * while looking around, and then cuts to the next view. */
 camera camera_on_walk(const camera *views, uint32_t view_count, uint32_t frame,
                       uint32_t frame_count);
 

@@ -33,8 +33,8 @@ enum {
     IRON = 0x33373d
 };
 
-/* Builds one side of one block at a time, in coordinates along the street (x) and towards it (z).
- */
+/* The builder makes one side of one block at a time. In its coordinates, x runs along the street
+ * and z points towards the street. */
 typedef struct {
     scene world;
     uint64_t random;
@@ -50,7 +50,7 @@ static vec3s placed(const builder *city, vec3s point)
     return glms_vec3_add(point, city->centre);
 }
 
-/* A shape that stands on `foot`. */
+/* Adds a shape whose base is centred on `foot`. */
 static void part(builder *city, shape kind, uint32_t color, vec3s foot, vec3s size)
 {
     const vec3s a = placed(city, (vec3s){{foot.x - size.x / 2, foot.y, foot.z - size.z / 2}});
@@ -106,7 +106,7 @@ static int add_house(builder *city, float x, float width)
     return storeys;
 }
 
-/* Three houses. The last is on a corner, and has windows on the next street too. */
+/* Adds three houses. The last is on a corner, and has windows on the next street too. */
 static void add_houses(builder *city)
 {
     const float corner = FACADE - COURTYARD, split = random_between(&city->random, -2, 2);
@@ -164,7 +164,7 @@ static void add_street_side(builder *city)
             add_car(city, x, KERB + 1);
     }
     if (city->quarter_turns >= 2)
-        return; /* the block across the street paints it */
+        return; /* the block across the street adds the road markings */
     for (int i = -3; i <= 3; i++)
         part(city, SHAPE_BOX, WHITE, xyz(6 * (float)i, 0, STREET), xyz(2.5F, 0.02F, 0.15F));
     scene_end_object(&city->world);
@@ -192,7 +192,8 @@ static void add_block(builder *city, uint32_t column, uint32_t row)
     }
 }
 
-/* From just before a crossing, along one of its streets and `turn` radians off it. */
+/* Adds a view from just before a crossing. It looks `turn` radians away from the street's
+ * heading. */
 static void add_street_view(scene *world, aabb extent, uint32_t column, uint32_t row, float heading,
                             float turn)
 {
@@ -233,7 +234,7 @@ scene city_generate_boxes(uint32_t count, uint64_t seed)
     const float side = CITY_PITCH * (float)blocks;
     const vec3s eye = xyz(-0.05F * side, 30 + 0.16F * side, -0.05F * side);
     scene_add_view(world, extent, eye, xyz(0.3F * side, 0, 0.3F * side));
-    /* Nothing is close to this eye, so depth precision can go to the distance. */
+    /* Nothing is close to this eye, so a far-off near plane gives better depth precision. */
     world->views[CITY_OVERVIEW].near = 0.1F * eye.y;
     add_street_view(world, extent, blocks / 2, blocks / 2, 0, 0.25F);
     return city.world;

@@ -7,13 +7,13 @@
 
 #define CITY_PITCH 56.0F
 
-/* Houses, trees, lamps, benches and cars on `blocks` x `blocks` blocks, each about 70 objects. The
- * views are at street level, but for the last, which is above the roofs. */
+/* Generates houses, trees, lamps, benches and cars on `blocks` x `blocks` blocks of about 70
+ * objects each. The last view is above the roofs, and the others are at street level. */
 enum { CITY_DEFAULT_BLOCKS = 7 };
 scene city_generate(uint32_t blocks, uint64_t seed);
 
-/* The same city as a scene of exactly `count` boxes, in which every window and wheel is an object,
- * for 24 bytes each. Its views are these two: */
+/* Generates the same city as exactly `count` plain boxes, of 24 bytes each. Every window and wheel
+ * is an object of its own. The scene has these two views: */
 enum {
     CITY_OVERVIEW = 0, /* from above a corner: nearly all is in the frustum, and most is hidden */
     CITY_STREET = 1    /* from a crossing near the middle */

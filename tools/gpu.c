@@ -66,7 +66,8 @@ GLuint gpu_buffer(size_t bytes, const void *data)
     glGenBuffers(1, &buffer);
     glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
     glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)bytes, data, GL_STATIC_DRAW);
-    /* The size tells of a failure without clearing an error that the caller will ask for. */
+    /* Detect failure by the size, because glGetError would clear an error that the caller checks
+     * later. */
     GLint64 size = 0;
     glGetBufferParameteri64v(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &size);
     if ((size_t)size != bytes)

@@ -1,4 +1,4 @@
-/* Small OpenGL chores. */
+/* Small OpenGL helpers. */
 #ifndef TOOLS_GPU_H
 #define TOOLS_GPU_H
 
@@ -11,22 +11,23 @@
 GLuint gpu_program(const char *vertex, const char *fragment);
 GLuint gpu_compute_program(const char *source);
 
-/* For other stages, or sources in several pieces. Linking deletes the shaders. */
+/* Use these for other stages, or for a source in several pieces. Linking deletes the shaders. */
 GLuint gpu_shader(GLenum stage, const char *const *pieces, int count);
 GLuint gpu_link(const GLuint *shaders, int count);
 
-/* `data` may be NULL. Both use the copy-write binding. A lack of memory ends the program. */
+/* Both functions use the copy-write binding. gpu_buffer() takes NULL for no data, and ends the
+ * program if memory runs out. */
 GLuint gpu_buffer(size_t bytes, const void *data);
 void gpu_read_buffer(GLuint buffer, size_t bytes, void *data);
 
-/* One level, unfiltered and clamped. It is left bound to the active unit. */
+/* The texture has one level, no filtering and clamped edges. It stays bound to the active unit. */
 GLuint gpu_texture(GLenum format, int width, int height);
 
 /* Milliseconds on a steady clock. */
 double clock_milliseconds(void);
 
-/* A timer query, or glFinish and the clock on software renderers, whose queries miss compute work.
- * Timers do not nest. Stopping waits for the GPU. */
+/* A timer uses a timer query on a GPU. Software renderers' queries miss compute work, so there it
+ * uses glFinish and the clock. Timers do not nest, and stopping one waits for the GPU. */
 typedef struct {
     GLuint query;
     double started;
@@ -36,7 +37,7 @@ double gpu_timer_stop(gpu_timer timer); /* milliseconds */
 
 bool gpu_is_software(void);
 
-/* Asks glGetError, and reports any error on stderr. */
+/* Returns false, and prints the error on stderr, if glGetError has one. */
 bool gpu_raised_no_error(void);
 
 #endif

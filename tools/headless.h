@@ -8,8 +8,8 @@
 
 typedef struct {
     bool es;
-    bool compatibility; /* that profile of desktop OpenGL, instead of the core */
-    int version;        /* the least that will do: 43 for 4.3 */
+    bool compatibility; /* use desktop OpenGL's compatibility profile, not core */
+    int version;        /* the minimum: 43 for 4.3 */
     int width, height;  /* of framebuffer 0, with 24-bit depth and stencil; 0 for none */
     int samples;        /* of framebuffer 0 */
 } headless_options;

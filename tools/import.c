@@ -21,7 +21,7 @@ static bool is_plain_text_format(const char *extension)
     return false;
 }
 
-/* The text after a byte order mark, as an stb_ds array, or NULL if the file has no mark. */
+/* Returns the text after a byte order mark as an stb_ds array, or NULL if the file has no mark. */
 static char *read_after_mark(const char *path)
 {
     FILE *file = fopen(path, "rb");
@@ -64,7 +64,8 @@ const struct aiScene *import_file(const char *path)
 {
     errno = 0;
     const struct aiScene *file = read_unprocessed(path);
-    /* assimp's own validation would refuse a whole file for one empty mesh. */
+    /* Check the indices here, because assimp's own validation refuses a whole file for one empty
+     * mesh. */
     for (unsigned i = 0; file && i < file->mNumMeshes; i++) {
         if (!has_indices_in_range(file->mMeshes[i])) {
             fprintf(stderr, "%s: mesh %u has a vertex index out of range\n", path, i + 1);

@@ -22,7 +22,8 @@ void *allocate(size_t count, size_t size)
     return checked(calloc(count ? count : 1, size), count * size);
 }
 
-/* Returning repeats the fault or the abort, which the earlier action then gets. */
+/* If memory was not the cause, this restores the earlier handler. Returning then repeats the fault
+ * or the abort, and that handler gets it. */
 static void on_crash(int number)
 {
     static const char message[] = "out of memory: a library failed to allocate, and cannot go on\n";
@@ -38,7 +39,7 @@ void explain_crashes_for_memory(void)
     sigaction(SIGABRT, &action, &earlier_abort_action);
 }
 
-/* The stb library's own arrays would write through a null pointer when they cannot grow. */
+/* By default stb_ds writes through a null pointer when an array cannot grow. */
 #define STBDS_REALLOC(context, memory, bytes) checked(realloc(memory, bytes), bytes)
 #define STBDS_FREE(context, memory) free(memory)
 #define STB_DS_IMPLEMENTATION

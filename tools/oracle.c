@@ -23,7 +23,7 @@ uint32_t oracle_pixel_owners(const render_target *target, uint32_t object_count,
 void oracle_rasterise(const renderer *painter, const render_target *target, mat4s world_to_clip,
                       GLuint flags)
 {
-    /* No attachments: the shader samples the depth, so it must not be drawn into. */
+    /* The framebuffer has no attachments, because the shader samples the target's depth. */
     GLuint framebuffer = 0;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);

@@ -24,7 +24,8 @@ typedef struct {
 renderer renderer_create(const scene *world);
 void renderer_destroy(renderer *painter);
 
-/* A buffer of each object's draw_command, made on first use: hiz_draw_list.templates. */
+/* Returns a buffer with each object's draw_command, for hiz_draw_list.templates. The first call
+ * creates it. */
 GLuint renderer_templates(renderer *painter);
 
 /* Binds the target without clearing it, and sets the program and a GL_LESS depth test. Every pass
@@ -35,17 +36,19 @@ void renderer_begin(const renderer *painter, const render_target *target, render
 /* Makes current a program whose vertex shader is tools_scene_vert. */
 void renderer_use(const renderer *painter, GLuint program, mat4s world_to_clip);
 
-/* Its outputs are `vec3 position` (in the world), `flat vec3 color` and `flat uint object`. */
+/* This shader outputs `vec3 position` (in world space), `flat vec3 color` and `flat uint
+ * object`. */
 extern const char tools_scene_vert[];
 
 void renderer_draw_all(renderer *painter);
 
-/* One multi-draw of a buffer of draw_command, with a slot for each object. If `count` is not 0 it
- * is a buffer whose first word says how many to draw, which needs renderer_has_draw_count(). */
+/* Issues one multi-draw from `commands`, which has a draw_command slot for each object. If `count`
+ * is not 0, it is a buffer whose first word is the draw count, and needs
+ * renderer_has_draw_count(). */
 void renderer_draw_commands(const renderer *painter, GLuint commands, GLuint count);
 bool renderer_has_draw_count(void);
 
-/* The bounds of `count` objects from `first`, in place of their meshes. */
+/* Draws the bounding boxes of `count` objects from `first`, instead of their meshes. */
 void renderer_draw_boxes(const renderer *painter, uint32_t first, uint32_t count);
 
 /* Clears the target and draws everything. */

@@ -1,4 +1,4 @@
-/* Calls to libhiz that a program cannot do without: on failure these say why, and exit. */
+/* Wrappers for libhiz calls that must succeed. On failure they print the reason and exit. */
 #ifndef TOOLS_REQUIRE_H
 #define TOOLS_REQUIRE_H
 
@@ -6,7 +6,7 @@
 
 void require_hiz(const hiz_context *context, hiz_status status);
 
-/* Joins the current GL context. */
+/* Creates a libhiz context in the current GL context. */
 hiz_context *require_hiz_context(hiz_get_proc_address get_proc_address);
 
 #endif

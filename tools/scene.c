@@ -57,7 +57,7 @@ bool scene_end_mesh(scene *world)
     return true;
 }
 
-/* It adds in the same order as scene.vert, so that bounds and drawn vertices round alike. */
+/* This sum has the same order as scene.vert's, so that bounds and drawn vertices round alike. */
 static float transformed(vec4s row, vec3s point)
 {
     return row.x * point.x + row.y * point.y + row.z * point.z + row.w;

@@ -6,12 +6,12 @@
 
 #include <stdbool.h>
 
-/* Packed as HIZ_SHAPE_MIN_MAX expects by default. */
+/* This is the default layout of HIZ_SHAPE_MIN_MAX. */
 typedef struct {
     vec3s min, max;
 } aabb;
 
-/* As glMultiDrawElementsIndirect reads it. */
+/* This is the layout that glMultiDrawElementsIndirect reads. */
 typedef struct {
     uint32_t index_count, instance_count, first_index, base_vertex;
     uint32_t base_instance; /* the object's index */
@@ -41,7 +41,8 @@ typedef struct {
      * scene is far from the file's origin, where floats would be too coarse to draw with. */
     double origin[3];
     aabb *bounds; /* of each object, in the world */
-    /* One for each object. NULL in a scene of boxes, whose objects are drawn as their bounds. */
+    /* There is an instance for each object. A scene of boxes has NULL here, and draws its objects
+     * as their bounds. */
     scene_instance *instances;
     scene_mesh *meshes;
     scene_vertex *vertices;
@@ -49,12 +50,13 @@ typedef struct {
     camera *views;
 } scene;
 
-/* Including any point in it gives the bounds of that point. */
+/* Start from the empty box to accumulate bounds with aabb_including(). */
 extern const aabb aabb_empty;
 aabb aabb_including(aabb box, vec3s point);
 
-/* Reads any file that assimp knows: an object for each node with triangles (each `o` of an OBJ),
- * and views around it. Returns false, and says why on stderr, if it cannot. */
+/* Reads any file that assimp knows. Each node with triangles (each `o` of an OBJ) becomes an
+ * object, and views are placed around the scene. Returns false, and says why on stderr, if it
+ * cannot. */
 bool scene_load(scene *world, const char *path);
 
 /* Replaces the views with those of a text file, which has a line `eye.xyz target.xyz` for each.
@@ -80,7 +82,7 @@ bool scene_end_mesh(scene *world);
 /* Adds an object, whose bounds are those of its transformed triangles. */
 void scene_add_instance(scene *world, scene_instance instance);
 
-/* Ends a mesh whose vertices are in the world, and makes an object of it unless it is empty. */
+/* Ends a mesh whose vertices are in world space, and adds an object for it unless it is empty. */
 void scene_end_object(scene *world);
 
 #endif

@@ -1,4 +1,5 @@
-/* Turns a file's nodes into instances of shared meshes, in coordinates that floats hold well. */
+/* Turns a file's nodes into instances of shared meshes, recentred so that floats keep their
+ * precision. */
 #include "tools/import.h"
 #include "tools/memory.h"
 #include "tools/scene.h"
@@ -7,7 +8,7 @@
 #include <stb_ds.h>
 #include <stdio.h>
 
-/* In doubles, since a file's large translations cancel against the scene's origin. */
+/* Transforms use doubles, because a file's large translations cancel against the scene's origin. */
 typedef struct {
     double rows[3][4];
 } affine;
@@ -32,7 +33,7 @@ typedef struct {
 typedef struct {
     scene *world;
     const struct aiScene *file;
-    shared_mesh **shared; /* for each of the file's meshes, those that start with it */
+    shared_mesh **shared; /* indexed by the first mesh that a node lists */
     placed_mesh *placed;
     aabb extent; /* roughly, in the file's coordinates */
 } loader;
@@ -65,8 +66,9 @@ static bool is_finite(vec3s point)
     return isfinite(point.x + point.y + point.z);
 }
 
-/* The box's centre on each axis where that is farther out than the box is large, and otherwise
- * zero. Subtracting it from a point of the box is then exact. */
+/* Returns a point to recentre the box on. On each axis this is the box's centre if that lies
+ * farther from zero than the box is large, and zero otherwise. Subtracting it from a point of the
+ * box is then exact. */
 static vec3s origin_for(aabb box)
 {
     vec3s origin = glms_vec3_center(box.min, box.max);
@@ -232,7 +234,7 @@ static bool add_objects(scene *world, const struct aiScene *file, const char *pa
     return placed;
 }
 
-/* From each side, a little above the middle. */
+/* Adds a view from each of four sides, a little above the scene's centre. */
 static void add_views_around(scene *world)
 {
     const aabb extent = scene_extent(world);

@@ -13,14 +13,14 @@ typedef struct {
     GLuint ids;   /* R32UI, fragment output 1: an object's index plus one, or 0 for the sky */
 } render_target;
 
-/* Any depth format, with or without stencil. A size that the driver refuses ends the program. */
+/* `depth_format` may have stencil. A size that the driver refuses ends the program. */
 render_target target_create(int width, int height, GLenum depth_format);
 void target_destroy(render_target *target);
 
 /* Binds the target with its colour as the only draw buffer, and sets the viewport. */
 void target_bind(const render_target *target);
 
-/* Binds it and clears it to the sky: depth 1, stencil 0, id 0. */
+/* Binds the target and clears it to the sky's colour, depth 1, stencil 0 and id 0. */
 void target_clear(const render_target *target);
 
 /* Each returns width * height pixels, to be passed to free(). A colour is the bytes R, G, B, A. */

@@ -15,7 +15,7 @@ typedef struct {
     hiz_pyramid *pyramid;
     hiz_history *history;
     uint32_t precision;
-    phase_draws phases[2]; /* the last frame's: what was visible before it, and what was new */
+    phase_draws phases[2]; /* the latest frame's replayed draws, then its new ones */
     GLuint reasons;        /* the caller may set a buffer here, to get each HIZ_REASON_* */
 } two_phase;
 

@@ -69,7 +69,7 @@ walk_report walk_run(hiz_context *context, renderer *painter, const render_targe
     const scene *world = painter->world;
     two_phase culler = two_phase_create(context, painter, options.kind, options.precision);
 
-    /* A frame that does not count, since it compiles the shaders. */
+    /* The first frame compiles the shaders, so it is not counted. */
     walk_frame(&culler, target, options.pass, world->views[0], &(walk_report){0});
 
     walk_report report = {0};

@@ -1,5 +1,5 @@
-/* The comparison of Décoret's N-buffer paper: depth tests in a frame. A box costs a rasteriser one
- * for each fragment, and an N-buffer a single lookup. */
+/* Counts the depth tests in a frame, as Décoret's N-buffer paper does. A rasterised box costs one
+ * test for each fragment, and an N-buffer query costs a single lookup. */
 #include "bench/queries.h"
 #include "bench/raster.h"
 #include "tools/memory.h"
@@ -18,7 +18,7 @@ typedef struct {
     bool wrong;
 } cost;
 
-/* The rasteriser's hierarchy is a binary heap: node i has children 2i + 1 and 2i + 2, and the
+/* The rasteriser's BVH is laid out as a binary heap: node i has children 2i + 1 and 2i + 2, and the
  * second half of the nodes are the objects. */
 typedef struct {
     scene nodes;
@@ -101,7 +101,7 @@ static void add_lookups(cost *sum, outcome result, uint32_t tests)
     sum->wrong |= result.time.wrong;
 }
 
-/* `sums` are those of the flat query and the hierarchy. */
+/* Adds the flat query's cost to sums[0], and the hierarchy's to sums[1]. */
 static void add_queries(bench *b, workload *w, query asked, cost sums[2])
 {
     workload_rebuild(b, w, asked.pyramid);
@@ -144,7 +144,7 @@ static void measure(bench *b, workload *w)
     cost sums[METHODS] = {0};
     add_views(b, w, &hierarchy, sums);
 
-    /* Rounding may fail a node whose child passes, but seldom. */
+    /* Rounding can hide a node whose child is visible, so allow the BVH to lose a few boxes. */
     sums[RASTER_BVH].wrong =
         !report_check(&b->report, sums[RASTER_BVH].kept >= 0.95 * sums[RASTER_FLAT].kept,
                       "the rasterised hierarchy keeps %.0f of %.0f boxes", sums[RASTER_BVH].kept,

@@ -25,7 +25,8 @@ static hiz_status run_draws(const void *data, uint32_t turn)
     return query_run(&asked, turn);
 }
 
-/* Returns the first slot that does not hold the template of a kept box, new and in order. */
+/* Returns the first slot whose command is hidden, repeated, out of order or not its box's template.
+ * Returns `kept` if all are right. */
 static uint32_t first_wrong_slot(const draw_query *draws, uint32_t kept)
 {
     const workload *w = draws->asked.boxes;
@@ -47,7 +48,7 @@ static uint32_t first_wrong_slot(const draw_query *draws, uint32_t kept)
     return slot;
 }
 
-/* Against the flags that the same query has just given. */
+/* Checks the draw commands against the flags that the same query has just given, and times them. */
 static figure time_draws(bench *b, const draw_query *draws, outcome flags)
 {
     buffer_fill(draws->commands, UINT32_MAX);

@@ -30,7 +30,8 @@ static usage use_after(bench *b, workload *w, const query *asked, uint32_t frame
 {
     for (uint32_t frame = 1; *correct && frame < frames; frame++) {
         *correct = bench_succeeded(b, b->context, run_frame(asked, frame));
-        /* As a swap would, this keeps the driver from piling up frames and their old storage. */
+        /* Waiting here, as a buffer swap would, keeps the driver from queueing many frames and
+         * holding on to their old storage. */
         if (frame % CYCLE == 0)
             glFinish();
     }

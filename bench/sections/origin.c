@@ -8,8 +8,8 @@ static const struct {
     double offset[3];
 } places[] = {{"at the origin", {0, 0, 0}}, {"100 km out", {1e5, 0, 1e5}}};
 
-/* The scene with the eye at zero, as a host draws it that keeps its positions in doubles. That is
- * the same wherever the scene lies. It borrows the meshes, and has that one view. */
+/* Returns the scene moved so that the eye is at zero, which is how a host with double-precision
+ * positions draws it, wherever it lies. The result borrows the meshes, and has only that view. */
 static scene relative_to_eye(const scene *world, camera view)
 {
     scene moved = {.meshes = world->meshes, .vertices = world->vertices, .indices = world->indices};

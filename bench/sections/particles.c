@@ -36,7 +36,7 @@ static hiz_status cull_in_vertex_shader(const void *data, uint32_t turn)
     return status;
 }
 
-/* In input order, because blending depends on it. */
+/* The list keeps the input order, because blending depends on it. */
 static hiz_status compact(const snowfall *s)
 {
     const hiz_objects *sprites =

@@ -1,4 +1,4 @@
-// Boxes of 24 bytes in, a word for each out, one box to an invocation.
+// Each invocation reads one box of 24 bytes and writes one word.
 layout(local_size_x = 256) in;
 layout(location = 0) uniform uint box_count;
 layout(std430, binding = 0) readonly restrict buffer Boxes { vec2 pairs[]; };

@@ -1,5 +1,5 @@
 #version 430
-// Level 0 of a chain. GL's own copies do not convert depth to colour.
+// Copies depth into level 0 of a chain. GL's own copies do not convert depth to colour.
 layout(local_size_x = 16, local_size_y = 16) in;
 layout(binding = 0) uniform sampler2D depth;
 layout(binding = 0, r32f) writeonly uniform image2D level;

@@ -1,5 +1,5 @@
 #version 430
-// One N-buffer level from four squares of the level below.
+// Builds one N-buffer level, each texel from four squares of the level below.
 layout(local_size_x = 16, local_size_y = 16) in;
 layout(binding = 0) uniform sampler2D below;
 layout(binding = 0, r32f) writeonly uniform image2D level;

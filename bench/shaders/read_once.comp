@@ -3,7 +3,8 @@
 layout(local_size_x = 16, local_size_y = 16) in;
 layout(binding = 0) uniform sampler2D depth;
 layout(location = 0) uniform vec2 texel_size;
-// Above every depth while timing; below every depth to check that all were read.
+// The threshold is above every depth while timing, so that nothing is written. It is below every
+// depth while checking, so that the checksum covers every texel.
 layout(location = 1) uniform float threshold;
 layout(std430, binding = 0) buffer Checksum { uint checksum; };
 

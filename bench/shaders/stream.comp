@@ -1,5 +1,5 @@
 #version 430
-// The memory traffic of a query without its work.
+// Reads and writes as much memory as a query does, but tests nothing.
 #include "boxes.glsl"
 
 void main()

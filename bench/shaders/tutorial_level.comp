@@ -1,6 +1,6 @@
 #version 430
-// One mipmap level from the level below. The last texel of a row or column takes what is left
-// over: three texels below it where the size is odd, one where it is 1.
+// Builds one mipmap level from the level below. The last texel of a row or column covers what is
+// left over: three texels if the size below is odd, and one if that size is 1.
 layout(local_size_x = 16, local_size_y = 16) in;
 layout(binding = 0) uniform sampler2D chain;
 layout(binding = 0, r32f) writeonly uniform image2D level;

@@ -27,7 +27,7 @@ int canvas_text(canvas image, int x, int y, int scale, uint32_t color, const cha
 /* Stretches `source` over the area, without filtering. */
 void canvas_paste(canvas image, rectangle area, canvas source);
 
-/* A new canvas of half the width and height, which smooths what was drawn. */
+/* Returns a new canvas of half the width and height. Averaging antialiases what was drawn. */
 canvas canvas_halved(canvas image);
 
 #endif

@@ -1,4 +1,4 @@
-/* The demo's three ways to run. Each returns false, having said why, if something was wrong. */
+/* The demo's three modes. Each prints the reason and returns false if something was wrong. */
 #ifndef DEMO_DEMO_H
 #define DEMO_DEMO_H
 
@@ -12,7 +12,7 @@ bool run_views(hiz_context *context, renderer *painter, const render_target *tar
 bool run_walk(hiz_context *context, renderer *painter, const render_target *target,
               const demo_options *options);
 
-/* Opens a GL context of its own. */
+/* This mode opens a GL context of its own. */
 bool run_window(const scene *world, const demo_options *options);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#define TILT 1.5F /* the map's eye rises this much for each step back */
+#define TILT 1.5F /* the map's camera looks down at this slope */
 #define MARKER 0xffffffU
 
 static bool is_floor(aabb box, vec3s eye)
@@ -11,7 +11,8 @@ static bool is_floor(aabb box, vec3s eye)
     return box.max.y < eye.y && size.y < 0.1F * fminf(size.x, size.z);
 }
 
-/* Indoors that is just above the eye, so that the map shows the rooms and not the roof. */
+/* Returns the height above which the map shows nothing. Indoors that is just above the eye, so that
+ * the map shows the rooms and not the roof. */
 static float cut_height(const scene *world, aabb extent, vec3s eye)
 {
     float ceiling = INFINITY;
@@ -24,7 +25,7 @@ static float cut_height(const scene *world, aabb extent, vec3s eye)
     return isfinite(ceiling) ? glm_lerp(eye.y, ceiling, 0.3F) : extent.max.y;
 }
 
-/* The bounds, in the map's view, of the eye and of the objects in the frustum. */
+/* Returns the bounds of the eye and of the objects in the frustum, in the map's view space. */
 static aabb frame_frustum(const culled_view *subject, mat4s look)
 {
     const scene *world = subject->painter->world;
@@ -51,14 +52,16 @@ static mat4s map_matrix(const culled_view *subject, float aspect)
     const aabb frame = frame_frustum(subject, look);
     const vec3s middle = glms_vec3_center(frame.min, frame.max);
     const float least = fmaxf(0.2F * glms_vec3_distance(extent.min, extent.max), view.near);
-    /* A wide fan may lose its tips, but never the eye, which is at the origin. */
+    /* The map may crop the far corners of a wide frustum, but never the eye, which is at the
+     * origin. */
     const float width = fmaxf(0.7F * (frame.max.x - frame.min.x), 2 * fabsf(middle.x));
     const float half = 0.56F * fmaxf(fmaxf(width / aspect, frame.max.y - frame.min.y), least);
     mat4s matrix = glms_mat4_mul(glms_ortho(middle.x - half * aspect, middle.x + half * aspect,
                                             middle.y - half, middle.y + half, 0, 1),
                                  look);
 
-    /* Every ray descends, so height can serve as depth, and the near plane makes a level cut. */
+    /* The map looks down, so height can serve as depth. The near plane then cuts the scene
+     * horizontally. */
     const float top = cut_height(subject->painter->world, extent, view.eye) + view.near;
     const float scale = 1 / (top - extent.min.y + view.near);
     matrix.m02 = matrix.m22 = 0;
@@ -95,7 +98,7 @@ static vec2s on_map(canvas map, mat4s matrix, vec3s point)
     return (vec2s){{(1 + clip.x) * (float)map.width / 2, (1 - clip.y) * (float)map.height / 2}};
 }
 
-/* The eye, and dotted lines along the sides of its frustum. */
+/* Draws the eye, and dotted lines along the sides of its frustum. */
 static void mark_camera(canvas map, mat4s matrix, const culled_view *subject)
 {
     const camera view = subject->view;

@@ -1,4 +1,4 @@
-/* The scene from above and behind a camera, with each object in the colour of its cull_result. */
+/* Draws the scene from above and behind a camera, with each object coloured by its result. */
 #ifndef DEMO_MAP_H
 #define DEMO_MAP_H
 

@@ -48,7 +48,7 @@ __attribute__((format(printf, 1, 2))) static _Noreturn void refuse(const char *f
     exit(EXIT_USAGE);
 }
 
-/* A number from 1 to `most` that is followed by `terminator`, or else 0. */
+/* Returns the number at `text` if it is from 1 to `most` and `terminator` follows it, or else 0. */
 static uint32_t number_before(const char *text, char terminator, uint32_t most)
 {
     char *end = NULL;
@@ -93,7 +93,7 @@ static uint32_t parse_kind(const char *text)
     refuse("--kind takes hiz or nbuffer, not \"%s\"", text);
 }
 
-/* A slip of the hand must not put a picture in place of a scene. */
+/* The name must end in .png, so that a mistyped command cannot overwrite a scene. */
 static const char *parse_output(const char *path)
 {
     const char *extension = strrchr(path, '.');

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* The layout, at twice the size of the file. */
+/* The picture is drawn at twice the file's size, and then halved to antialias it. */
 enum {
     WIDTH = 2560,
     MARGIN = 32,
@@ -38,7 +38,7 @@ static void draw_caption(canvas page, rectangle panel, const char *text)
     canvas_text(page, panel.x, panel.y - CAPTION + 8, TEXT_SCALE, CAPTION_COLOR, text);
 }
 
-/* Fits `image` into the panel with the shape of the view, and frees it. */
+/* Fits `image` into the panel at the aspect ratio of `shape`, and frees it. */
 static void draw_panel(canvas page, rectangle panel, canvas image, const render_target *shape)
 {
     rectangle area = panel;
@@ -53,7 +53,7 @@ static void draw_panel(canvas page, rectangle panel, canvas image, const render_
     free(image.pixels);
 }
 
-/* The counts, as a legend and as a bar. */
+/* Draws the counts as a legend and as a bar. */
 static void draw_counts(canvas page, const culled_view *subject)
 {
     const uint32_t object_count = subject->painter->world->object_count;
@@ -92,7 +92,7 @@ static distance_range distance_range_of(const culled_view *subject)
                             distance_at(farthest, subject->view)};
 }
 
-/* Light is near, on a logarithmic scale. */
+/* Nearer is lighter, on a logarithmic scale. */
 static uint32_t distance_color(float distance, distance_range range)
 {
     static const uint32_t ramp[] = {0xf4f8e8, 0x8fdcb4, 0x36a8ac, 0x2f6a9c, 0x35357a, 0x252044};
@@ -124,7 +124,7 @@ static canvas level_image(const culled_view *subject, const hiz_pyramid_info *in
     return image;
 }
 
-/* From the finest level to one of about 16 texels across. */
+/* Draws levels from the finest up to one that is about 16 texels across. */
 static void draw_levels(canvas page, const culled_view *subject)
 {
     hiz_pyramid_info info = {.struct_size = sizeof info};

@@ -1,4 +1,4 @@
-/* What became of an object, as the demo names and colours it. */
+/* An object's culling result, with the name and colour that the demo shows for it. */
 #ifndef DEMO_RESULT_H
 #define DEMO_RESULT_H
 

@@ -1,4 +1,4 @@
-/* Judges libhiz on the finished depth of each view, against both oracles. */
+/* Culls against the finished depth of each view, and compares the results with both oracles. */
 #include "examples/demo/demo.h"
 #include "examples/demo/picture.h"
 #include "tools/gpu.h"
@@ -62,7 +62,7 @@ static view_stats check_view(const view_checker *checker, camera view, render_pa
     view_stats found = {0};
     renderer_render(checker->painter, checker->target, pass, matrix);
 
-    /* The first use of a shader compiles it, which is no part of a frame's time. */
+    /* The first calls compile the shaders, so they are not timed. */
     rebuild(checker, matrix);
     query(checker);
     gpu_timer timer = gpu_timer_start();
@@ -97,7 +97,7 @@ static void print_heading(void)
     printf(" %11s %6s %11s %9s\n", "rasterised", "ratio", "rebuild ms", "query ms");
 }
 
-/* Ends a row whose label is printed. */
+/* Prints the rest of a row, after its label. */
 static void print_stats(view_stats found)
 {
     for (int v = 0; v < RESULT_COUNT; v++)

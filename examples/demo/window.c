@@ -59,7 +59,7 @@ static float axis(GLFWwindow *window, int less, int more)
     return (float)(glfwGetKey(window, more) - glfwGetKey(window, less));
 }
 
-/* Radians to the left and upward. */
+/* Returns how far to turn left and up, in radians. */
 static vec2s read_turn(viewer *fly, float seconds)
 {
     vec2s turn = {{axis(fly->window, GLFW_KEY_RIGHT, GLFW_KEY_LEFT),
@@ -94,7 +94,7 @@ static void steer(viewer *fly, float seconds)
     fly->view.target = glms_vec3_muladds(ahead, fly->speed, fly->view.eye);
 }
 
-/* What the frozen camera drew, seen from the moving one. */
+/* Draws what the frozen camera kept, as the moving camera sees it. */
 static void draw_frozen(viewer *fly, mat4s matrix)
 {
     renderer *painter = fly->culler.painter;
@@ -129,7 +129,7 @@ static void draw_frame(viewer *fly, int width, int height)
     glfwSwapBuffers(fly->window);
 }
 
-/* Waits for the GPU, so it is not called on every frame. */
+/* Reading the counts waits for the GPU, so the title is not updated in every frame. */
 static void update_title(const viewer *fly)
 {
     const uint32_t count = fly->world->object_count;
@@ -191,7 +191,7 @@ static GLFWwindow *open_window(int width, int height)
     }
     glfwMakeContextCurrent(window);
     glfwSwapInterval(1);
-    glfwSetInputMode(window, GLFW_STICKY_KEYS, GLFW_TRUE); /* a tap between slow frames counts */
+    glfwSetInputMode(window, GLFW_STICKY_KEYS, GLFW_TRUE); /* keeps taps between slow frames */
     glfwSetKeyCallback(window, on_key);
     return window;
 }

@@ -74,7 +74,7 @@ static void set_up_camera(engine *e)
     glEnable(GL_DEPTH_TEST);
 }
 
-/* A wall, and a field of crates behind it, all in the frustum. */
+/* The scene is a wall with a field of crates behind it, all in the frustum. */
 static void set_up_objects(engine *e)
 {
     object objects[COUNT] = {{{-4, 0, 4}, {3, 3, 5}, {14, 1, 0, 0}}};
@@ -158,7 +158,7 @@ static bool cull(const culler *c, const engine *e)
     return false;
 }
 
-/* Draws the wall, then whatever it does not hide; without a culler, everything. */
+/* Draws the wall, and then whatever it does not hide. Without a culler it draws everything. */
 static void draw(const engine *e, const culler *c, picture *out)
 {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);

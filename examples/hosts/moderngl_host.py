@@ -84,7 +84,7 @@ def walk(gl: moderngl.Context, context: hiz.Context) -> list[town.Frame]:
         renderer.begin(world_to_clip)
         renderer.meshes.render()
         frames.append(town.Frame(renderer.target.read(components=4), culled, int(occluded)))
-    return frames[1:]  # The first has no history yet, so nothing occludes.
+    return frames[1:]  # The first frame has no history, so nothing occludes.
 
 
 def main() -> None:

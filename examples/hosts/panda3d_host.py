@@ -1,4 +1,4 @@
-"""Culling in Panda3D: a draw callback queries the finished depth, and hidden nodes are hidden.
+"""Culling in Panda3D: a draw callback queries the finished depth, and culled nodes are hidden.
 
 The answers serve the next frame, which is exact while the camera and the scene stand still.
 """

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 WIDTH, HEIGHT = 320, 180
 FOV_Y, NEAR, FAR = 60.0, 0.5, 200.0
-# An eye and its target: down a street, a step on, and a cut to another corner.
+# Each view is an eye and its target: down a street, a step further, and then another corner.
 VIEWS = [
     ((0.5, 1.7, 34.0), (-6.0, 2.0, 0.0)),
     ((0.0, 1.7, 31.0), (6.0, 2.0, 0.0)),

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs hiz-particles with few particles: it is right, culls enough, and refuses bad options.
+# Checks on few particles that hiz-particles is correct, culls enough, and refuses bad options.
 set -eu
 program=$PWD/hiz-particles
 work=$(mktemp -d)

@@ -22,7 +22,7 @@ typedef struct {
     snow flakes;
 } example;
 
-/* The depth and four levels above it: squares of 1, 2, 4, 8 and 16 pixels. */
+/* The N-buffer holds the depth and four levels above it: squares of 1, 2, 4, 8 and 16 pixels. */
 static hiz_pyramid *create_nbuffer(hiz_context *context)
 {
     const hiz_pyramid_desc *desc =

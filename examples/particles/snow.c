@@ -7,7 +7,7 @@
 
 extern const char snow_fall_comp[], snow_sprite_vert[], snow_flake_frag[], snow_mark_frag[];
 
-/* As in the shaders. */
+/* These match the shaders' uniform locations and workgroup size. */
 enum { WORLD_TO_CLIP, SKY, SECONDS, SIZE_RANGE, COUNT };
 enum { WORKGROUP_SIZE = 256 };
 
@@ -102,7 +102,8 @@ void snow_draw(const snow *flakes, const render_target *target, snow_mode mode)
     snow_end();
 }
 
-/* A word for each sprite, to be passed to free(): 1 if a fragment passed that depth test. */
+/* Returns a word for each sprite, which is 1 if one of its fragments passed `test`. Pass the array
+ * to free(). */
 static uint32_t *rasterise(const snow *flakes, const render_target *target, snow_mode mode,
                            GLenum test)
 {

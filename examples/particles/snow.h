@@ -29,14 +29,15 @@ void snow_destroy(snow *flakes);
 /* Moves the flakes to that time, and sizes them by their distance from that camera. */
 void snow_fall(snow *flakes, float seconds, mat4s world_to_clip, float least_size);
 
-/* Sets the state for blending flakes into the target, and snow_end() takes it back. */
+/* snow_begin() sets the state for blending flakes into the target, and snow_end() undoes it. */
 void snow_begin(const snow *flakes, const render_target *target, snow_mode mode);
 void snow_end(void);
 
-/* All of the flakes, between those two. */
+/* Draws every flake, between snow_begin() and snow_end(). */
 void snow_draw(const snow *flakes, const render_target *target, snow_mode mode);
 
-/* What the rasteriser makes of the sprites. Those off the screen are in none of these. */
+/* Counts of the sprites, found by rasterising them. Sprites that are off the screen are left
+ * out. */
 typedef struct {
     uint32_t visible, wrongly_culled; /* with a fragment that passes the depth test */
     uint32_t hidden, culled;          /* with fragments that all fail it */

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Runs hiz-shadows small: it is right, saves work, can tell a wrong litmap, and refuses bad input.
+# Checks at a small size that hiz-shadows is correct, saves work, notices a wrong litmap, and
+# refuses bad input.
 set -eu
 build=$PWD
 work=$(mktemp -d)
@@ -19,11 +20,11 @@ expect 0 "$build/hiz-shadows" --frames 4 --height 90
 [ -s hiz-shadows.png ]
 tail -n 1 log | awk '/^shadow-volume fragments saved/ && $NF + 0 > 70 { met = 1 } END { exit !met }'
 
-# Both tables show the fault.
+# The injected fault must show in both tables.
 expect 1 "$build/examples/shadows/faulty" --frames 1 --height 90
 [ "$(grep -c '^all .* [1-9][0-9]*$' log)" = 2 ]
 
-# A roof over a floor, and a slab under it that can shadow nothing.
+# This scene has a roof over a floor, and a slab under the floor that can shadow nothing.
 for triangle in 'floor 0 20' 'roof 2 2' 'cellar -30 2'; do
     echo "$triangle" | awk '{ printf "o %s\nv -%d %d -%d\nv -%d %d %d\nv %d %d 0\nf -3 -2 -1\n",
                            $1, $3, $2, $3, $3, $2, $3, $3, $2 }'

@@ -5,11 +5,12 @@
 #include <stb_ds.h>
 
 typedef struct {
-    uint64_t ends; /* the lesser vertex, above the greater */
+    uint64_t ends; /* the smaller vertex index in the high half, the larger in the low */
     uint32_t index;
 } edge;
 
-/* A part's triangles follow one another, and its first has only vertices that are new. */
+/* A part's triangles are consecutive, so a triangle that uses only new vertices starts a new
+ * part. */
 scene split_into_parts(const scene *city)
 {
     scene parts = {0};
@@ -71,7 +72,8 @@ static void add_triangle(uint32_t **indices, uint32_t a, uint32_t b, uint32_t c)
     memcpy(arraddnptr(*indices, 3), (uint32_t[]){a, b, c}, 3 * sizeof a);
 }
 
-/* Volumes start at the faces that are turned away, so that no lit face ties with a cap. */
+/* Volumes start at the faces that point away from the light, so that no cap z-fights with a lit
+ * face. */
 uint32_t *extrude(const scene *world, const uint32_t *neighbours, vec4s light,
                   draw_command *commands)
 {

@@ -1,5 +1,5 @@
-/* Linked into a copy of the example with --wrap, to show that its comparisons can fail: the litmap
- * is told of a camera that is mirrored. */
+/* This file is linked into a copy of the example with --wrap, to show that the example's
+ * comparisons can fail. It gives the litmap a mirrored camera matrix. */
 #include <hiz.h>
 
 hiz_status real_rebuild(hiz_litmap *litmap,

@@ -4,7 +4,7 @@ const char *const light_names[] = {"sun", "spot", "low sun", "lamp"};
 
 static const vec3s up = {{0, 1, 0}};
 
-/* Its view just holds the scene. */
+/* The sun's orthographic view fits tightly around the scene. */
 static light sun(vec3s towards, aabb extent)
 {
     const mat4s turn = glms_lookat(towards, glms_vec3_zero(), up);
@@ -30,7 +30,7 @@ light light_place(light_kind kind, aabb extent, camera view)
     if (kind == LIGHT_LOW_SUN)
         return sun((vec3s){{-0.3F, 0.35F, -0.9F}}, extent);
 
-    /* A little above the eye, and twice as far ahead of it. */
+    /* The light is a little above the eye, and twice that distance ahead of it. */
     const float size = glms_vec3_distance(extent.min, extent.max);
     const vec3s ahead = glms_vec3_normalize(glms_vec3_sub(view.target, view.eye));
     const vec3s at = glms_vec3_muladds(glms_vec3_muladds(ahead, 2, up), 0.01F * size, view.eye);

@@ -1,4 +1,5 @@
-/* What shadow maps and shadow volumes share: the camera's picture, and the litmap made from it. */
+/* A scene under one light, with its render target and litmaps. Shadow maps and volumes both use
+ * it. */
 #ifndef SHADOWS_LIT_SCENE_H
 #define SHADOWS_LIT_SCENE_H
 
@@ -20,7 +21,7 @@ typedef struct {
     light lamp;
 } lit_scene;
 
-/* The scene must outlive its lit_scene. */
+/* `world` must outlive the result. */
 lit_scene lit_scene_create(hiz_context *context, const scene *world, int width, int height);
 void lit_scene_destroy(lit_scene *s);
 
@@ -32,11 +33,12 @@ static inline hiz_litmap *lit_scene_litmap(const lit_scene *s)
 /* Clears the target, and draws the scene all in shadow. */
 void lit_scene_draw_unlit(lit_scene *s);
 
-/* Draws it again where the light reaches, as far as the stencil test allows. `shadow_map` is an
- * array texture with a layer for each view, or 0. The target's ids become a mask of the light. */
+/* Draws the scene again where the light reaches and the stencil test passes. `shadow_map` is an
+ * array texture with a layer for each view, or 0. The target's ids become a mask of the lit
+ * pixels. */
 void lit_scene_draw_lit(lit_scene *s, GLuint shadow_map);
 
-/* From the target's depth. */
+/* Rebuilds the litmap from the target's depth. */
 hiz_status lit_scene_rebuild(const lit_scene *s, float padding);
 
 typedef struct {
@@ -45,7 +47,8 @@ typedef struct {
     GLuint all, kept; /* buffers of draw_command */
 } caster_list;
 
-/* Copies each caster's draw command, with no instances if it shadows nothing in those views. */
+/* Copies each caster's draw command from `all` to `kept`. A caster that shadows nothing in those
+ * views gets an instance count of 0. */
 hiz_status lit_scene_cull(const lit_scene *s, const caster_list *casters, uint32_t view_mask);
 
 typedef struct {
@@ -54,7 +57,7 @@ typedef struct {
 
 picture lit_scene_read(const lit_scene *s);
 
-/* Pixels at which the target differs from the picture, which is freed. */
+/* Returns the number of pixels at which the target differs from `before`, and frees `before`. */
 uint32_t lit_scene_differences(const lit_scene *s, picture before);
 
 /* Work done without and with the litmap, and pixels that differed. */

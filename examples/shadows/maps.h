@@ -5,7 +5,7 @@
 #include "examples/shadows/lit_scene.h"
 
 enum { MAP_SIZE = 2048 };
-/* The filter's radius and one more texel of the map, in texels of the litmap. */
+/* The padding is the filter's radius plus one shadow-map texel, converted to litmap texels. */
 #define MAP_PADDING ((1.5F + 1) * LITMAP_SIZE / MAP_SIZE)
 
 typedef struct {
@@ -16,8 +16,8 @@ typedef struct {
 maps maps_create(lit_scene *s);
 void maps_destroy(maps *m);
 
-/* Lights the lit_scene both ways and counts the casters in each of the light's views. The culled
- * picture stays in the target. */
+/* Lights the scene with and without culling, and counts the casters in each of the light's views.
+ * The culled picture stays in the target. */
 void maps_compare(const maps *m, lit_scene *s, counters *casters);
 
 #endif

@@ -1,5 +1,5 @@
 #version 430 core
-// Ambient light, and that of one lamp wherever one of its views reaches.
+// Shades with ambient light, and adds one lamp's light wherever one of the lamp's views reaches.
 
 layout(location = 2) uniform vec4 light;
 layout(location = 3) uniform bool has_map;

@@ -1,7 +1,8 @@
-// Follows hiz.glsl. A volume's vertices lie in four rings along the rays from the light: 0 on the
-// caster, 1 and 2 at the ends of its interval, and 3 at infinity. Clamping keeps what lies from 1
-// to 2. The plain volume has those rings too, because a face that is cut into other triangles is
-// rounded in another way, and that alone would move a few pixels across the shadow's edge.
+// volumes.c puts hiz.glsl before this text. A volume's vertices lie in four rings along the rays
+// from the light: ring 0 on the caster, rings 1 and 2 at the ends of its interval, and ring 3 at
+// infinity. A clamped volume keeps only the part from ring 1 to ring 2. The plain volume has all
+// four rings so that both are cut into the same triangles. Different triangles would round
+// differently, and move a few pixels across the shadow's edge.
 
 layout(location = 0) uniform mat4 world_to_clip;
 layout(location = 1) uniform vec4 light;
@@ -36,7 +37,7 @@ int find_interval(out mat4 rows, out vec2 interval)
     return keeping;
 }
 
-// Positive for points that are nearer the light than that window depth.
+// Returns a plane that is positive for points nearer to the light than that window depth.
 vec4 plane_at(mat4 rows, float depth)
 {
     return (2.0 * depth - 1.0) * rows[3] - rows[2];
@@ -63,7 +64,8 @@ vec4 place(int ring)
         return ring < 2 ? point : infinity;
     if (ring == 2)
         return push(point, plane_at(rows, interval.y), infinity);
-    // A cap with only some of its corners pushed would sag into the interval.
+    // Move the near cap only if all of it moves. A cap with only some corners moved would cut into
+    // the interval.
     vec4 start = plane_at(rows, interval.x);
     return least_in_box(start) > 0.0 ? push(point, start, infinity) : point;
 }

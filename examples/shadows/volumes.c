@@ -100,8 +100,8 @@ static void use_program(const volumes *v, const lit_scene *s, bool is_clamped)
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, is_clamped ? v->casters.kept : v->casters.all);
 }
 
-/* Counts in the stencil the faces behind each pixel, which also works from inside a volume. Returns
- * the number of fragments, which takes a second draw that lets them all pass. */
+/* Counts the faces behind each pixel in the stencil buffer (z-fail), which also works with the eye
+ * inside a volume. Returns the number of fragments, from a second draw that lets them all pass. */
 static uint64_t draw_volumes(const volumes *v, const lit_scene *s, bool is_clamped)
 {
     const GLsizei count = (GLsizei)v->casters.count;

@@ -14,8 +14,8 @@ typedef struct {
 volumes volumes_create(const scene *city);
 void volumes_destroy(volumes *v);
 
-/* Lights the lit_scene both ways and counts the fragments. The clamped picture stays in the target.
- */
+/* Lights the scene with plain and with clamped volumes, and counts the fragments of each. The
+ * clamped picture stays in the target. */
 void volumes_compare(const volumes *v, lit_scene *s, counters *fragments);
 
 #endif

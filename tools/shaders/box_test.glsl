@@ -4,7 +4,7 @@ layout(std430, binding = 0) writeonly buffer Flags { uint flags[]; };
 
 flat in uint object;
 
-// Lets a face pass that lies in the very surface that it bounds.
+// The tolerance lets a box's face pass where it coincides with the surface inside the box.
 const float tolerance = 2e-7;
 
 void flag_if_visible(float fragment_depth)

@@ -16,7 +16,7 @@ flat out vec3 color;
 flat out uint object;
 invariant gl_Position;
 
-// It adds in the same order as scene.c, so that drawn vertices and bounds round alike.
+// This sum has the same order as scene.c's, so that drawn vertices and bounds round alike.
 float transformed(vec4 row, vec3 point)
 {
     precise float sum = row.x * point.x + row.y * point.y + row.z * point.z + row.w;
@@ -27,7 +27,7 @@ void main()
 {
     color = unpackUnorm4x8(vertex_color).bgr;
     if (as_boxes) {
-        // Selecting, unlike interpolating, lands exactly on the corners.
+        // A boolean mix selects the corner exactly, whereas interpolation would round.
         position = mix(box_min, box_max, greaterThan(vertex_position, vec3(0.5)));
     } else {
         position = vec3(transformed(to_world[0], vertex_position),

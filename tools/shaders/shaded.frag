@@ -14,7 +14,7 @@ void main()
     vec3 normal = normalize(cross(normalize(dFdx(position)), normalize(dFdy(position))));
     vec3 sky = vec3(0.64, 0.66, 0.72) + 0.1 * normal.y + 0.05 * normal.z;
     vec3 sun = vec3(0.48, 0.43, 0.32) * max(dot(normal, to_sun), 0.0);
-    // Haze by window depth follows the near plane, and so the scale of the scene.
+    // The haze uses window depth, so it scales with the near plane and suits a scene of any size.
     float clarity = exp(-1.5e-4 / max(1.0 - gl_FragCoord.z, 1e-7));
     shade = vec4(mix(haze, color * (sky + sun), max(clarity, 0.4)), 1.0);
     id = object + 1u;

@@ -1,4 +1,4 @@
-"""The structs and functions of hiz.h. tests/test_abi.py holds them against the header."""
+"""The structs and functions of hiz.h. tests/test_abi.py checks them against the header."""
 
 from ctypes import (
     CFUNCTYPE,
@@ -214,7 +214,7 @@ CasterDesc = descriptor(
 
 _status, _handle, _new_handle = c_int32, c_void_p, POINTER(c_void_p)
 
-# The result, then the arguments.
+# Each tuple holds the return type, then the argument types.
 FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "hiz_version": (c_uint32,),
     "hiz_status_name": (c_char_p, _status),

@@ -54,7 +54,7 @@ class Context(Closable):
     def headless(
         cls, *, device: int | None = None, disabled_features: Feature | None = None
     ) -> Context:
-        """libhiz in a GL context of its own, on an EGL device. Each call makes that one current."""
+        """Runs libhiz in its own GL context on an EGL device, which each call makes current."""
         gl, context = HeadlessContext(device), cls.__new__(cls)
         try:
             context._connection = Connection(
@@ -84,15 +84,15 @@ class Context(Closable):
         return self._connection.address is None
 
     def close(self) -> None:
-        """Closes it and every handle made from it. Abandons it if the GL context is not current."""
+        """Closes the context and its handles, or abandons them if the GL context is not current."""
         self._connection.close(call_gl=True)
 
     def abandon(self) -> None:
-        """Closes it without calling GL, for when the GL context is lost or gone."""
+        """Closes the context without calling GL, for when the GL context is lost or gone."""
         self._connection.close(call_gl=False)
 
     def self_test(self) -> None:
-        """Raises if the driver gives wrong answers; run without culling then. It waits."""
+        """Waits for the GPU, and raises if the driver gives wrong answers. If so, do not cull."""
         self._connection.call("hiz_context_self_test", self._connection.address)
 
     def create_pyramid(
@@ -149,7 +149,7 @@ class Context(Closable):
         return Hierarchy(self._connection, objects)
 
     def create_readback(self, slot_count: int = 4) -> Readback:
-        """A ring for 1 to 64 outstanding queries."""
+        """Creates a ring that holds the results of 1 to 64 outstanding queries."""
         return Readback(self._connection, slot_count)
 
     def create_litmap(

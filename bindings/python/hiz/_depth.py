@@ -1,4 +1,4 @@
-"""Where the host's depth is."""
+"""Builds a hiz_depth_source from the host's texture, framebuffer or array."""
 
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypedDict
@@ -36,12 +36,12 @@ _MODERNGL_SOURCES = {
 
 @dataclass(frozen=True)
 class Reader:
-    """What a pyramid or a litmap makes of depth."""
+    """How a pyramid or a litmap interprets depth values."""
 
     direction: Depth
     linear_range: tuple[float, float] | None
     view_count: int = 1
-    needs_nearest: bool = False  # so that depth must not be moved to the far side
+    needs_nearest: bool = False  # if so, depth must not be rounded to the far side
 
 
 def source_desc(
@@ -70,7 +70,7 @@ def source_desc(
 
 
 def _evident_kind(depth: Any) -> Source | None:
-    """None for a plain name, which may be of any kind."""
+    """The kind that the value's type implies, or None for a plain GL name."""
     if not on_gpu(depth):
         return Source.MEMORY
     if (class_name := moderngl_class(depth)) is None:
@@ -85,8 +85,9 @@ def _evident_kind(depth: Any) -> Source | None:
 def _images(
     depth: Any, view_count: int, pyramid_size: tuple[int, int] | None, wanted: Descriptor
 ) -> NDArray[Any]:
-    """Crops here, where the array's size is known, so that C cannot read past it."""
-    # Integers in an array are raw depth of an unknown scale. A list may well hold a plain 1.
+    """Crops to the layers and the viewport in Python, so that C cannot read past the array."""
+    # An integer array is raw depth of unknown scale, so it is refused. A list may well hold a plain
+    # 1 among its floats, so it may have integers.
     kinds = "fiu" if _is_list_of_numbers(depth) else "f"
     image = ("height", "width")
     shapes = image, (*image, 1), ("layers", *image), ("layers", *image, 1)
@@ -130,7 +131,7 @@ def _memory_source(images: NDArray[Any], reader: Reader, depth_bits: int) -> Des
                 "extreme needs: give float32, or depth from 0 to 1 with depth_bits=11"
             )
         images, depth_bits = images.astype(np.float32), _HALF_FLOAT_BITS
-    # The library lets depth pass 1 only where no depth_bits are stated.
+    # The library accepts depth above 1 only if depth_bits is not stated.
     if high == np.inf:
         high = 1 if depth_bits else high
     elif not depth_bits:

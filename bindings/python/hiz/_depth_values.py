@@ -43,7 +43,8 @@ def _check_range(finite: _memory.Floats, direction: Depth, low: float, high: flo
     strays = finite[(finite < low - _TOLERANCE) | (finite > high + _TOLERANCE)]
     if not strays.size:
         return
-    # One value past the far end marks the background, unless nothing else looks like depth.
+    # A single value past the far end is taken to mark the background, provided that it is huge or
+    # that some other values are in range.
     marker = float(strays[0])
     is_far = marker > high if direction is Depth.STANDARD else marker < low
     is_plausible = abs(marker) > _HUGE or ((finite > low) & (finite < high)).any()
@@ -58,7 +59,7 @@ def _check_range(finite: _memory.Floats, direction: Depth, low: float, high: flo
 
 
 def _farthest_before_rounding(floats: _memory.Floats, direction: Depth) -> _memory.Floats:
-    """Whichever way depth was rounded to float16, it lay short of the next float16."""
+    """Moves depth to just short of the next float16, the farthest that it can have been."""
     far = np.float16(np.inf if direction is Depth.STANDARD else -np.inf)
     with np.errstate(all="ignore"):
         neighbours = np.nextafter(floats.astype(np.float16), far).astype(np.float32)

@@ -12,7 +12,7 @@ _MAJOR_VERSION, _MINOR_VERSION = 0x3098, 0x30FB
 _SYNC_GPU_COMMANDS_COMPLETE = 0x9117
 _VERTEX_SHADER = 0x8B31
 
-# The result, then the arguments.
+# Each tuple holds the return type, then the argument types.
 _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "eglBindAPI": (c_uint32, c_uint32),
     "eglCreateContext": (c_void_p, c_void_p, c_void_p, c_void_p, POINTER(c_int32)),

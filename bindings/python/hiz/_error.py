@@ -1,4 +1,4 @@
-"""The one exception."""
+"""The package's only exception type."""
 
 import reprlib
 

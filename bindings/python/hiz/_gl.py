@@ -22,8 +22,8 @@ _WINDOW_SYSTEMS = {
     "libGL.so.1": ("glXGetCurrentContext", "glXGetProcAddressARB"),
 }
 
-# The process in which each window system was first seen in use. A fork leaves the driver's threads
-# behind, so that a child would wait for them forever, even in a new context.
+# This maps each window system to the first process that was seen using it. A fork does not copy the
+# driver's threads, so a child would wait for them forever, even in a new context.
 _first_users: dict[str, int] = {}
 
 
@@ -45,7 +45,8 @@ def _current_window_system() -> str | None:
     return None
 
 
-# The host may have used GL without libhiz, and the child can no longer tell.
+# Look for a current context before each fork: the host may have used GL without libhiz, and the
+# child cannot find that out afterwards.
 os.register_at_fork(before=_current_window_system)
 
 
@@ -101,7 +102,7 @@ class GLContext:
         yield Access.FULL if not self.is_inherited and self._is_current() else Access.NONE
 
     def release(self) -> None:
-        """The host's context stays the host's."""
+        """Does nothing, because the host owns this context."""
 
     def _is_current(self) -> bool:
         return bool(self._get_current() == self._address)

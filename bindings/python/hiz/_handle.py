@@ -1,4 +1,4 @@
-"""Lifetimes. A finalizer runs on any thread and under any GL context, so it never calls GL."""
+"""Handle lifetimes. Finalizers never call GL: they may run on any thread, under any context."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _logger = logging.getLogger("hiz")
 
 
 def _log(_user: int | None, _level: int, message: bytes) -> None:
-    # Errors are raised as well, so none of this needs a higher level.
+    # Errors are also raised as exceptions, so DEBUG is enough for every message.
     _logger.debug("%s", message.decode(errors="replace"))
 
 
@@ -32,7 +32,7 @@ _LOG = _abi.Log(_log)
 
 
 class _Allocations:
-    """A hiz_context and what was made from it, apart from the Python objects that name them."""
+    """A hiz_context and its C handles, kept apart so that they can outlive their Python objects."""
 
     def __init__(self, context: int | None) -> None:
         self.context = context
@@ -55,7 +55,7 @@ class _Allocations:
 
 
 class Connection:
-    """The way into one hiz_context, which lives while a `Context` or any handle refers to it."""
+    """Makes every call into one hiz_context, and lives while a `Context` or handle refers to it."""
 
     def __init__(
         self, gl: GLContext, *, restore_state: bool, disabled_features: Feature | None
@@ -80,12 +80,12 @@ class Connection:
 
     @property
     def address(self) -> int | None:
-        """None once it is closed."""
+        """The address of the hiz_context, or None once it is closed."""
         return self._allocations.context
 
     @contextmanager
     def entered(self, *, needs_full_access: str | None = None) -> Iterator[None]:
-        """`needs_full_access` names what cannot be done in a context that only shares objects."""
+        """`needs_full_access` names an operation that a borrowed, shared context cannot do."""
         refuse_after_fork(self.gl.window_system)
         if self.address is None:
             raise Error("the context is closed")
@@ -180,7 +180,7 @@ class Handle(Closable):
         return not self._finalizer.alive or self._connection.address is None
 
     def close(self) -> None:
-        """Frees it now, or at the context's next call if the GL context is not current."""
+        """Frees the handle now, or at the context's next call if the GL context is not current."""
         if not self.closed:
             self._finalizer()
             self._connection.destroy_unwanted()

@@ -1,7 +1,8 @@
 """A GL context of our own, which any thread may use.
 
-It stays current after a call, for the host's own GL work, and EGL lets no other thread take it
-then. Such a thread borrows a second context that shares its objects, for one call at a time.
+The context stays current after a call, so that the host can make its own GL calls. EGL then lets no
+other thread take it, so other threads borrow a second context that shares its objects, for one call
+at a time.
 """
 
 import os

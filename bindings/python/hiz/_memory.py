@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from ._error import Error, wrong_type
 
 Floats = NDArray[np.float32]
-# A name stands for any length.
+# A string in a shape matches any length.
 ArrayShape = tuple[int | str, ...]
 
 
 def numbers(name: str, value: Any, *shapes: ArrayShape, kinds: str = "fiu") -> NDArray[Any]:
     """`value` as an array with one of the shapes, and one of numpy's kinds of element.
 
-    Masked elements become NaN, which the library takes as doubt.
+    Masked elements become NaN, which the library treats conservatively.
     """
     try:
         array = _as_array(value)
@@ -39,7 +39,7 @@ def numbers(name: str, value: Any, *shapes: ArrayShape, kinds: str = "fiu") -> N
 
 
 def _as_array(value: Any) -> NDArray[Any]:
-    """Given a whole list, numpy drops its items' masks, and 1.24 cannot read PyGLM matrices."""
+    """Converts lists item by item: numpy would drop masks, and 1.24 cannot read PyGLM matrices."""
     plain = list, tuple, int, float
     if isinstance(value, list | tuple) and not all(isinstance(item, plain) for item in value):
         return _stacked(value)
@@ -98,7 +98,7 @@ def outward_boxes(boxes: NDArray[Any]) -> Floats:
 
 
 def outward_extents(bounds: NDArray[Any]) -> Floats:
-    """Rows of a centre and its extents, or its radius, grown by as much as the centre moves."""
+    """Rounds centres to float32, and grows each extent or radius by as much as its centre moved."""
     if np.can_cast(bounds.dtype, np.float32):
         return packed(bounds)
     rounded = packed(bounds)

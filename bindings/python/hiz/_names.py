@@ -1,4 +1,4 @@
-"""The GL names inside what hosts hold. Names of different kinds overlap, so kinds are checked."""
+"""Gets GL names from the host's objects, checking kinds: a buffer and a texture may share one."""
 
 import ctypes
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ Buffer: TypeAlias = "Name | Array"
 
 
 def moderngl_class(value: object) -> str | None:
-    """Such as "Texture". It does not import moderngl, which is optional."""
+    """The moderngl class name, such as "Texture", found without importing the optional moderngl."""
     bases = (base for base in type(value).__mro__ if base.__module__.split(".")[0] == "moderngl")
     return next((base.__name__ for base in bases), None)
 
@@ -47,7 +47,7 @@ def is_released(moderngl_object: Any) -> bool:
 
 
 def set_gl_name(desc: Descriptor, field: str, name: str, value: Any) -> Descriptor:
-    """Also notes a moderngl object, so that the call can check which context it belongs to."""
+    """Sets the field, and notes a moderngl object so that the call can check its context."""
     if moderngl_class(value):
         if is_released(value):
             raise Error(f"{name} is a moderngl {moderngl_class(value)} that has been released")

@@ -47,7 +47,7 @@ class Bindable(Handle):
     """Storage that the host's shaders can read."""
 
     def bind(self, texture_unit: int, uniform_binding: int) -> None:
-        """Leaves it bound for shaders that include `hiz.glsl()`."""
+        """Binds the storage for shaders that include `hiz.glsl()`, and leaves it bound."""
         self._call(
             f"hiz_{self._noun}_bind",
             checked("texture_unit", c_uint32, texture_unit),
@@ -130,7 +130,7 @@ class Pyramid(Bindable):
     def check(self, objects: Subject, *, view_mask: int | None = None) -> None:
         """Waits, and raises `Status.ERROR_MISMATCH` if the depth does not fit these objects.
 
-        They are the ones that it was drawn from. The error names the likely mistake.
+        Pass the objects that the depth was drawn from. The error names the likely mistake.
         """
         if isinstance(objects, Hierarchy):
             Hierarchy._argument("the hierarchy", objects, self._connection)

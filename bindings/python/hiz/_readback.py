@@ -57,7 +57,7 @@ class Readback(Handle):
 
 
 def fetch(connection: Connection, query: Callable[[Readback], None]) -> NDArray[np.uint32]:
-    """Runs a query and waits. With a ring of its own, an interrupt leaves no stale ticket."""
+    """Runs a query and waits. It uses a ring of its own, so an interrupt leaves no stale ticket."""
     with Readback(connection, 1) as ring:
         query(ring)
         return ring.wait().results

@@ -21,7 +21,7 @@ class _Relation(Enum):
 
 
 class ContextCheck:
-    """Refuses the objects of other GL contexts. Ours is current for each check."""
+    """Refuses the objects of other GL contexts. libhiz's context must be current for each check."""
 
     def __init__(self, gl: GLContext) -> None:
         self._gl = gl
@@ -54,7 +54,7 @@ class ContextCheck:
             return _Relation.SEPARATE
         if self._gl.owned is not None and backend.standalone:
             return _Relation.SEPARATE
-        # A failed switch of GLX contexts would end the process, so only EGL is asked.
+        # A failed switch of GLX contexts would end the process, so only EGL contexts are probed.
         return _probe_egl(theirs) if uses_egl else _Relation.UNKNOWN
 
 

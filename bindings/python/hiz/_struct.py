@@ -1,4 +1,4 @@
-"""Descriptors that check their fields: ctypes alone wraps integers round and ignores typos."""
+"""Descriptors that check their fields. Plain ctypes lets integers overflow and ignores typos."""
 
 import ctypes
 import numbers
@@ -12,7 +12,7 @@ from ._error import Error, wrong_type
 
 
 class Descriptor(ctypes.Structure):
-    """A struct of hiz.h. None leaves a field zero; descriptors and arrays are pointed to."""
+    """A struct of hiz.h. None leaves a field zero, and a descriptor or array becomes a pointer."""
 
     field_types: ClassVar[dict[str, Any]]
     # The argument's name and the moderngl object, if the descriptor holds the GL name of one.
@@ -27,7 +27,7 @@ class Descriptor(ctypes.Structure):
                 setattr(self, name, checked(name, field_type, value))
 
     def walk(self) -> Iterator["Descriptor"]:
-        """This descriptor, and every one that it leads to."""
+        """Yields this descriptor, and every descriptor nested in it."""
         yield self
         for value in self._kept_alive.values():
             if isinstance(value, Descriptor):

@@ -13,7 +13,7 @@ import hiz
 ROOT = Path(__file__).resolve().parents[3]
 STANDARD = {"depth": hiz.Depth.STANDARD, "clip": hiz.Clip.NEG_ONE_TO_ONE}
 
-# Not symmetric, so that a transposed matrix shows.
+# The matrix is not symmetric, so that transposing it by mistake changes the results.
 MATRIX = np.array([[1 / 32, 0, 0, -1], [0, 1 / 32, 0, -1], [0, 0, 2, -1], [0, 0, 0, 1]])
 
 # A wall with a window at the lower right, so that flipped or transposed depth shows.
@@ -25,7 +25,7 @@ def box(x, y, z=0.5):
     return [[x, y, z], [x + 4, y + 4, z + 0.125]]
 
 
-# In the window; behind the wall, twice; before the wall; off screen.
+# The boxes are, in order: in the window, behind the wall (two), before the wall, and off screen.
 BOXES = np.array([box(52, 4), box(4, 52), box(52, 52), box(4, 52, 0.125), box(90, 4)], np.float32)
 VISIBLE = [True, False, False, True, False]
 

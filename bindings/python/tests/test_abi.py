@@ -1,4 +1,4 @@
-"""Holds the bindings against hiz.h: the parser lists what is there, and the compiler judges it."""
+"""Checks the bindings against hiz.h: a parser lists its names, and the compiler checks them."""
 
 import ctypes
 import dataclasses
@@ -62,7 +62,7 @@ def header():
 
 @pytest.fixture(scope="module")
 def as_ctypes_sees_it(header):
-    """The header without const and with void for its opaque handles, which ctypes cannot tell."""
+    """The header without const, and with void for opaque handles, since ctypes models neither."""
     complete = {struct.name for struct in nodes(header, c_ast.Struct) if struct.decls}
     text = c_generator.CGenerator().visit(c_ast.FileAST(header.ext[3:]))
     for name in {struct.name for struct in nodes(header, c_ast.Struct)} - complete:

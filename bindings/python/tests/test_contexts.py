@@ -19,7 +19,7 @@ def built(context, depth=DEPTH):
 
 
 def objects_of(gl):
-    """In two new contexts these have like names, and the same sizes and formats."""
+    """Two new contexts give these objects the same names, sizes and formats."""
     return gl.depth_texture((64, 64), DEPTH), gl.buffer(BOXES), gl.buffer(bytes(20))
 
 

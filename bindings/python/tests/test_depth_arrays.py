@@ -1,4 +1,4 @@
-"""Depth in memory occludes what the true depth would, or is refused."""
+"""A depth array either occludes what the true depth would, or is refused."""
 
 import numpy as np
 import pytest

@@ -158,9 +158,9 @@ def test_history_hands_each_object_out_once(context, gl, pyramid):
 
 def test_hierarchy(context, gl, pyramid):
     tests = gl.buffer(reserve=4)
-    tree = context.create_hierarchy(np.repeat(BOXES, 1000, axis=0))
-    assert (pyramid.visible(tree, test_count=tests) == np.repeat(VISIBLE, 1000)).all()
-    assert 0 < read(tests)[0] < tree.count
+    hierarchy = context.create_hierarchy(np.repeat(BOXES, 1000, axis=0))
+    assert (pyramid.visible(hierarchy, test_count=tests) == np.repeat(VISIBLE, 1000)).all()
+    assert 0 < read(tests)[0] < hierarchy.count
 
 
 def test_ranges(context, gl):

@@ -1,4 +1,4 @@
-"""What users hold is taken as it is, and what is wrong is named."""
+"""Inputs are accepted in the forms that users have, and errors name what is wrong."""
 
 import ctypes
 

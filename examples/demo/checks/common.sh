@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Sourced by the demo's checks, which start in the build folder and go on in a scratch one.
+# The demo's checks source this file in the build folder. It moves them to a temporary one.
 set -eu
 export LC_ALL=C
 demo=$PWD/hiz-demo
@@ -12,7 +12,7 @@ fail() {
     exit 1
 }
 
-# expect STATUS PATTERN COMMAND...: the command ends so, and prints a line that matches.
+# expect STATUS PATTERN COMMAND...: the command must exit with STATUS and print a matching line.
 expect() {
     wanted=$1 pattern=$2 status=0
     shift 2
@@ -31,7 +31,8 @@ square() {
     echo "f -4 -3 -2 -1"
 }
 
-# The first view sees the wall and what is before it; the second, from behind, the wall and two.
+# The first view sees the wall and the square before it. The second, from behind, sees the wall and
+# the two squares behind it.
 {
     square wall 0 0 8
     square before 0 5 1

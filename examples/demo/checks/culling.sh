@@ -1,5 +1,5 @@
 #!/bin/sh
-# The demo's answers, and that it notices wrong ones.
+# Checks the demo's results, and that the demo notices wrong ones.
 faulty=$PWD/examples/demo/faulty
 # shellcheck source=examples/demo/checks/common.sh
 . "$(dirname "$0")/common.sh"

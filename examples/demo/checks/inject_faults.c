@@ -1,5 +1,5 @@
-/* Linked into a copy of the demo with --wrap, to show that its checks can fail. The variable
- * INJECT_FAULT chooses the fault. */
+/* This file is linked into a copy of the demo with --wrap, to show that the demo's checks can fail.
+ * The environment variable INJECT_FAULT chooses the fault. */
 #include <errno.h>
 #include <hiz.h>
 #include <stdbool.h>

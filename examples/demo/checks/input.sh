@@ -1,5 +1,6 @@
 #!/bin/sh
-# Files as people save them are read, and bad files and options are refused with their cause.
+# Checks that the demo reads byte order marks and every kind of line ending, and that it refuses bad
+# files and options with the cause.
 # shellcheck source=examples/demo/checks/common.sh
 . "$(dirname "$0")/common.sh"
 

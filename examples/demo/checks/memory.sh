@@ -1,7 +1,7 @@
 #!/bin/sh
-# Instances share their mesh's memory, and a lack of memory is named.
+# Checks that instances share their mesh's memory, and that the demo reports running out of memory.
 case ${CFLAGS-} in
-*-fsanitize=address*) exit 77 ;; # It reserves terabytes of addresses, so no cap can apply.
+*-fsanitize=address*) exit 77 ;; # ASan reserves terabytes, so no cap can apply.
 esac
 faulty=$PWD/examples/demo/faulty
 # shellcheck source=examples/demo/checks/common.sh

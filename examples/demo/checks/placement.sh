@@ -1,5 +1,6 @@
 #!/bin/sh
-# Instances land where their transforms say, and a scene culls alike wherever it lies.
+# Checks that instances follow their transforms, and that moving a scene does not change its
+# culling.
 # shellcheck source=examples/demo/checks/common.sh
 . "$(dirname "$0")/common.sh"
 
@@ -15,8 +16,8 @@ expect 0 '^ +1 +2 +2 +1 +0 +2 ' "$demo" wall.dae --cameras wall.cameras --size 1
 grep -Eq '^ +2 +3 +1 +1 +0 +3 ' log || fail "the second view is wrong"
 expect 0 '^8 frames: 0 differ' "$demo" wall.dae --cameras wall.cameras --size 160x90 --walk 8
 
-# move X Z: the scene and its cameras, as far.obj and far.cameras. At 447,000, floats hold the
-# vertices but not the eye, which is a hundredth before the wall and would land in it.
+# move X Z: writes the moved scene and cameras to far.obj and far.cameras. At 447,000, floats hold
+# the vertices exactly, but would round the eye, which is 0.01 before the wall, into the wall.
 move() {
     awk -v x="$1" -v z="$2" '$1 == "v" { $2 += x; $4 += z } 1' wall.obj >far.obj
     echo '0 0 0.01 9 0 -2' | cat wall.cameras - | awk -v x="$1" -v z="$2" \
@@ -36,7 +37,8 @@ for place in '85000 447000' '-500000 5800000'; do
     diff at-origin moved || fail "the counts change at $place"
 done
 
-# The same place, reached by transforms alone, and from a Z-up mesh whose own vertices are far out.
+# Now reach the same place by transforms alone, and then from a Z-up mesh whose vertices are far
+# out.
 move 85000 447000
 awk '$1 == "v" && ++n % 4 == 1 { x = $2; half = -$3; print half, x + half, $4 }' far.obj >squares
 awk '{ print $1, 0, 0, $2, 0, $1, 0, 0, 0, 0, 1, $3 }' squares |
