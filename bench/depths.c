@@ -28,7 +28,7 @@ depths depths_render(bench *b, screen size)
         render(&inputs, i, &painter, &target);
     inputs.first = (image){size.width, size.height, target_read_depth(&target)};
     target_destroy(&target);
-    glUseProgram(0); /* libhiz could not put back a deleted one */
+    glUseProgram(0); /* libhiz cannot restore a current program that has been deleted */
     renderer_destroy(&painter);
     return inputs;
 }
@@ -39,7 +39,7 @@ void depths_destroy(depths *inputs)
     free(inputs->first.depths);
 }
 
-hiz_status depths_build_first(job build)
+hiz_status depths_build_first(timed_call build)
 {
     build.run(build.data, 1);
     build.run(build.data, 1);

@@ -14,7 +14,7 @@ static void print_usage(void)
          "\n"
          "  --only A,B   run only these sections\n"
          "  --csv FILE   also write the figures there\n"
-         "  --full       the sizes that targets are set for: the default on a GPU\n"
+         "  --full       the sizes of the published figures: the default on a GPU\n"
          "  --quick      fewer boxes and sizes: the default on a software renderer\n"
          "  --smoke      tiny sizes, to try the checks\n"
          "\n"
@@ -76,7 +76,8 @@ options options_parse(int argc, char **argv)
             chosen.size = (size_choice)option;
         }
     }
-    /* `--csv clinic.obj` is a forgotten name, and must not cost the scene. */
+    /* A user who types `--csv clinic.obj` left out the CSV file's name. Do not overwrite the
+     * scene. */
     const char *extension = chosen.csv ? strrchr(chosen.csv, '.') : ".csv";
     if (!extension || strcmp(extension, ".csv") != 0) {
         fprintf(stderr, "--csv: '%s' does not end in .csv\n", chosen.csv);

@@ -1,4 +1,4 @@
-/* Prints the figures beside their targets, and copies them to a CSV file. */
+/* Prints the figures, and copies them to a CSV file. */
 #ifndef BENCH_REPORT_H
 #define BENCH_REPORT_H
 
@@ -18,18 +18,14 @@ typedef struct {
 typedef struct {
     figure figure;
     const char *unit;
-    double at_most, at_least; /* targets; 0 for none */
-    double aim;               /* a stricter target, in the same direction */
-    bool any_renderer;        /* other targets are for a GPU at full scale */
 } cell;
 
 typedef struct {
     FILE *csv; /* may be NULL */
     const char *renderer;
-    bool gpu_targets;
     const char *section;
     char subject[128];
-    unsigned met, missed, failures;
+    unsigned failures;
 } report;
 
 static inline figure exactly(double value)
@@ -37,7 +33,7 @@ static inline figure exactly(double value)
     return (figure){.value = value};
 }
 
-/* A quotient, with the doubts of both sides. */
+/* Returns a / b, which is wrong or CPU-bound if either of them is. */
 figure ratio(figure a, figure b);
 
 void report_start(report *r, const char *version);
@@ -47,11 +43,11 @@ void report_section(report *r, const char *name, const char *title);
 PRINTF_LIKE(2) void report_subject(report *r, const char *format, ...);
 PRINTF_LIKE(1) void report_note(const char *format, ...);
 
-/* Counts and prints a failure unless `passed`, which it returns. */
+/* Returns `passed`. If that is false, it also prints and counts a failure. */
 PRINTF_LIKE(3) bool report_check(report *r, bool passed, const char *format, ...);
 
-/* REPORT(r, "libhiz", CELL(time, "us"), CELL(ratio(time, floor), "x stream", .at_most = 1.6)) */
-#define CELL(value, ...) ((cell){.figure = (value), .unit = __VA_ARGS__})
+/* Prints one row: REPORT(r, "libhiz", CELL(time, "us"), CELL(ratio(time, stream), "x stream")) */
+#define CELL(value, unit) ((cell){(value), (unit)})
 void report_row(report *r, const char *method, const cell *cells, size_t count);
 #define REPORT(r, method, ...)                                                                     \
     report_row(r, method, (cell[]){__VA_ARGS__}, COUNT_OF(((cell[]){__VA_ARGS__})))

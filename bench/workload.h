@@ -25,20 +25,22 @@ typedef struct {
     uint32_t known_visible, in_frustum;
 } workload;
 
-/* Cubes in random order, behind noise. Both also become the report's subject. */
-workload *workload_random(bench *b, uint32_t count);
+/* The workload owns `generated`, or uses `borrowed` instead if that is not NULL. */
+workload *workload_create(bench *b, scene generated, const scene *borrowed, GLenum depth_format);
+
+/* The new workload also becomes the report's subject. */
 workload *workload_city(bench *b, uint32_t count, uint32_t view);
 
-/* With 24-bit depth. The scene is borrowed; choose a view next. */
+/* Borrows the scene, and uses 24-bit depth. Call workload_look() next, to draw one of its views. */
 workload *workload_scene(bench *b, const scene *world);
 void workload_look(workload *w, uint32_t view);
 
 void workload_destroy(workload *w);
 
 /* Calls `measure` on each of the run's scenes, which is also made the report's subject. */
-void for_each_scene(bench *b, void (*measure)(bench *b, workload *w, const char *name));
+void for_each_scene(bench *b, void (*measure)(bench *b, workload *w));
 
-/* A default pyramid of that kind, built from the current view. */
+/* Creates a default pyramid of that kind, and rebuilds it from the current view. */
 hiz_pyramid *workload_pyramid(bench *b, const workload *w, uint32_t kind);
 bool workload_rebuild(bench *b, const workload *w, hiz_pyramid *pyramid);
 
@@ -47,6 +49,7 @@ static inline figure percent(const workload *w, uint32_t boxes)
     return exactly(100.0 * boxes / w->count);
 }
 
+uint32_t workload_count_in_frustum(const workload *w);
 void workload_report_mix(bench *b, const workload *w);
 
 typedef struct {
@@ -57,14 +60,14 @@ typedef struct {
 /* Reads the results buffer into `flags`. */
 void workload_read_results(workload *w);
 
-/* Counts `flags`. */
+/* Counts the kept and the wrongly hidden boxes in `flags`. */
 outcome workload_count(const workload *w);
 
-/* Runs a job that writes a flag for each box into `results`, and checks them. The outcome's time
- * only says whether they were wrong. */
-outcome workload_check(bench *b, workload *w, const char *method, job work);
+/* Runs a call that writes a flag for each box into `results`, and checks those flags. Nothing is
+ * timed: of the outcome's `time`, only `wrong` is set. */
+outcome workload_check(bench *b, workload *w, const char *method, timed_call work);
 
-/* The same, and then times it. */
-outcome workload_measure(bench *b, workload *w, const char *method, job work);
+/* Does what workload_check() does, and then times the call. */
+outcome workload_measure(bench *b, workload *w, const char *method, timed_call work);
 
 #endif

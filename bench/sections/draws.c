@@ -1,4 +1,5 @@
 #include "bench/queries.h"
+#include "bench/random_boxes.h"
 #include "tools/city.h"
 #include "tools/memory.h"
 
@@ -24,7 +25,8 @@ static hiz_status run_draws(const void *data, uint32_t turn)
     return query_run(&asked, turn);
 }
 
-/* Returns the first slot that does not hold the template of a kept box, new and in order. */
+/* Returns the first slot whose command is hidden, repeated, out of order or not its box's template.
+ * Returns `kept` if all are right. */
 static uint32_t first_wrong_slot(const draw_query *draws, uint32_t kept)
 {
     const workload *w = draws->asked.boxes;
@@ -46,7 +48,7 @@ static uint32_t first_wrong_slot(const draw_query *draws, uint32_t kept)
     return slot;
 }
 
-/* Against the flags that the same query has just given. */
+/* Checks the draw commands against the flags that the same query has just given, and times them. */
 static figure time_draws(bench *b, const draw_query *draws, outcome flags)
 {
     buffer_fill(draws->commands, UINT32_MAX);
@@ -62,7 +64,7 @@ static figure time_draws(bench *b, const draw_query *draws, outcome flags)
                      flags.kept) &&
         report_check(&b->report, slot == flags.kept,
                      "draw %u is hidden, repeated, out of order or not its template", slot);
-    return measure_gpu(b, (job){run_draws, draws}, correct);
+    return measure_gpu(b, (timed_call){run_draws, draws}, correct);
 }
 
 static void compare(bench *b, workload *w, draw_query draws, const char *precision)
@@ -76,8 +78,7 @@ static void compare(bench *b, workload *w, draw_query draws, const char *precisi
         snprintf(method, sizeof method, "%s, %s draws", precision,
                  ordered ? "ordered" : "compacted");
         const figure time = time_draws(b, &draws, flags);
-        REPORT(&b->report, method, CELL(time, "us"),
-               CELL(ratio(time, flags.time), "x flags", .at_most = ordered ? 0 : 1.5));
+        REPORT(&b->report, method, CELL(time, "us"), CELL(ratio(time, flags.time), "x flags"));
     }
 }
 

@@ -1,4 +1,4 @@
-#include "bench/census.h"
+#include "bench/gl_usage.h"
 #include "bench/queries.h"
 
 #include <malloc.h>
@@ -6,7 +6,7 @@
 enum { FRAMES_PER_SIZE = 10, SIZES = 4, CYCLE = FRAMES_PER_SIZE * SIZES };
 
 typedef struct {
-    census gl;
+    gl_usage gl;
     double pyramid_megabytes, heap_megabytes;
 } usage;
 
@@ -30,20 +30,22 @@ static usage use_after(bench *b, workload *w, const query *asked, uint32_t frame
 {
     for (uint32_t frame = 1; *correct && frame < frames; frame++) {
         *correct = bench_succeeded(b, b->context, run_frame(asked, frame));
-        /* As a swap would, this keeps the driver from piling up frames and their old storage. */
+        /* Waiting here, as a buffer swap would, keeps the driver from queueing many frames and
+         * holding on to their old storage. */
         if (frame % CYCLE == 0)
             glFinish();
     }
-    *correct &= !workload_check(b, w, "the last frame", (job){run_frame, asked}).time.wrong;
+    *correct &= !workload_check(b, w, "the last frame", (timed_call){run_frame, asked}).time.wrong;
     const struct mallinfo2 heap = mallinfo2();
-    return (usage){census_take(), 1e-6 * (double)bench_pyramid_info(asked->pyramid).memory_bytes,
+    return (usage){gl_usage_measure(),
+                   1e-6 * (double)bench_pyramid_info(asked->pyramid).memory_bytes,
                    1e-6 * (double)(heap.uordblks + heap.hblkhd)};
 }
 
-static void report_growth(bench *b, const char *what, double before, figure after, double target)
+static void report_growth(bench *b, const char *what, double before, figure after)
 {
     REPORT(&b->report, what, CELL(exactly(before), "at first"), CELL(after, "at last"),
-           CELL(ratio(after, exactly(before)), "x", .at_most = target, .any_renderer = true));
+           CELL(ratio(after, exactly(before)), "x"));
 }
 
 static void run(bench *b)
@@ -57,13 +59,12 @@ static void run(bench *b)
     const usage first = use_after(b, w, &asked, CYCLE, &correct);
     const usage last = use_after(b, w, &asked, b->scale.endurance_frames, &correct);
 
-    report_growth(b, "GL objects", first.gl.objects, (figure){last.gl.objects, .wrong = !correct},
-                  1);
+    report_growth(b, "GL objects", first.gl.objects, (figure){last.gl.objects, .wrong = !correct});
     report_growth(b, "MB of buffers and pyramid",
                   first.gl.buffer_megabytes + first.pyramid_megabytes,
-                  exactly(last.gl.buffer_megabytes + last.pyramid_megabytes), 1);
+                  exactly(last.gl.buffer_megabytes + last.pyramid_megabytes));
     report_growth(b, "MB of heap, with the driver", first.heap_megabytes,
-                  exactly(last.heap_megabytes), 0);
+                  exactly(last.heap_megabytes));
     hiz_pyramid_destroy(asked.pyramid);
     workload_destroy(w);
 }

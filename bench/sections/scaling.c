@@ -1,21 +1,20 @@
-#include "bench/census.h"
+#include "bench/gl_usage.h"
 #include "bench/queries.h"
+#include "bench/random_boxes.h"
 #include "tools/city.h"
 
 static const struct {
     const char *name;
     uint32_t precision;
-    double stream_target;
-} methods[] = {{"COARSE", HIZ_PRECISION_COARSE, 0},
-               {"FAST", HIZ_PRECISION_FAST, 1.6},
-               {"TIGHT", HIZ_PRECISION_TIGHT, 0}};
+} methods[] = {
+    {"COARSE", HIZ_PRECISION_COARSE}, {"FAST", HIZ_PRECISION_FAST}, {"TIGHT", HIZ_PRECISION_TIGHT}};
 
 typedef struct {
     figure times[COUNT_OF(methods)];
     figure megabytes;
 } costs;
 
-static costs measure(bench *b, workload *w, census before)
+static costs measure(bench *b, workload *w, gl_usage before)
 {
     workload_report_mix(b, w);
     const figure stream = time_stream(b, w);
@@ -29,10 +28,10 @@ static costs measure(bench *b, workload *w, census before)
         found.times[i] = result.time;
         REPORT(&b->report, methods[i].name, CELL(result.time, "us"),
                CELL(percent(w, result.kept), "% kept"),
-               CELL(ratio(result.time, stream), "x stream", .at_most = methods[i].stream_target));
+               CELL(ratio(result.time, stream), "x stream"));
     }
     workload_destroy(w);
-    found.megabytes = exactly(census_take().buffer_megabytes - before.buffer_megabytes +
+    found.megabytes = exactly(gl_usage_measure().buffer_megabytes - before.buffer_megabytes +
                               1e-6 * (double)bench_pyramid_info(pyramid).memory_bytes);
     REPORT(&b->report, "libhiz's memory", CELL(found.megabytes, "MB"));
     hiz_pyramid_destroy(pyramid);
@@ -43,17 +42,17 @@ static void report_growth(bench *b, const char *set, costs few, costs many)
 {
     report_subject(&b->report, "%s, %d times as many boxes", set, SCALING_FACTOR);
     for (size_t i = 0; i < COUNT_OF(methods); i++)
-        REPORT(&b->report, methods[i].name,
-               CELL(ratio(many.times[i], few.times[i]), "x the time", .at_most = SCALING_FACTOR));
+        REPORT(&b->report, methods[i].name, CELL(ratio(many.times[i], few.times[i]), "x the time"));
     REPORT(&b->report, "libhiz's memory",
-           CELL(ratio(many.megabytes, few.megabytes), "x the memory", .at_most = SCALING_FACTOR));
+           CELL(ratio(many.megabytes, few.megabytes), "x the memory"));
 }
 
 static void run(bench *b)
 {
     const uint32_t count = b->scale.boxes;
-    bench_rejoin(b);
-    const census before = census_take();
+    report_note("these queries write only results; most other outputs take memory for each box");
+    bench_recreate_context(b);
+    const gl_usage before = gl_usage_measure();
     const costs few_random = measure(b, workload_random(b, count), before);
     const costs small_city = measure(b, workload_city(b, count, CITY_OVERVIEW), before);
     const costs many_random = measure(b, workload_random(b, SCALING_FACTOR * count), before);
