@@ -5,8 +5,8 @@ AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-protot
 
 include_HEADERS = include/hiz.h include/hiz_loader.h
 pkgconfig_DATA = hiz.pc
-EXTRA_DIST = CHANGELOG.md LICENSE bootstrap .ci .clang-format .clang-tidy \
-	build-aux/install-packages.sh build-aux/run-tests.sh docs
+EXTRA_DIST = CHANGELOG.md CONTRIBUTING.md LICENSE bootstrap .ci .clang-format .clang-tidy \
+	build-aux/check-layers.sh build-aux/install-packages.sh build-aux/run-tests.sh docs
 bin_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =
@@ -21,6 +21,7 @@ AM_TESTS_ENVIRONMENT = export CC='$(CC)' CXX='$(CXX)' CFLAGS='$(CFLAGS)' MAKE='$
 	HIZ_LIBRARY='$(abs_builddir)/.libs/libhiz.so.0';
 
 include lib/local.am
+include shaders/local.am
 include tools/local.am
 include examples/local.am
 include examples/hosts/local.am

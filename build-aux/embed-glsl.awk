@@ -1,6 +1,7 @@
 # Turns shader files into C strings, with each `#include "file"` replaced by that file's text, once.
 #   awk -f embed-glsl.awk -v prefix=P FILE...   defines `const char P<name>_<extension>[]` for each
 #   awk -f embed-glsl.awk -v plain=1 FILE       prints the text itself
+# An include counts from the including file, or with -v from_here=1 from the current folder.
 
 function put(line,    i, bytes) {
     if (plain) {
@@ -17,7 +18,7 @@ function expand(path,    line, folder, quoted, status) {
     if (path in seen)
         return
     seen[path] = 1
-    folder = path
+    folder = from_here ? "" : path
     sub(/[^\/]*$/, "", folder)
     while ((status = (getline line < path)) > 0) {
         if (line ~ /^#include "/) {

@@ -519,10 +519,10 @@ hiz_status hiz_history_replay(hiz_history *history, const hiz_query_desc *desc);
 
 /* ---- Hierarchy ------------------------------------------------------------------------------- */
 
-/* Copies static objects into a tree, whose query skips hidden subtrees. Outputs keep the objects'
- * order. A skipped object takes its subtree's reason, so one outside the frustum may count as
- * occluded. The objects are boxes or spheres, without transforms or a live count; reading them
- * from a GL buffer waits for the GPU. */
+/* Copies static objects into a bounding volume hierarchy, whose query skips hidden branches.
+ * Outputs keep the objects' order. A skipped object takes its branch's reason, so one outside the
+ * frustum may count as occluded. The objects are boxes or spheres, without transforms or a live
+ * count; reading them from a GL buffer waits for the GPU. */
 hiz_status hiz_hierarchy_create(hiz_context *context, const hiz_objects *objects,
                                 hiz_hierarchy **hierarchy);
 void hiz_hierarchy_destroy(hiz_hierarchy *hierarchy);
@@ -601,6 +601,10 @@ typedef struct hiz_caster_desc {
 
 /* Culls the casters that shadow nothing that the camera sees, and bounds the others' shadows. */
 hiz_status hiz_query_casters(hiz_litmap *litmap, const hiz_caster_desc *desc);
+
+/* As hiz_pyramid_warm_up(), for a litmap's rebuild and its query of casters. */
+hiz_status hiz_litmap_warm_up(hiz_litmap *litmap, const hiz_litmap_rebuild_desc *rebuild,
+                              const hiz_caster_desc *query);
 
 /* ---- The host's own shaders ------------------------------------------------------------------ */
 

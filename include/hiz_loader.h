@@ -56,7 +56,8 @@
     X(glsl) \
     X(pyramid_bind) \
     X(litmap_bind) \
-    X(pyramid_check)
+    X(pyramid_check) \
+    X(litmap_warm_up)
 /* clang-format on */
 
 typedef struct hiz_api {

@@ -1,31 +1,32 @@
 #include "lib/diagnostics/boxes.h"
 
-#include "lib/numbers.h"
+#include "lib/base/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const double AFFINE_TOLERANCE = 1e-5;
 
-static hiz_status download(hiz_context *context, hiz_span *array, void **copy)
+static hiz_status download(hiz_context *context, hiz_buffer_view *array, void **copy)
 {
     if (array->memory || array->count == 0)
         return HIZ_OK;
-    *copy = malloc(hiz_span_bytes(array));
+    *copy = malloc(hiz_array_bytes(array));
     if (!*copy)
         return HIZ_FAIL(context, HIZ_ERROR_MEMORY, "out of memory for a copy of the objects");
-    HIZ_TRY(hiz_span_download(context, array, *copy));
+    HIZ_TRY(hiz_array_download(context, array, *copy));
     array->memory = *copy;
     array->offset = 0;
     return HIZ_OK;
 }
 
-static const char *element(const hiz_span *array, uint32_t index)
+static const char *element(const hiz_buffer_view *array, uint32_t index)
 {
     return (const char *)array->memory + array->offset + (uint64_t)index * array->stride;
 }
 
-static uint32_t read_word(const hiz_span *array, uint32_t index)
+static uint32_t read_word(const hiz_buffer_view *array, uint32_t index)
 {
     uint32_t word;
     memcpy(&word, element(array, index), sizeof word);
@@ -44,7 +45,7 @@ hiz_status hiz_boxes_open(hiz_context *context, const hiz_objects *objects, hiz_
     *boxes = (hiz_boxes){0};
     hiz_object_set *set = &boxes->objects;
     HIZ_TRY(hiz_objects_read(context, objects, set));
-    hiz_span *arrays[] = {&set->bounds, &set->transforms, &set->indices, &set->live_count};
+    hiz_buffer_view *arrays[] = {&set->bounds, &set->transforms, &set->indices, &set->live_count};
     for (int i = 0; i < 4; i++)
         HIZ_TRY(download(context, arrays[i], &boxes->downloads[i]));
     if (set->live_count.count)

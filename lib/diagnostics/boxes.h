@@ -2,7 +2,7 @@
 #ifndef HIZ_DIAGNOSTICS_BOXES_H
 #define HIZ_DIAGNOSTICS_BOXES_H
 
-#include "lib/objects.h"
+#include "lib/query/objects.h"
 
 typedef struct {
     double center[3];

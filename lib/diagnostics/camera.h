@@ -1,9 +1,9 @@
-/* One reading of a view's matrix and origin. */
+/* A view's matrix and origin, as one set of conventions reads them. */
 #ifndef HIZ_DIAGNOSTICS_CAMERA_H
 #define HIZ_DIAGNOSTICS_CAMERA_H
 
 #include "hiz.h"
-#include "lib/matrix.h"
+#include "lib/base/matrix.h"
 
 typedef struct {
     hiz_matrix to_clip, from_clip; /* with any flip folded in, so that y = -1 is row 0 */

@@ -1,6 +1,8 @@
 /* Tests whether a pyramid's depth lies within the objects that it was drawn from. */
-#include "lib/descriptor.h"
+#include "lib/core/call.h"
+#include "lib/core/descriptor.h"
 #include "lib/diagnostics/advice.h"
+#include "lib/query/request.h"
 
 #include <stdlib.h>
 
@@ -16,8 +18,8 @@ static bool has_near_background(const hiz_checked_view *view)
            view->samples.near_share > tolerated;
 }
 
-/* Where nothing fits better, a loose fit is put down to depth that has no box, unless the matrix
- * seems to have lost the eye's position. */
+/* If no other conventions fit better, a loose fit is blamed on depth that has no box, unless the
+ * matrix seems to lack the eye's position. */
 static bool is_tolerable(const hiz_checked_view *view)
 {
     const hiz_fit *fit = &view->stated.fit;
@@ -72,7 +74,7 @@ static hiz_status check_views(hiz_pyramid *pyramid, const hiz_boxes *boxes, uint
     hiz_status status = HIZ_OK;
     for (view->index = 0; view->index < pyramid->layout.view_count && status == HIZ_OK;
          view->index++)
-        if (view_mask == 0 || view_mask >> view->index & 1)
+        if (view_mask >> view->index & 1)
             status = check_view(pyramid, view);
     free(view);
     return status;
@@ -83,9 +85,7 @@ static hiz_status check(hiz_pyramid *pyramid, const hiz_check_desc *given)
     hiz_context *context = pyramid->context;
     hiz_check_desc desc;
     HIZ_TRY(HIZ_READ(context, "desc", given, &desc));
-    HIZ_REQUIRE(context, (uint64_t)desc.view_mask >> pyramid->layout.view_count == 0,
-                "desc.view_mask is 0x%x, but the pyramid's view_count is %u", desc.view_mask,
-                pyramid->layout.view_count);
+    HIZ_TRY(hiz_read_view_mask(context, pyramid->layout.view_count, &desc.view_mask));
     HIZ_REQUIRE(context, pyramid->is_built, "the pyramid is not built; call hiz_pyramid_rebuild");
     hiz_boxes boxes;
     hiz_status status = hiz_boxes_open(context, desc.objects, &boxes);

@@ -64,8 +64,8 @@ static double chance_of(const decoded_depths *decoded, hiz_interval hit)
     return fmax(inside / decoded->count, LEAST_CHANCE);
 }
 
-/* Averages 1 for random depths, and is 0 outside all boxes. The earlier a box comes on a ray, the
- * more it weighs, since it is more likely to be the one that shows. */
+/* The ratio averages 1 for random depths, and is 0 outside all boxes. A ray's first boxes weigh
+ * most, since they are the most likely to show. */
 static double likelihood_ratio(const decoded_depths *decoded, uint32_t index,
                                const hiz_interval *hits, uint32_t count)
 {

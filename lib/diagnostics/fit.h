@@ -16,7 +16,7 @@ typedef struct {
 hiz_fit hiz_fit_measure(const hiz_samples *samples, const hiz_rays *rays,
                         const hiz_conventions *conventions);
 
-/* For ranking. Where all depth is alike there is no evidence, so lying within counts a little. */
+/* Ranks fits. Uniform depth gives no evidence, so samples within boxes also count a little. */
 static inline double hiz_fit_score(const hiz_fit *fit)
 {
     return fit->evidence + 0.25 * fit->within;

@@ -1,7 +1,6 @@
 #include "lib/diagnostics/pinholes.h"
 
-#include "lib/diagnostics/random.h"
-#include "lib/numbers.h"
+#include "lib/base/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -35,7 +34,7 @@ static int random_below(pinhole_test *test, int limit)
 }
 
 /* Hardly two depths are alike, so a reduction that loses or misplaces any input shows. The farthest
- * lies in another tile in each round, so it cannot always be the last to be merged. */
+ * lies in another tile in each round, so it cannot always be merged last. */
 static void make_wall(pinhole_test *test, int round)
 {
     for (int y = 0; y < HEIGHT; y++)
@@ -143,12 +142,9 @@ static hiz_status rebuild(pinhole_test *test, int round)
 static hiz_status replace_pyramid(pinhole_test *test, uint32_t block_size)
 {
     hiz_pyramid_destroy(test->pyramid);
-    const hiz_conventions *conventions =
-        HIZ_DESC(hiz_conventions, .depth = HIZ_DEPTH_STANDARD, .clip = HIZ_CLIP_ZERO_TO_ONE,
-                 .matrix_layout = HIZ_MATRIX_COLUMN_MAJOR);
     return hiz_pyramid_create(test->context,
-                              HIZ_DESC(hiz_pyramid_desc, .conventions = conventions, .width = WIDTH,
-                                       .height = HEIGHT, .block_size = block_size),
+                              HIZ_DESC(hiz_pyramid_desc, .conventions = &hiz_self_test_conventions,
+                                       .width = WIDTH, .height = HEIGHT, .block_size = block_size),
                               &test->pyramid);
 }
 

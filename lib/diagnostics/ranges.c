@@ -1,6 +1,6 @@
 #include "lib/diagnostics/ranges.h"
 
-#include "lib/diagnostics/random.h"
+#include "lib/base/numbers.h"
 
 #include <float.h>
 #include <math.h>

@@ -8,11 +8,6 @@ static const double PIXEL_SLACK = 1;
 /* What the host's float arithmetic may lose, relative to the sizes of its terms. */
 static const double ROUNDING = 2 * FLT_EPSILON;
 
-static double dot(const double a[3], const double b[3])
-{
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
 /* A box in clip space: its centre, and the way from there to three of its faces. */
 typedef struct {
     double center[4], edges[4][3];
@@ -23,9 +18,9 @@ static clip_box to_clip_space(const hiz_camera *camera, const hiz_box *box)
     clip_box clip;
     for (int row = 0; row < 4; row++) {
         const double *factors = camera->to_clip.at[row];
-        clip.center[row] = dot(factors, box->center) + factors[3];
+        clip.center[row] = hiz_dot(factors, box->center) + factors[3];
         for (int axis = 0; axis < 3; axis++)
-            clip.edges[row][axis] = dot(factors, box->axes[axis]) * box->extent[axis];
+            clip.edges[row][axis] = hiz_dot(factors, box->axes[axis]) * box->extent[axis];
     }
     return clip;
 }
@@ -62,7 +57,7 @@ static void face_normal(const hiz_box *box, int axis, double normal[3])
     const double *u = box->axes[(axis + 1) % 3], *v = box->axes[(axis + 2) % 3];
     for (int i = 0; i < 3; i++)
         normal[i] = u[(i + 1) % 3] * v[(i + 2) % 3] - u[(i + 2) % 3] * v[(i + 1) % 3];
-    if (dot(normal, box->axes[axis]) == 0)
+    if (hiz_dot(normal, box->axes[axis]) == 0)
         for (int i = 0; i < 3; i++)
             normal[i] = i == axis;
 }
@@ -80,20 +75,20 @@ static box_faces make_faces(const hiz_camera *camera, const hiz_box *box, const 
                   fabs(box->axes[1][i]) * box->extent[1] + fabs(box->axes[2][i]) * box->extent[2];
     const hiz_matrix magnitudes = hiz_matrix_abs(camera->to_clip);
     for (int row = 0; row < 4; row++)
-        clip_error[row] = ROUNDING * (dot(magnitudes.at[row], size) + magnitudes.at[row][3]);
+        clip_error[row] = ROUNDING * (hiz_dot(magnitudes.at[row], size) + magnitudes.at[row][3]);
 
     box_faces faces;
     const double(*from_clip)[4] = camera->from_clip.at;
     for (int face = 0; face < 6; face++) {
         double normal[3], *plane = faces.planes[face], side = face % 2 ? -1 : 1, error = 0;
         face_normal(box, face / 2, normal);
-        double offset = -side * dot(normal, box->center);
+        double offset = -side * hiz_dot(normal, box->center);
         for (int i = 0; i < 3; i++)
-            offset += fabs(dot(normal, box->axes[i])) * box->extent[i] +
+            offset += fabs(hiz_dot(normal, box->axes[i])) * box->extent[i] +
                       ROUNDING * fabs(normal[i] * camera->origin[i]);
         for (int i = 0; i < 4; i++) {
             const double column[3] = {from_clip[0][i], from_clip[1][i], from_clip[2][i]};
-            plane[i] = side * dot(normal, column) + offset * from_clip[3][i];
+            plane[i] = side * hiz_dot(normal, column) + offset * from_clip[3][i];
             error += fabs(plane[i]) * clip_error[i];
         }
         for (int i = 0; i < 4; i++)

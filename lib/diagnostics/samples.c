@@ -1,7 +1,6 @@
 #include "lib/diagnostics/samples.h"
 
-#include "lib/diagnostics/random.h"
-#include "lib/numbers.h"
+#include "lib/base/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>

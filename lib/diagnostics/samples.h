@@ -2,7 +2,7 @@
 #ifndef HIZ_DIAGNOSTICS_SAMPLES_H
 #define HIZ_DIAGNOSTICS_SAMPLES_H
 
-#include "lib/pyramid.h"
+#include "lib/pyramid/pyramid.h"
 
 enum { HIZ_GRID_SIZE = 32, HIZ_MAX_SAMPLES = HIZ_GRID_SIZE * HIZ_GRID_SIZE, HIZ_NO_SAMPLE = -1 };
 

@@ -20,7 +20,7 @@ bool hiz_is_plausible(const hiz_fit *fit)
     return is_nearly_all_within || fit->evidence >= fmax(10, 0.05 * fit->with_box);
 }
 
-/* The simplest explanation wins, so each further mistake that one supposes lowers its score. */
+/* The simplest explanation wins, so each mistake that a hypothesis supposes lowers its score. */
 static double simplicity(const hiz_conventions *stated, const hiz_hypothesis *hypothesis)
 {
     const hiz_conventions *other = &hypothesis->conventions;
@@ -43,14 +43,14 @@ static bool is_clearly_better(const hiz_hypothesis *hypothesis, const hiz_fit *s
         lost += stated->is_within[i] && !fit->is_within[i];
     if (hiz_is_plausible(stated) && lost > 0.1 * stated->within)
         return false;
-    /* Some estimated range fits almost anything a little, so it has more to prove. */
+    /* An estimated range can be made to fit almost any depth a little, so it must win by more. */
     double factor = hypothesis->is_range_estimated ? 1.5 : 1.15;
     /* The depth direction moves no sample, and only changes which box on a ray comes first. */
     if (memcmp(fit->is_within, stated->is_within, sizeof fit->is_within) == 0 &&
         hypothesis->conventions.encoding <= HIZ_ENCODING_PROJECTED)
         factor = 1.02;
     double lead = hypothesis->is_range_estimated ? fmax(40, 0.3 * fit->with_box) : 10;
-    /* Lying within proves nothing for a range, which can squeeze all depth into one box. */
+    /* A range can squeeze all depth into one box, so there only the evidence counts. */
     double gain =
         hiz_is_plausible(stated) || hypothesis->conventions.encoding > HIZ_ENCODING_PROJECTED
             ? fit->evidence - factor * stated->evidence

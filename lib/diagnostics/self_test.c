@@ -1,8 +1,9 @@
 /* Checks, through the public calls, that this driver reads cleared depth as what it is, and then
  * that it finds pinholes. */
+#include "lib/core/call.h"
 #include "lib/diagnostics/pinholes.h"
 
-/* Wide enough to have levels above the tiles, and odd so that it has ragged edges. */
+/* Wide enough to have a mip tail, and odd so that it has ragged edges. */
 enum { WIDTH = 131, HEIGHT = 67 };
 
 typedef struct {
@@ -12,31 +13,29 @@ typedef struct {
 } test_rig;
 
 static const struct {
-    GLenum format;
+    hiz_format format;
     const char *name;
-} formats[] = {{GL_DEPTH_COMPONENT16, "D16"},
-               {GL_DEPTH_COMPONENT24, "D24"},
-               {GL_DEPTH24_STENCIL8, "D24S8"},
-               {GL_DEPTH_COMPONENT32F, "D32F"},
-               {GL_DEPTH32F_STENCIL8, "D32FS8"}};
+} formats[] = {{HIZ_FORMAT_D16, "D16"},
+               {HIZ_FORMAT_D24, "D24"},
+               {HIZ_FORMAT_D24S8, "D24S8"},
+               {HIZ_FORMAT_D32F, "D32F"},
+               {HIZ_FORMAT_D32FS8, "D32FS8"}};
 
 /* Box z is window depth: one box at 0.25 and one at 0.75. */
 static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
 static const float boxes[2][6] = {{-1, -1, 0.2F, 1, 1, 0.3F}, {-1, -1, 0.7F, 1, 1, 0.8F}};
 
-static hiz_status check_clear(const test_rig *rig, const hiz_gl_texture *texture, const char *name,
+static hiz_status check_clear(const test_rig *rig, const hiz_texture *texture, const char *name,
                               float depth)
 {
     hiz_context *context = rig->context;
-    hiz_gl_blitter_create(&context->gl, &context->blitter);
-    bool is_cleared = hiz_gl_clear_depth(&context->gl, &context->blitter, texture, depth);
-    hiz_gl_restore(&context->gl);
-    if (!is_cleared)
+    HIZ_TRY(hiz_gpu_clear_depth(context->gpu, texture, depth));
+    if (hiz_gpu_submit(context->gpu) != HIZ_OK)
         return HIZ_FAIL(context, HIZ_ERROR_DRIVER, "self-test: the driver cannot draw to %s", name);
 
     HIZ_TRY(hiz_pyramid_rebuild(
         rig->pyramid, HIZ_DESC(hiz_rebuild_desc, .world_to_clip = identity,
-                               .source = HIZ_DESC(hiz_depth_source, .name = texture->name))));
+                               .source = HIZ_DESC(hiz_depth_source, .name = texture->handle))));
     HIZ_TRY(hiz_query_aabbs(
         rig->pyramid, HIZ_DESC(hiz_query_desc,
                                .objects = HIZ_DESC(hiz_objects, .count = 2,
@@ -53,27 +52,25 @@ static hiz_status check_clear(const test_rig *rig, const hiz_gl_texture *texture
     return HIZ_OK;
 }
 
-static hiz_status check_format(const test_rig *rig, GLenum format, const char *name)
+static hiz_status check_format(const test_rig *rig, hiz_format format, const char *name)
 {
-    hiz_gl_texture_shape shape = {GL_TEXTURE_2D, format, WIDTH, HEIGHT, .layers = 1, .levels = 1};
-    hiz_gl_texture texture;
-    HIZ_TRY(hiz_create_texture(rig->context, shape, "hiz self-test", &texture));
+    hiz_texture_desc desc = {HIZ_SOURCE_TEXTURE_2D, format,      .width = WIDTH,
+                             .height = HEIGHT,      .layers = 1, .levels = 1};
+    hiz_texture texture;
+    HIZ_TRY(hiz_gpu_create_texture(rig->context->gpu, desc, "hiz self-test", &texture));
     hiz_status status = check_clear(rig, &texture, name, 1);
     if (status == HIZ_OK)
         status = check_clear(rig, &texture, name, 0.5F);
-    hiz_gl_texture_destroy(&rig->context->gl, &texture);
+    hiz_gpu_release_texture(rig->context->gpu, &texture);
     return status;
 }
 
 static hiz_status check_formats(test_rig *rig)
 {
-    const hiz_conventions *conventions =
-        HIZ_DESC(hiz_conventions, .depth = HIZ_DEPTH_STANDARD, .clip = HIZ_CLIP_ZERO_TO_ONE,
-                 .matrix_layout = HIZ_MATRIX_COLUMN_MAJOR);
-    HIZ_TRY(hiz_pyramid_create(
-        rig->context,
-        HIZ_DESC(hiz_pyramid_desc, .conventions = conventions, .width = WIDTH, .height = HEIGHT),
-        &rig->pyramid));
+    HIZ_TRY(hiz_pyramid_create(rig->context,
+                               HIZ_DESC(hiz_pyramid_desc, .conventions = &hiz_self_test_conventions,
+                                        .width = WIDTH, .height = HEIGHT),
+                               &rig->pyramid));
     HIZ_TRY(hiz_readback_create(rig->context, 1, &rig->readback));
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
         HIZ_TRY(check_format(rig, formats[i].format, formats[i].name));

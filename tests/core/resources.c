@@ -226,6 +226,59 @@ static void after_warm_up_a_frame_neither_compiles_nor_allocates_nor_waits(void 
         script->from_memory);
 }
 
+/* The light is at the eye. Before the rebuild, a litmap keeps every caster. */
+static void a_litmaps_warm_up_changes_nothing_and_leaves_no_work_for_the_frame(void **state)
+{
+    (void)state;
+    use_new_context(0);
+    api_script *script = make_api_script();
+    const box casters[] = {{{10, 26, 0.05F}, {14, 30, 0.1F}}, {{50, 26, 0.05F}, {54, 30, 0.1F}}};
+    assert_ok(hiz_litmap_create(fixture.context,
+                                HIZ_DESC(hiz_litmap_desc, .camera = &gl_conventions,
+                                         .light = &gl_conventions, .width = 16, .height = 16),
+                                &script->litmap));
+    const hiz_litmap_rebuild_desc *rebuild =
+        HIZ_DESC(hiz_litmap_rebuild_desc, .camera_matrix = scene_matrix()->m,
+                 .light_matrix = scene_matrix()->m,
+                 .source = HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_RENDERBUFFER,
+                                    .name = script->renderbuffer));
+    output_set *out = OUTPUT_SET(2, .with = WITH_RESULTS | WITH_TOTALS);
+    out->outputs.readback = make_readback(2);
+    const hiz_caster_desc *query =
+        HIZ_DESC(hiz_caster_desc, .outputs = &out->outputs, .intervals = &script->intervals.array,
+                 .objects = HIZ_DESC(hiz_objects, .count = 2,
+                                     .bounds = HIZ_DESC(hiz_array, .memory = casters)));
+    recorder.counts = (recorder_counts){0};
+    assert_ok(hiz_litmap_warm_up(script->litmap, rebuild, query));
+    assert_ok(hiz_litmap_warm_up(script->litmap, NULL, NULL));
+    assert_true(recorder.counts.compiles > 0);
+    assert_int_equal(recorder.counts.dispatches, 0);
+    assert_output_set_unwritten(out);
+    assert_int_equal(hiz_readback_poll(out->outputs.readback, HIZ_DESC(hiz_ticket, .count = 0)),
+                     HIZ_EMPTY);
+
+    recorder.counts = (recorder_counts){0};
+    assert_ok(hiz_query_casters(script->litmap, query));
+    assert_output_set(out, parse_reasons("VV"));
+    assert_ok(hiz_litmap_rebuild(script->litmap, rebuild));
+    assert_ok(hiz_query_casters(script->litmap, query));
+    assert_output_set(out, parse_reasons("VO"));
+    assert_int_equal(recorder.counts.compiles, 0);
+    assert_int_equal(recorder.counts.allocations, 0);
+
+    /* A warm-up that is refused, unlike a rebuild, leaves the litmap built. */
+    out->outputs.readback = NULL;
+    assert_refused(
+        hiz_litmap_warm_up(script->litmap, HIZ_DESC(hiz_litmap_rebuild_desc, .padding = -1), NULL),
+        HIZ_ERROR_INVALID, "padding");
+    assert_refused(
+        hiz_litmap_warm_up(script->litmap, NULL, HIZ_DESC(hiz_caster_desc, .margin = -1)),
+        HIZ_ERROR_INVALID, "margin");
+    assert_int_equal(hiz_litmap_warm_up(NULL, rebuild, query), HIZ_ERROR_INVALID);
+    assert_ok(hiz_query_casters(script->litmap, query));
+    assert_output_set(out, parse_reasons("VO"));
+}
+
 static void warming_up_changes_no_result(void **state)
 {
     (void)state;
@@ -285,6 +338,7 @@ int main(void)
         TEST(a_failed_resize_leaves_the_pyramid_as_it_was),
         TEST(a_rebuild_out_of_memory_leaves_everything_visible),
         TEST(after_warm_up_a_frame_neither_compiles_nor_allocates_nor_waits),
+        TEST(a_litmaps_warm_up_changes_nothing_and_leaves_no_work_for_the_frame),
         TEST(warming_up_changes_no_result),
         TEST(ten_thousand_frames_with_resizes_stay_flat),
     };

@@ -33,7 +33,7 @@ static void watched_dispatch(GLuint x, GLuint y, GLuint z)
 static void watch_log(void *user, uint32_t level, const char *message)
 {
     (void)user;
-    dispatched.builds_mip_tail |= level == HIZ_LOG_INFO && strstr(message, "hiz summit");
+    dispatched.builds_mip_tail |= level == HIZ_LOG_INFO && strstr(message, "hiz mip_tail");
 }
 
 static void watched_bind_image(GLuint unit, GLuint texture, GLint level, GLboolean layered,

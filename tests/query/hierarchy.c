@@ -1,6 +1,6 @@
 /* A hierarchy is a BVH over static objects. It must answer as the flat query does, in fewer
  * tests. */
-#include "shaders/jobs.h"
+#include "shaders/query/parameters.h"
 #include "tests/support/output_set.h"
 
 /* Checks that every output agrees with the reasons, and returns them. */
@@ -161,7 +161,7 @@ static void it_is_as_tight_as_the_flat_query_and_hides_nothing_visible(void **st
 static void a_large_bvh_starts_every_query_afresh(void **state)
 {
     (void)state;
-    enum { ONE_BATCH = DESCENT_BUSY_GROUPS * DESCENT_GROUP_OBJECTS };
+    enum { ONE_BATCH = TIGHT_BUSY_WORKGROUPS * TIGHT_WORKGROUP_OBJECTS };
     enum { COUNT = 2 * ONE_BATCH + 1, MOST_PARENTS = COUNT / 31, SAMPLE_STEP = 499 };
     rng r = {5};
     const box *boxes = random_boxes(&r, COUNT);

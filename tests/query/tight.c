@@ -1,8 +1,8 @@
 /* Tests the pyramid traversal of a TIGHT query when every workgroup is fully loaded. */
-#include "shaders/jobs.h"
+#include "shaders/query/parameters.h"
 #include "tests/support/wall_scene.h"
 
-enum { FULL_LOAD = DESCENT_BUSY_GROUPS * DESCENT_GROUP_OBJECTS };
+enum { FULL_LOAD = TIGHT_BUSY_WORKGROUPS * TIGHT_WORKGROUP_OBJECTS };
 
 /* On OpenGL ES, an index past 16 bits is truncated if it passes through a low-precision integer. */
 static void a_box_gets_the_same_answer_at_every_index(void **state)
@@ -58,7 +58,7 @@ static void a_workgroup_with_only_hard_boxes_hides_none_that_show(void **state)
     box *boxes = scratch(FULL_LOAD, sizeof *boxes);
     uint32_t *shows = scratch(FULL_LOAD, sizeof *shows);
     for (uint32_t i = 0; i < FULL_LOAD; i++) {
-        shows[i] = (i >> DESCENT_LONG_RUN_SHIFT) % DESCENT_BUSY_GROUPS == 0;
+        shows[i] = (i >> TIGHT_LOG2_LONG_RUN) % TIGHT_BUSY_WORKGROUPS == 0;
         boxes[i] = shows[i] ? hard : easy;
     }
     const uint32_t *flags =

@@ -301,22 +301,36 @@ static hiz_status create_litmap(api_script *script)
 }
 
 /* The light is at the eye, so the wall is the only receiver. */
+#define LITMAP_REBUILD_DESC(script)                                                                \
+    HIZ_DESC(hiz_litmap_rebuild_desc, .camera_matrix = scene_matrix()->m,                          \
+             .light_matrix = scene_matrix()->m,                                                    \
+             .source = HIZ_DESC(hiz_depth_source, .name = (script)->texture))
+
+static const box casters[] = {{{10, 26, 0.05F}, {14, 30, 0.1F}}, {{50, 26, 0.05F}, {54, 30, 0.1F}}};
+#define CASTER_DESC(script)                                                                        \
+    HIZ_DESC(hiz_caster_desc, .outputs = &(script)->casters->outputs,                              \
+             .intervals = &(script)->intervals.array,                                              \
+             .objects = HIZ_DESC(hiz_objects, .count = 2,                                          \
+                                 .bounds = HIZ_DESC(hiz_array, .memory = casters)))
+
+static hiz_status warm_up_litmap(api_script *script)
+{
+    return hiz_litmap_warm_up(script->litmap, LITMAP_REBUILD_DESC(script), CASTER_DESC(script));
+}
+
+static void check_litmap_warm_up(api_script *script)
+{
+    assert_output_set_unwritten(script->casters);
+}
+
 static hiz_status rebuild_litmap(api_script *script)
 {
-    return hiz_litmap_rebuild(
-        script->litmap, HIZ_DESC(hiz_litmap_rebuild_desc, .camera_matrix = scene_matrix()->m,
-                                 .light_matrix = scene_matrix()->m,
-                                 .source = HIZ_DESC(hiz_depth_source, .name = script->texture)));
+    return hiz_litmap_rebuild(script->litmap, LITMAP_REBUILD_DESC(script));
 }
 
 static hiz_status query_casters(api_script *script)
 {
-    const box casters[] = {{{10, 26, 0.05F}, {14, 30, 0.1F}}, {{50, 26, 0.05F}, {54, 30, 0.1F}}};
-    const hiz_objects *objects =
-        HIZ_DESC(hiz_objects, .count = 2, .bounds = HIZ_DESC(hiz_array, .memory = casters));
-    return hiz_query_casters(script->litmap, HIZ_DESC(hiz_caster_desc, .objects = objects,
-                                                      .outputs = &script->casters->outputs,
-                                                      .intervals = &script->intervals.array));
+    return hiz_query_casters(script->litmap, CASTER_DESC(script));
 }
 
 static void check_casters(api_script *script)
@@ -358,6 +372,7 @@ const api_step api_steps[] = {
     STEP(replay, check_replay),
     STEP(query_with_history, check_history_query),
     STEP(query_hierarchy, check_hierarchy_query),
+    STEP(warm_up_litmap, check_litmap_warm_up),
     STEP(rebuild_litmap, NULL),
     STEP(query_casters, check_casters),
     WAITING_STEP(self_test, NULL),

@@ -250,5 +250,6 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "hiz_litmap_rebuild": (_status, _handle, LitmapRebuildDesc),
     "hiz_litmap_bind": (_status, _handle, c_uint32, c_uint32),
     "hiz_query_casters": (_status, _handle, CasterDesc),
+    "hiz_litmap_warm_up": (_status, _handle, LitmapRebuildDesc, CasterDesc),
     "hiz_glsl": (c_char_p,),
 }

@@ -48,13 +48,7 @@ class Litmap(Bindable):
     ) -> None:
         """Reads the camera's finished depth. After a rebuild that raises, every caster is kept."""
         try:
-            desc = _abi.LitmapRebuildDesc(
-                padding=padding,
-                source=source_desc(depth, self._reader, **options),
-                camera_matrix=_memory.matrices("camera_matrix", camera_matrix, 1),
-                light_matrix=_memory.matrices("light_matrix", light_matrix, self._view_count),
-                origin=_memory.point("origin", origin),
-            )
+            desc = self._rebuild_desc(depth, camera_matrix, light_matrix, padding, origin, options)
             self._call("hiz_litmap_rebuild", desc)
         except Exception:
             # The library must see this rebuild fail too, to invalidate the litmap.
@@ -73,15 +67,7 @@ class Litmap(Bindable):
         view_mask: int | None = None,
     ) -> None:
         """Culls casters and bounds their shadows without waiting: see hiz_caster_desc."""
-        objects, connection = objects_desc(casters), self._connection
-        desc = _abi.CasterDesc(
-            view_mask=view_mask,
-            objects=objects,
-            outputs=None if outputs is None else outputs_desc(outputs, objects.count, connection),
-            intervals=buffer_array("intervals", intervals),
-            light_depth=Pyramid._argument("light_depth", light_depth, connection),
-            margin=margin,
-        )
+        desc = self._caster_desc(casters, outputs, intervals, light_depth, margin, view_mask)
         self._call("hiz_query_casters", desc)
 
     def kept(
@@ -101,3 +87,67 @@ class Litmap(Bindable):
             )
 
         return fetch(self._connection, query).astype(np.bool_)
+
+    def warm_up_rebuild(
+        self,
+        depth: DepthLike,
+        camera_matrix: ArrayLike,
+        light_matrix: ArrayLike,
+        *,
+        padding: float = 0,
+        origin: ArrayLike | None = None,
+        **options: Unpack[SourceOptions],
+    ) -> None:
+        """Checks, compiles and allocates for this `rebuild`, without running it."""
+        desc = self._rebuild_desc(depth, camera_matrix, light_matrix, padding, origin, options)
+        self._call("hiz_litmap_warm_up", desc, None)
+
+    def warm_up_query(
+        self,
+        casters: ObjectsLike,
+        outputs: Outputs | None = None,
+        *,
+        intervals: Buffer | None = None,
+        light_depth: Pyramid | None = None,
+        margin: float = 0,
+        view_mask: int | None = None,
+    ) -> None:
+        """Checks, compiles and allocates for this `query`, without running it."""
+        desc = self._caster_desc(casters, outputs, intervals, light_depth, margin, view_mask)
+        self._call("hiz_litmap_warm_up", None, desc)
+
+    def _rebuild_desc(
+        self,
+        depth: DepthLike,
+        camera_matrix: object,
+        light_matrix: object,
+        padding: float,
+        origin: object,
+        options: SourceOptions,
+    ) -> Descriptor:
+        return _abi.LitmapRebuildDesc(
+            padding=padding,
+            source=source_desc(depth, self._reader, **options),
+            camera_matrix=_memory.matrices("camera_matrix", camera_matrix, 1),
+            light_matrix=_memory.matrices("light_matrix", light_matrix, self._view_count),
+            origin=_memory.point("origin", origin),
+        )
+
+    def _caster_desc(
+        self,
+        casters: ObjectsLike,
+        outputs: Outputs | None,
+        intervals: Buffer | None,
+        light_depth: Pyramid | None,
+        margin: float,
+        view_mask: int | None,
+    ) -> Descriptor:
+        objects, connection = objects_desc(casters), self._connection
+        return _abi.CasterDesc(
+            view_mask=view_mask,
+            objects=objects,
+            outputs=None if outputs is None else outputs_desc(outputs, objects.count, connection),
+            intervals=buffer_array("intervals", intervals),
+            light_depth=Pyramid._argument("light_depth", light_depth, connection),
+            margin=margin,
+        )

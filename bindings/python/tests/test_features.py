@@ -256,3 +256,21 @@ def test_litmap(context, gl):
     with pytest.raises(hiz.Error, match="light_matrix"):
         litmap.rebuild(DEPTH, MATRIX, MATRIX[:3])
     assert litmap.kept(casters).all()
+
+
+def test_a_litmaps_warm_up_runs_nothing(context, gl):
+    conventions = hiz.Conventions(**STANDARD)
+    litmap = context.create_litmap(64, 64, camera=conventions, light=conventions)
+    casters = [box(4, 52, 0.0625), box(4, 52, 0.5)]
+    intervals = gl.buffer(np.full(4, 7, np.float32))
+    litmap.warm_up_rebuild(DEPTH, MATRIX, MATRIX)
+    litmap.warm_up_query(casters, intervals=intervals)
+    assert read(intervals, np.float32) == pytest.approx([7] * 4)
+    assert litmap.kept(casters).all()
+
+    litmap.rebuild(DEPTH, MATRIX, MATRIX)
+    with pytest.raises(hiz.Error, match="padding"):
+        litmap.warm_up_rebuild(DEPTH, MATRIX, MATRIX, padding=-1)
+    with pytest.raises(hiz.Error, match="asks for nothing"):
+        litmap.warm_up_query(casters)
+    assert litmap.kept(casters).tolist() == [True, False]

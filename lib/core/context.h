@@ -1,0 +1,26 @@
+#ifndef HIZ_CONTEXT_H
+#define HIZ_CONTEXT_H
+
+#include "lib/gpu/gpu.h"
+
+/* Buffers that any call may use. Each has one purpose, so that its size settles. */
+typedef enum {
+    HIZ_SCRATCH_BOUNDS,
+    HIZ_SCRATCH_TRANSFORMS,
+    HIZ_SCRATCH_INDICES,
+    HIZ_SCRATCH_LIVE_COUNT,
+    HIZ_SCRATCH_TEMPLATES,
+    HIZ_SCRATCH_PACKED_RESULTS,
+    HIZ_SCRATCH_COUNTERS,
+    HIZ_SCRATCH_CASTERS,
+    HIZ_SCRATCH_COUNT
+} hiz_scratch;
+
+struct hiz_context {
+    hiz_gpu *gpu;
+    uint32_t references; /* the host's, and one for each handle made from it */
+    hiz_buffer scratch[HIZ_SCRATCH_COUNT];
+    hiz_logger logger[1]; /* an array, so that it reads as a pointer, as a GPU's does */
+};
+
+#endif

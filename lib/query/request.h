@@ -1,0 +1,31 @@
+/* A validated hiz_query_desc. */
+#ifndef HIZ_REQUEST_H
+#define HIZ_REQUEST_H
+
+#include "lib/output/outputs.h"
+#include "lib/query/objects.h"
+
+typedef struct {
+    hiz_query_desc desc;
+    hiz_object_set objects; /* of a hierarchy: its leaves */
+    hiz_output_set outputs;
+    hiz_buffer_view test_count;
+} hiz_query;
+
+hiz_status hiz_query_read(hiz_context *context, const hiz_query_desc *given, hiz_query *query);
+
+hiz_status hiz_check_margin(hiz_context *context, float margin);
+/* Resolves the default, and requires views that exist. */
+hiz_status hiz_read_view_mask(hiz_context *context, uint32_t view_count, uint32_t *view_mask);
+
+static inline bool hiz_is_one_view(uint32_t view_mask)
+{
+    return (view_mask & (view_mask - 1)) == 0;
+}
+
+static inline bool hiz_is_first_view(uint32_t view_mask, uint32_t view)
+{
+    return (view_mask & ((1U << view) - 1)) == 0;
+}
+
+#endif

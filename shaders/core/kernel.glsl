@@ -1,0 +1,26 @@
+// What every kernel includes, after it has defined PARAMETERS as the name of its struct.
+#include "shaders/gpu/parameters.glsl"
+#include "shaders/core/constants.glsl"
+
+#ifndef HIZ_TEXTURE_UNIT
+#define HIZ_TEXTURE_UNIT 0
+#endif
+#define HIZ_UNIFORM_BINDING 0
+
+#define FIRST_OBJECT parameters.dispatch.first_object
+#define OBJECT_COUNT parameters.dispatch.object_count
+
+// The first word of an element of the array on a storage binding.
+#define element_at(binding, index) \
+    (parameters.dispatch.array_starts[(binding) / 4][(binding) % 4] + \
+     (index) * parameters.dispatch.array_strides[(binding) / 4][(binding) % 4])
+
+#define THREAD gl_LocalInvocationIndex
+#define THREADS uint(WORKGROUP_SIZE)
+
+// A thread's position when each workgroup is laid out in rows of `width` threads.
+#define thread_in_workgroup(width) ivec2(THREAD % uint(width), THREAD / uint(width))
+#define thread_in_grid(width) \
+    (ivec2(gl_WorkGroupID.xy) * ivec2(width, WORKGROUP_SIZE / (width)) + thread_in_workgroup(width))
+
+#define synchronize() memoryBarrierShared(); barrier()

@@ -1,0 +1,206 @@
+// Builds a whole Hi-Z pyramid. Each workgroup reduces a 64x64 tile of the host's depth, and merges
+// the result into the mip tail with atomics. The same dispatch writes the uniforms, so a rebuild
+// that the driver drops leaves the old depth with its old matrices.
+#include "shaders/pyramid/first_pass.glsl"
+
+// A software renderer runs every branch for every thread, so it does best with few, busy threads.
+#if HAS_SUBGROUPS
+layout(local_size_x = 256) in;
+#else
+layout(local_size_x = 64) in;
+#endif
+layout(r32ui, binding = 0) uniform highp uimage2DArray levels;
+
+#if HAS_BOTH
+#define keys uvec2
+#else
+#define keys uint
+#endif
+
+#define TILE ivec2(gl_WorkGroupID.xy)
+
+shared keys level_3[64];
+shared keys level_4[16];
+// The first workgroup may overwrite the stored generation at any moment, and compilers repeat a
+// buffer read for each use. Going through shared memory gives all threads one value.
+shared uint found_generation;
+
+keys greatest_of(keys a, keys b, keys c, keys d)
+{
+    return max(max(a, b), max(c, d));
+}
+
+bool is_stored(int level)
+{
+    return level >= hiz_pyramid.first_level && level <= parameters.last_level;
+}
+
+void write_texel(ivec2 texel, keys value)
+{
+    imageStore(levels, ivec3(texel, hiz_layer(VIEW, false)), uvec4(uvec2(value).x));
+    if (HAS_BOTH)
+        imageStore(levels, ivec3(texel, hiz_layer(VIEW, true)), uvec4(uvec2(value).y));
+}
+
+// Stores a cell, counted from the tile's corner, if the pyramid has it. Returns the value.
+keys store(int level, ivec2 cell, keys value)
+{
+    cell += TILE << (HIZ_TILE_LEVEL - level);
+    if (is_stored(level) && all(lessThanEqual(cell, hiz_last_cell(level))))
+        write_texel(hiz_atlas_origin(level, 0u) + cell, value);
+    return value;
+}
+
+keys keys_of(quad depths, int pixel)
+{
+    return keys(keys_of_range(depths.least[pixel], depths.greatest[pixel]));
+}
+
+// Reads 2x2 cells of level 1 that lie `spacing` apart, and stores them and their pixels.
+void reduce_pixels(ivec2 first, int spacing, out keys cells[4])
+{
+    quad depths[4];
+    uvec4 most = uvec4(0u);
+    for (int i = 0; i < 4; i++) {
+        depths[i] = read_quad(TILE * 64 + 2 * (first + spacing * hiz_quadrant(i)), int(VIEW));
+        most = max(most, depths[i].greatest);
+    }
+    if (!IS_MULTISAMPLED && hiz_greatest(most) > CEILING_BITS) {
+        for (int i = 0; i < 4; i++) {
+            uvec4 raw = depths[i].greatest;
+            uvec4 bits = uvec4(sanitize(raw.x), sanitize(raw.y), sanitize(raw.z), sanitize(raw.w));
+            depths[i] = quad(bits, bits);
+        }
+    }
+    for (int i = 0; i < 4; i++) {
+        ivec2 cell = first + spacing * hiz_quadrant(i);
+        if ((VARIANT & REBUILD_HAS_LEVEL_0) != 0)
+            for (int pixel = 0; pixel < 4; pixel++)
+                store(0, 2 * cell + hiz_quadrant(pixel), keys_of(depths[i], pixel));
+        cells[i] = store(1, cell, greatest_of(keys_of(depths[i], 0), keys_of(depths[i], 1),
+                                              keys_of(depths[i], 2), keys_of(depths[i], 3)));
+    }
+}
+
+void reduce_through_shared_memory()
+{
+    if (THREAD < 64u) {
+        keys most = keys(0u);
+        for (int i = 0; i < 4; i++) {
+            ivec2 cell = 2 * thread_in_workgroup(8) + hiz_quadrant(i);
+            keys below[4];
+            reduce_pixels(2 * cell, 1, below);
+            most = max(most, store(2, cell, greatest_of(below[0], below[1], below[2], below[3])));
+        }
+        level_3[THREAD] = store(3, thread_in_workgroup(8), most);
+    }
+    synchronize();
+    if (THREAD < 16u) {
+        ivec2 cell = thread_in_workgroup(4);
+        int at = 16 * cell.y + 2 * cell.x;
+        level_4[THREAD] = store(
+            4, cell, greatest_of(level_3[at], level_3[at + 1], level_3[at + 8], level_3[at + 9]));
+    }
+}
+
+#if HAS_SUBGROUPS
+keys merge_with_lane(keys value, uint lane_bit)
+{
+    return max(value, subgroupShuffleXor(value, lane_bit));
+}
+
+// Two lanes each hold a part of the same two cells. One shuffle lets each lane finish one cell.
+keys trade_with_lane(keys even, keys odd, uint lane, uint lane_bit)
+{
+    bool is_odd = (lane & lane_bit) != 0u;
+    return max(is_odd ? odd : even, subgroupShuffleXor(is_odd ? even : odd, lane_bit));
+}
+
+// Sixteen lanes make one cell of level 4. They go through its quadrants together, so that their
+// reads and stores lie side by side.
+void reduce_through_shuffles()
+{
+    uint lane = gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID;
+    ivec2 cell = ivec2(lane >> 4 & 3u, lane >> 6);
+    ivec2 low = hiz_quadrant(int(lane)), high = hiz_quadrant(int(lane >> 2));
+    keys quadrants[4];
+    reduce_pixels(8 * cell + 2 * high + low, 4, quadrants);
+
+    keys most = trade_with_lane(trade_with_lane(quadrants[0], quadrants[1], lane, 1u),
+                                trade_with_lane(quadrants[2], quadrants[3], lane, 1u), lane, 2u);
+    store(2, 4 * cell + 2 * low + high, most);
+    most = merge_with_lane(merge_with_lane(most, 4u), 8u);
+    if ((lane & 12u) == 0u)
+        store(3, 2 * cell + low, most);
+    most = merge_with_lane(merge_with_lane(most, 1u), 2u);
+    if ((lane & 15u) == 0u)
+        level_4[lane >> 4] = store(4, cell, most);
+}
+#endif
+
+// The copy of the mip tail that the last rebuild cleared. The answer is the same before and after
+// this dispatch's first workgroup has written the uniforms.
+uint mip_tail_to_fill()
+{
+    bool is_this_rebuild = found_generation >> 1 == hiz_pyramid.generation >> 1;
+    uint copy = (is_this_rebuild ? found_generation : ~found_generation) & 1u;
+    return (VARIANT & REBUILD_HAS_ATOMICS) != 0 ? copy : 0u;
+}
+
+// The first tile under each cell also clears that cell in the other copy, for the next rebuild.
+void merge_into_mip_tail(int level, uint copy, keys value)
+{
+#if (VARIANT & REBUILD_HAS_ATOMICS) != 0
+    int above = level - HIZ_TILE_LEVEL;
+    ivec2 cell = TILE >> above, texel = hiz_atlas_origin(level, copy) + cell;
+    imageAtomicMax(levels, ivec3(texel, hiz_layer(VIEW, false)), uvec2(value).x);
+    if (HAS_BOTH)
+        imageAtomicMax(levels, ivec3(texel, hiz_layer(VIEW, true)), uvec2(value).y);
+    if (cell << above == TILE)
+        write_texel(hiz_atlas_origin(level, copy ^ 1u) + cell, keys(0u));
+#endif
+}
+
+keys level_5(uint index)
+{
+    uint at = (index & 1u) * 2u + (index & 2u) * 4u;
+    return greatest_of(level_4[at], level_4[at + 1u], level_4[at + 4u], level_4[at + 5u]);
+}
+
+// Four threads store level 5, and one more thread takes each coarser level.
+void finish_tile(uint copy)
+{
+    int level = HIZ_TILE_LEVEL + int(THREAD) - 4;
+    if (THREAD < 4u) {
+        store(5, hiz_quadrant(int(THREAD)), level_5(THREAD));
+    } else if (is_stored(level)) {
+        keys most = greatest_of(level_5(0u), level_5(1u), level_5(2u), level_5(3u));
+        if (level == HIZ_TILE_LEVEL)
+            store(HIZ_TILE_LEVEL, ivec2(0), most);
+        else
+            merge_into_mip_tail(level, copy, most);
+    }
+}
+
+void main()
+{
+    uint generation = THREAD == 0u ? STORED_GENERATION : 0u;
+#if !HAS_SUBGROUPS
+    reduce_through_shared_memory();
+#elif defined(GL_NV_shader_thread_group) // NVIDIA's subgroups are always 32 wide
+    reduce_through_shuffles();
+#else
+    if (gl_SubgroupSize >= 16u && gl_NumSubgroups * gl_SubgroupSize == 256u)
+        reduce_through_shuffles();
+    else
+        reduce_through_shared_memory();
+#endif
+    if (THREAD == 0u)
+        found_generation = generation;
+    synchronize();
+    if (THREAD >= 32u)
+        return;
+    uint copy = mip_tail_to_fill();
+    finish_tile(copy);
+    write_uniforms(copy);
+}

@@ -1,0 +1,97 @@
+// libhiz's visibility test. The library's kernels and the host's shaders both run this text.
+//
+// For hosts: hiz_box_visible(), hiz_sprite_visible(), hiz_caster_interval() and the hiz_test_*()
+// functions at the end. Other names that start with hiz_ or HIZ_ are private and may change.
+#include "shaders/visibility/caster.glsl"
+#include "shaders/visibility/descent.glsl"
+#include "shaders/visibility/views.glsl"
+
+// In place of a reason: only a descent can tell.
+#define HIZ_UNDECIDED 7u
+
+bool hiz_is_too_small(hiz_box box, hiz_footprint footprint, float min_size)
+{
+    vec2 size = footprint.high - footprint.low + 2.0 * box.padding;
+    return min_size > 0.0 && max(size.x, size.y) < min_size;
+}
+
+// Tests the frustum and the bounding rectangle. Only HIZ_PRECISION_TIGHT leaves boxes undecided.
+uint hiz_constant_time_test(hiz_box box, uint precision_level, float min_size)
+{
+    if (!box.is_valid)
+        return HIZ_REASON_VISIBLE;
+    hiz_footprint footprint = hiz_footprint_of(box);
+    if (hiz_is_off_screen(footprint, box.padding))
+        return HIZ_REASON_OUTSIDE;
+    if (hiz_is_too_small(box, footprint, min_size))
+        return HIZ_REASON_TOO_SMALL;
+    vec4 rectangle = hiz_rectangle(footprint, box.padding);
+    bool is_coarse = precision_level == HIZ_PRECISION_COARSE;
+    uint key_to_show = hiz_key_to_show(footprint.nearness);
+    if (hiz_is_rectangle_hidden(box.layer, rectangle, key_to_show, is_coarse))
+        return HIZ_REASON_OCCLUDED;
+    if (is_coarse || precision_level == HIZ_PRECISION_FAST)
+        return HIZ_REASON_VISIBLE;
+    // A descent cannot help a box that touches the eye, or lies within one cell.
+    ivec4 cells = ivec4(rectangle) >> hiz_pyramid.finest_descent_level;
+    bool is_kept =
+        footprint.least_w == 0.0 || cells.xy == cells.zw || hiz_corner_or_center_shows(box);
+    return is_kept ? HIZ_REASON_VISIBLE : HIZ_UNDECIDED;
+}
+
+uint hiz_full_test(hiz_box box, uint precision_level)
+{
+    uint reason = hiz_constant_time_test(box, precision_level, 0.0);
+    return reason == HIZ_UNDECIDED ? hiz_descend_alone(box) : reason;
+}
+
+// Each hiz_test_*() returns a HIZ_REASON_*. Positions are in the world and padding is in pixels.
+
+uint hiz_test_box(vec3 low, vec3 high, uint precision_level, uint view, float padding)
+{
+    hiz_box box = hiz_project_corners(hiz_get_view(view), low, high, padding);
+    return hiz_full_test(box, precision_level);
+}
+
+uint hiz_test_oriented_box(vec3 low, vec3 high, mat4 object_to_world, uint precision_level,
+                           uint view, float padding)
+{
+    hiz_box box = hiz_project_oriented(hiz_get_view(view), 0.5 * (low + high), 0.5 * (high - low),
+                                       false, object_to_world, padding);
+    return hiz_full_test(box, precision_level);
+}
+
+uint hiz_test_sphere(vec3 center, float radius, uint precision_level, uint view, float padding)
+{
+    hiz_view seen_from = hiz_get_view(view);
+    hiz_box cube = hiz_project_aligned(seen_from, hiz_subtract_origin(seen_from, center),
+                                       vec3(radius), true, padding);
+    return hiz_full_test(hiz_face_eye(cube), precision_level);
+}
+
+// A sprite is a square of `size` pixels about a point, so its rectangle needs no descent.
+uint hiz_test_sprite(vec3 position, float size, uint view)
+{
+    hiz_view seen_from = hiz_get_view(view);
+    hiz_box point = hiz_project_aligned(seen_from, hiz_subtract_origin(seen_from, position),
+                                        vec3(0.0), false, hiz_sprite_padding(size));
+    return hiz_constant_time_test(point, HIZ_PRECISION_FAST, 0.0);
+}
+
+bool hiz_box_visible(vec3 low, vec3 high)
+{
+    return hiz_test_box(low, high, HIZ_PRECISION_DEFAULT, 0u, 0.0) == HIZ_REASON_VISIBLE;
+}
+
+bool hiz_sprite_visible(vec3 position, float size)
+{
+    return hiz_test_sprite(position, size, 0u) == HIZ_REASON_VISIBLE;
+}
+
+// With a litmap bound: whether the caster is kept, and its interval as in hiz_caster_desc.
+bool hiz_caster_interval(vec3 low, vec3 high, uint view, out vec2 interval)
+{
+    hiz_box box =
+        hiz_project_corners(hiz_get_light_view(view), low, high, hiz_pyramid.caster_padding);
+    return hiz_cull_caster(box, interval) == HIZ_REASON_VISIBLE;
+}
