@@ -58,8 +58,8 @@ HIZ_STRUCT(hiz_query_parameters)
     hiz_list_parameters list; /* for append.comp, in place of `store` */
     hiz_bvh_parameters bvh;
 };
-#define QUERY_THREADS 128 /* few, since a workgroup holds its place until its slowest thread ends  \
-                           */
+/* Few, since a workgroup holds its place until its slowest thread ends. */
+#define QUERY_THREADS 128
 #define QUERY_IS_NBUFFER 8
 #define QUERY_PRECISION_SHIFT 4
 #define QUERY_PRECISION_MASK (3 << QUERY_PRECISION_SHIFT)
