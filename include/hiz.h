@@ -436,7 +436,8 @@ enum {
     HIZ_PRECISION_DEFAULT = 0, /* HIZ_PRECISION_TIGHT */
     HIZ_PRECISION_COARSE = 1,  /* for the bounding rectangle: 2x2 texels, or one square */
     HIZ_PRECISION_FAST = 2,    /* constant time: 4x4 texels, or four squares of an N-buffer */
-    HIZ_PRECISION_TIGHT = 3    /* the box's outline and sloped faces, down to the finest level */
+    HIZ_PRECISION_TIGHT = 3,   /* the box's outline and sloped faces, down to the finest level */
+    HIZ_PRECISION_EXACT = 4    /* for triangles only: the samples that the box really covers */
 };
 
 typedef struct hiz_query_desc {

@@ -15,6 +15,7 @@ typedef struct {
     bool has_subgroups, has_image_atomics;
     bool has_cube_arrays, has_multisample_arrays, copies_multisampled_depth;
     uint32_t texture_size, texture_layers;
+    uint32_t subpixel_bits; /* to which the rasteriser snaps vertices */
     uint32_t workgroup_size, images, storage_blocks;
     uint32_t storage_alignment;
     uint64_t storage_bytes;

@@ -37,7 +37,6 @@ static hiz_status append_descent(hiz_context *context, hiz_pass *pass,
     uint32_t share = hiz_min(hiz_max(even_share, 4), TIGHT_WORKGROUP_OBJECTS);
     parameters->log2_run = share < TIGHT_THREADS ? 0 : TIGHT_LOG2_LONG_RUN;
     pass->kernel = &tight_kernel;
-    pass->variant &= ~QUERY_PRECISION_MASK;
     return hiz_dispatch_chunked(context, pass, count, share);
 }
 
@@ -69,9 +68,9 @@ static hiz_status append_view(const hiz_pyramid *pyramid, const hiz_query *query
 
     /* The slowest kernel to compile is requested first, since drivers have few threads. */
     const hiz_pipeline *tight = NULL;
-    if (desc->precision == HIZ_PRECISION_TIGHT)
-        HIZ_TRY(hiz_gpu_request_pipeline(context->gpu, &tight_kernel, pass.variant, &tight));
     pass.variant |= desc->precision << QUERY_PRECISION_SHIFT;
+    if (desc->precision >= HIZ_PRECISION_TIGHT)
+        HIZ_TRY(hiz_gpu_request_pipeline(context->gpu, &tight_kernel, pass.variant, &tight));
     if (query->outputs.direct == HIZ_DIRECT_LIST) {
         pass.kernel = &append_kernel;
         return hiz_outputs_append_direct_list(context, &query->outputs, &pass, &parameters.list);
@@ -109,7 +108,7 @@ static uint32_t direct_ways(const hiz_query *query)
     /* A hierarchy writes at random, so it needs all of its results in one storage block. */
     if (desc->hierarchy)
         return query->outputs.results.stride == HIZ_WORD ? HIZ_DIRECT_RESULTS : HIZ_DIRECT_NONE;
-    bool can_append = is_plain(query) && desc->precision != HIZ_PRECISION_TIGHT;
+    bool can_append = is_plain(query) && desc->precision < HIZ_PRECISION_TIGHT;
     return HIZ_DIRECT_RESULTS | (can_append ? HIZ_DIRECT_LIST : 0);
 }
 

@@ -16,7 +16,7 @@ hiz_status hiz_check_margin(hiz_context *context, float margin)
 static hiz_status check_options(hiz_context *context, const hiz_query_desc *desc)
 {
     HIZ_TRY(hiz_check_flags(context, "desc.flags", desc->flags, 0));
-    HIZ_TRY(hiz_check_choice(context, "desc.precision", desc->precision, 0, HIZ_PRECISION_TIGHT,
+    HIZ_TRY(hiz_check_choice(context, "desc.precision", desc->precision, 0, HIZ_PRECISION_EXACT,
                              "HIZ_PRECISION_"));
     HIZ_REQUIRE(context, desc->padding >= 0 && isfinite(desc->padding),
                 "desc.padding is %g; give a number of pixels, 0 or more", desc->padding);

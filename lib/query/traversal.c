@@ -65,9 +65,9 @@ static hiz_status append_leaves(const hiz_hierarchy *hierarchy, hiz_pass *pass,
                                 hiz_query_parameters *parameters, uint32_t precision)
 {
     const uint32_t *counts = hierarchy->bvh.counts;
-    bool is_tight = precision == HIZ_PRECISION_TIGHT;
+    bool is_tight = precision >= HIZ_PRECISION_TIGHT;
     pass->kernel = is_tight ? &tight_kernel : &bvh_leaves_kernel;
-    pass->variant |= is_tight ? 0 : precision << QUERY_PRECISION_SHIFT;
+    pass->variant |= precision << QUERY_PRECISION_SHIFT;
     parameters->log2_run = is_tight ? TIGHT_LOG2_LEAF_RUN : BVH_LOG2_FAN_OUT;
     uint32_t workgroups = is_tight ? TIGHT_BUSY_WORKGROUPS : LEAF_WORKGROUPS;
     return hiz_dispatch_looping(hierarchy->context, pass, counts[HIZ_LEAVES],

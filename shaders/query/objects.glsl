@@ -103,7 +103,5 @@ hiz_box read_box(hiz_view view, uint object, float padding)
     if (parameters.objects.column_step != 0u)
         box = project_transformed(view, object, first + to_center, extent, is_sphere, padding);
 #endif
-    if (is_sphere)
-        box = hiz_face_eye(box);
     return box;
 }

@@ -61,8 +61,8 @@ HIZ_STRUCT(hiz_query_parameters)
 /* Few, since a workgroup holds its place until its slowest thread ends. */
 #define QUERY_THREADS 128
 #define QUERY_IS_NBUFFER 8
-#define QUERY_PRECISION_SHIFT 4
-#define QUERY_PRECISION_MASK (3 << QUERY_PRECISION_SHIFT)
+#define QUERY_PRECISION_SHIFT 8
+#define QUERY_PRECISION_MASK (7 << QUERY_PRECISION_SHIFT)
 #define QUERY_IS_ENCODED 128
 
 #define TIGHT_THREADS 128

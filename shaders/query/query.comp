@@ -10,7 +10,7 @@ void main()
     if (object >= OBJECT_COUNT)
         return;
     uint reason = test_object(object, PRECISION);
-    if (PRECISION == HIZ_PRECISION_TIGHT && reason == HIZ_UNDECIDED)
+    if (PRECISION >= HIZ_PRECISION_TIGHT && reason == HIZ_UNDECIDED)
         defer_result(object);
     else
         store_result(object, reason);

@@ -40,7 +40,7 @@ bool first_visit(uint box_count, out visit root)
     root.box = min(THREAD >> (2 * log2_side), box_count - 1u);
     ivec4 pixels = box_bounds[root.box].pixels;
     int fitting = hiz_level_of(hiz_scale_to_fit(vec4(pixels), float(1 << log2_side)));
-    root.level = max(fitting, hiz_pyramid.finest_descent_level + 1);
+    root.level = max(fitting, hiz_finest_level(box_bounds[root.box]) + 1);
     ivec2 offset = ivec2(THREAD, THREAD >> log2_side) & ((1 << log2_side) - 1);
     root.cell = (pixels.xy >> root.level) + offset;
     return THREAD >> (2 * log2_side) < box_count &&
@@ -50,10 +50,9 @@ bool first_visit(uint box_count, out visit root)
 // Pushes a cell's open children. If the stack is full, the box counts as visible.
 void visit_cell(visit cell, int layer, int round_index, uint height)
 {
-    hiz_children children = hiz_children_of(box_bounds[cell.box], layer, cell.level, cell.cell);
-    for (uint axis = 0u; axis < 3u; axis++)
-        hiz_cut(children, box_planes[3u * cell.box + axis]);
-    uint open = hiz_open_children(children, cell.level);
+    uint first = 3u * cell.box;
+    uint open = hiz_visit(box_bounds[cell.box], box_planes[first], box_planes[first + 1u],
+                          box_planes[first + 2u], layer, cell.level, cell.cell);
     if (open == 0u)
         return;
     if (open == HIZ_BOX_SHOWS || round_index >= ROUND_BUDGET || (IS_IN_BVH && spare_rounds <= 0)) {

@@ -23,7 +23,7 @@ uint find_undecided(uint first, uint end)
 {
     uint found = 0u, leaf, reason;
     for (uint i = 0u; i < THREAD_ITEMS && first + i * ITEM_STEP < end; i++) {
-        if (!test_queued_leaf(first + i * ITEM_STEP, HIZ_PRECISION_TIGHT, leaf, reason))
+        if (!test_queued_leaf(first + i * ITEM_STEP, PRECISION, leaf, reason))
             continue;
         if (reason == HIZ_UNDECIDED)
             found |= 1u << i;
@@ -57,7 +57,7 @@ void prepare_box(uint object)
     hiz_footprint footprint = hiz_footprint_of(box);
     box_planes[THREAD] = hiz_make_planes(box, footprint.least_w, int(THREAD % 3u));
     if (THREAD % 3u == 0u)
-        box_bounds[THREAD / 3u] = hiz_make_bounds(box, footprint);
+        box_bounds[THREAD / 3u] = hiz_make_bounds(box, footprint, PRECISION);
 }
 
 void test_batch(uint count)

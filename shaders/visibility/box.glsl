@@ -104,6 +104,24 @@ vec3 hiz_grow(vec3 extent, vec3 growth)
     return mix(extent + growth, extent, lessThan(extent, vec3(0.0)));
 }
 
+// Any cube around a sphere contains it, so this turns the cube to face the eye, where its outline
+// is smallest. The line of sight is the direction along which x / w and y / w do not change.
+hiz_box hiz_face_eye(hiz_box cube)
+{
+    mat4x3 rows = transpose(cube.axes);
+    vec3 ray = cube.center.w * cross(rows[0], rows[1]) + cube.center.y * cross(rows[3], rows[0]) +
+               cube.center.x * cross(rows[1], rows[3]);
+    float scale = abs(ray.x) + abs(ray.y) + abs(ray.z);
+    if (scale > HIZ_TINY && scale < HIZ_HUGE) {
+        ray = normalize(ray / scale);
+        vec3 side = normalize(cross(ray, abs(ray.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0)));
+        cube.axes = cube.axes * mat3(side, cross(ray, side), ray);
+        cube.extent *= 1.0 + 16.0 * HIZ_ROUNDING;
+        cube.error *= 2.0;
+    }
+    return cube;
+}
+
 // `center` is relative to the origin. A sphere grows equally on all axes, so that it stays one.
 hiz_box hiz_project_aligned(hiz_view view, vec3 center, vec3 extent, bool is_sphere, float padding)
 {
@@ -111,8 +129,11 @@ hiz_box hiz_project_aligned(hiz_view view, vec3 center, vec3 extent, bool is_sph
         vec3 error = hiz_position_error(view, abs(view.origin.position + center) + extent);
         extent = hiz_grow(extent, view.margin + (is_sphere ? vec3(length(error)) : error));
     }
-    return hiz_apply_encoding(hiz_project(view, center, mat3x4(view.projection.to_window), extent,
-                                          abs(center) + extent, padding));
+    hiz_box box = hiz_apply_encoding(hiz_project(view, center, mat3x4(view.projection.to_window),
+                                                 extent, abs(center) + extent, padding));
+    if (is_sphere)
+        box = hiz_face_eye(box);
+    return box;
 }
 
 hiz_box hiz_project_corners(hiz_view view, vec3 low, vec3 high, float padding)
@@ -170,25 +191,10 @@ hiz_box hiz_project_oriented(hiz_view view, vec3 center, vec3 extent, bool is_sp
     uint most_off = hiz_greatest(floatBitsToUint(off_row));
     box.is_valid = box.is_valid && most_off <= floatBitsToUint(HIZ_AFFINE_TOLERANCE) &&
                    floatBitsToUint(dot(error, vec4(1.0))) < floatBitsToUint(HIZ_HUGE);
-    return hiz_apply_encoding(box);
-}
-
-// Any cube around a sphere contains it, so this turns the cube to face the eye, where its outline
-// is smallest. The line of sight is the direction along which x / w and y / w do not change.
-hiz_box hiz_face_eye(hiz_box cube)
-{
-    mat4x3 rows = transpose(cube.axes);
-    vec3 ray = cube.center.w * cross(rows[0], rows[1]) + cube.center.y * cross(rows[3], rows[0]) +
-               cube.center.x * cross(rows[1], rows[3]);
-    float scale = abs(ray.x) + abs(ray.y) + abs(ray.z);
-    if (scale > HIZ_TINY && scale < HIZ_HUGE) {
-        ray = normalize(ray / scale);
-        vec3 side = normalize(cross(ray, abs(ray.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0)));
-        cube.axes = cube.axes * mat3(side, cross(ray, side), ray);
-        cube.extent *= 1.0 + 16.0 * HIZ_ROUNDING;
-        cube.error *= 2.0;
-    }
-    return cube;
+    box = hiz_apply_encoding(box);
+    if (is_sphere)
+        box = hiz_face_eye(box);
+    return box;
 }
 
 // A sprite is a point with this padding. GL draws no point smaller than a pixel.

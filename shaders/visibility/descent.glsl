@@ -16,9 +16,14 @@ struct hiz_bounds {
     float padding;
 };
 
-hiz_bounds hiz_make_bounds(hiz_box box, hiz_footprint footprint)
+hiz_bounds hiz_make_bounds(hiz_box box, hiz_footprint footprint, uint precision_level)
 {
     return hiz_bounds(hiz_pixels(footprint, box.padding), footprint.nearness, box.padding);
+}
+
+int hiz_finest_level(hiz_bounds bounds)
+{
+    return hiz_pyramid.finest_descent_level;
 }
 
 // Whether a point is on screen, and in front of the finest cell under it.
@@ -123,16 +128,26 @@ uint hiz_open_children(hiz_children children, int parent_level)
     return showing != 0u ? HIZ_BOX_SHOWS : open;
 }
 
+uint hiz_visit(hiz_bounds bounds, hiz_planes x, hiz_planes y, hiz_planes z, int layer, int level,
+               ivec2 cell)
+{
+    hiz_children children = hiz_children_of(bounds, layer, level, cell);
+    hiz_cut(children, x);
+    hiz_cut(children, y);
+    hiz_cut(children, z);
+    return hiz_open_children(children, level);
+}
+
 // One invocation visits at most this many cells, and then answers "visible".
 #ifndef HIZ_DESCENT_BUDGET
 #define HIZ_DESCENT_BUDGET 1024
 #endif
 
 // The whole descent in one invocation, depth first. The library's kernels share it out instead.
-uint hiz_descend_alone(hiz_box box)
+uint hiz_descend_alone(hiz_box box, uint precision_level)
 {
     hiz_footprint footprint = hiz_footprint_of(box);
-    hiz_bounds bounds = hiz_make_bounds(box, footprint);
+    hiz_bounds bounds = hiz_make_bounds(box, footprint, precision_level);
     hiz_planes x = hiz_make_planes(box, footprint.least_w, 0);
     hiz_planes y = hiz_make_planes(box, footprint.least_w, 1);
     hiz_planes z = hiz_make_planes(box, footprint.least_w, 2);
@@ -145,11 +160,7 @@ uint hiz_descend_alone(hiz_box box)
     uint pending[18]; // the children still to visit, for each level of the path
     pending[root] = 0u;
     for (int visits = 0; visits < HIZ_DESCENT_BUDGET; visits++) {
-        hiz_children children = hiz_children_of(bounds, box.layer, level, cell);
-        hiz_cut(children, x);
-        hiz_cut(children, y);
-        hiz_cut(children, z);
-        uint open = hiz_open_children(children, level);
+        uint open = hiz_visit(bounds, x, y, z, box.layer, level, cell);
         if (open == HIZ_BOX_SHOWS)
             break;
         while (open == 0u && level < root) {

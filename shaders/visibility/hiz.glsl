@@ -42,7 +42,7 @@ uint hiz_constant_time_test(hiz_box box, uint precision_level, float min_size)
 uint hiz_full_test(hiz_box box, uint precision_level)
 {
     uint reason = hiz_constant_time_test(box, precision_level, 0.0);
-    return reason == HIZ_UNDECIDED ? hiz_descend_alone(box) : reason;
+    return reason == HIZ_UNDECIDED ? hiz_descend_alone(box, precision_level) : reason;
 }
 
 // Each hiz_test_*() returns a HIZ_REASON_*. Positions are in the world and padding is in pixels.
@@ -66,7 +66,7 @@ uint hiz_test_sphere(vec3 center, float radius, uint precision_level, uint view,
     hiz_view seen_from = hiz_get_view(view);
     hiz_box cube = hiz_project_aligned(seen_from, hiz_subtract_origin(seen_from, center),
                                        vec3(radius), true, padding);
-    return hiz_full_test(hiz_face_eye(cube), precision_level);
+    return hiz_full_test(cube, precision_level);
 }
 
 // A sprite is a square of `size` pixels about a point, so its rectangle needs no descent.

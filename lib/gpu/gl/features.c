@@ -80,6 +80,7 @@ static void find_limits(hiz_gl *gl)
         10 * hiz_gl_integer(gl, GL_MAJOR_VERSION) + hiz_gl_integer(gl, GL_MINOR_VERSION);
     limits->texture_size = at_most(hiz_gl_integer(gl, GL_MAX_TEXTURE_SIZE), 32768);
     limits->texture_layers = hiz_gl_integer(gl, GL_MAX_ARRAY_TEXTURE_LAYERS);
+    limits->subpixel_bits = hiz_gl_integer(gl, GL_SUBPIXEL_BITS);
     gl->features.texture_units = hiz_gl_integer(gl, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS);
     gl->features.uniform_bindings = hiz_gl_integer(gl, GL_MAX_UNIFORM_BUFFER_BINDINGS);
 
