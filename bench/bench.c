@@ -7,7 +7,8 @@ hiz_context *bench_create_context(bench *b, hiz_context_desc desc)
 {
     char message[512] = "";
     desc.struct_size = sizeof desc;
-    desc.get_proc_address = eglGetProcAddress;
+    if (!desc.get_proc_address)
+        desc.get_proc_address = eglGetProcAddress;
     desc.message = message;
     desc.message_size = sizeof message;
     hiz_context *context = NULL;
@@ -90,6 +91,14 @@ static GLuint copy_for(GLenum usage, GLuint buffer, size_t bytes)
 GLuint buffer_copy(GLuint buffer, size_t bytes)
 {
     return copy_for(GL_STATIC_DRAW, buffer, bytes);
+}
+
+void buffer_upload_copies(const void *data, size_t bytes, uint32_t count, GLuint *copies)
+{
+    const GLuint staging = gpu_buffer(bytes, data);
+    for (uint32_t i = 0; i < count; i++)
+        copies[i] = buffer_copy(staging, bytes);
+    glDeleteBuffers(1, &staging);
 }
 
 void buffer_read(GLuint buffer, size_t bytes, void *data)

@@ -9,7 +9,7 @@
 
 #include <hiz.h>
 
-enum { MAX_SCREENS = 3, MAX_PROGRAMS = 32, SEED = 1 };
+enum { MAX_SCREENS = 3, MAX_INSTANCE_COUNTS = 4, MAX_PROGRAMS = 32, SEED = 1 };
 
 typedef struct {
     int width, height;
@@ -17,8 +17,9 @@ typedef struct {
 
 /* The sizes of a run's inputs. */
 typedef struct {
-    screen screens[MAX_SCREENS]; /* queries use the first; unused ones are zero */
-    uint32_t boxes;              /* `scaling` also runs SCALING_FACTOR times as many */
+    screen screens[MAX_SCREENS];             /* queries use the first; unused ones are zero */
+    uint32_t boxes;                          /* `scaling` also runs SCALING_FACTOR times as many */
+    uint32_t instances[MAX_INSTANCE_COUNTS]; /* of `frame`; unused ones are zero */
     uint32_t city_blocks;
     uint32_t walk_frames, endurance_frames;
     size_t rotation_bytes; /* inputs fill this much, so that none stays cached */
@@ -85,6 +86,9 @@ uint32_t bench_rotation(const bench *b, size_t bytes, uint32_t most);
 GLuint buffer_copy(GLuint buffer, size_t bytes);
 void buffer_read(GLuint buffer, size_t bytes, void *data);
 void buffer_fill(GLuint buffer, uint32_t word);
+
+/* Creates `count` buffers that hold `data`, and that the CPU has never touched. */
+void buffer_upload_copies(const void *data, size_t bytes, uint32_t count, GLuint *copies);
 
 static inline GLuint workgroups_for(uint32_t count, uint32_t workgroup_size)
 {

@@ -12,6 +12,7 @@
 static const scale scales[] = {
     [SIZE_FULL] = {.screens = {{1920, 1080}, {3840, 2160}, {7680, 4320}},
                    .boxes = 1000000,
+                   .instances = {1000, 10000, 100000, 1000000},
                    .city_blocks = CITY_DEFAULT_BLOCKS,
                    .walk_frames = 300,
                    .endurance_frames = 10000,
@@ -19,6 +20,7 @@ static const scale scales[] = {
                    .batches = 7},
     [SIZE_QUICK] = {.screens = {{1920, 1080}},
                     .boxes = 20000,
+                    .instances = {1000, 10000},
                     .city_blocks = 3,
                     .walk_frames = 16,
                     .endurance_frames = 200,
@@ -26,6 +28,7 @@ static const scale scales[] = {
                     .batches = 7},
     [SIZE_SMOKE] = {.screens = {{331, 187}},
                     .boxes = 2003,
+                    .instances = {1003},
                     .city_blocks = 2,
                     .walk_frames = 8,
                     .endurance_frames = 40,

@@ -5,6 +5,7 @@
 #include "tools/random.h"
 
 #include <stb_ds.h>
+#include <sys/param.h>
 
 /* Rasterising every box would take seconds, so only one in this many is rasterised. */
 enum { RASTERISED_SHARE = 32 };
@@ -62,7 +63,7 @@ workload *workload_random(bench *b, uint32_t count)
     w->matrix = glms_perspective(2 * atanf(1 / aspect), aspect, CAMERA_NEAR, CAMERA_FAR);
     float *noise = upload_noise(w, &random);
 
-    raster_without_bias(w, b->scale.boxes / RASTERISED_SHARE);
+    raster_without_bias(w, MIN(count, b->scale.boxes / RASTERISED_SHARE));
     w->in_frustum = workload_count_in_frustum(w);
     workload_read_results(w);
     for (uint32_t i = 0; i < count; i++) {

@@ -116,7 +116,7 @@ outcome workload_count(const workload *w)
     return counted;
 }
 
-static bool check_flags(bench *b, const workload *w, const char *method, outcome counted)
+bool workload_check_flags(bench *b, const workload *w, const char *method, outcome counted)
 {
     for (uint32_t i = 0; i < w->count; i++) {
         if (w->flags[i] > 1)
@@ -137,7 +137,7 @@ outcome workload_check(bench *b, workload *w, const char *method, timed_call wor
     const bool ran = bench_succeeded(b, b->context, work.run(work.data, 0));
     workload_read_results(w);
     outcome counted = workload_count(w);
-    counted.time.wrong = !ran || !check_flags(b, w, method, counted);
+    counted.time.wrong = !ran || !workload_check_flags(b, w, method, counted);
     return counted;
 }
 

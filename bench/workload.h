@@ -63,6 +63,9 @@ void workload_read_results(workload *w);
 /* Counts the kept and the wrongly hidden boxes in `flags`. */
 outcome workload_count(const workload *w);
 
+/* Checks that `flags` keeps what is known to be visible, and hides something of a generated set. */
+bool workload_check_flags(bench *b, const workload *w, const char *method, outcome counted);
+
 /* Runs a call that writes a flag for each box into `results`, and checks those flags. Nothing is
  * timed: of the outcome's `time`, only `wrong` is set. */
 outcome workload_check(bench *b, workload *w, const char *method, timed_call work);
