@@ -5,7 +5,7 @@
 
 static uint64_t count;
 
-static void GLAPIENTRY dispatch_counted(GLuint x, GLuint y, GLuint z)
+void GLAPIENTRY dispatch_counted(GLuint x, GLuint y, GLuint z)
 {
     count++;
     glDispatchCompute(x, y, z);

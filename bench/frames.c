@@ -46,17 +46,17 @@ void frame_data_destroy(frame_data *frame)
 hiz_status frame_run(const void *data, uint32_t turn)
 {
     const culler *method = data;
-    hiz_status status = method->replay(method->state, turn);
-    if (status == HIZ_OK)
-        status = method->rebuild(method->state, turn);
-    return status == HIZ_OK ? method->query(method->state, turn) : status;
+    hiz_status status = HIZ_OK;
+    for (int step = 0; status == HIZ_OK && step < STEPS; step++)
+        status = method->steps[step](method->state, turn);
+    return status;
 }
 
 /* Sets the workload's flag of each instance that the phase hands out. */
 static bool flag_draws(bench *b, const culler *method, int phase, const draw_command *templates)
 {
     const workload *w = method->frame->boxes;
-    const phase_draws draws = method->frame->phases[phase];
+    const phase_draws draws = method->phases[phase];
     uint32_t count = 0, slot = 0;
     buffer_read(draws.count, sizeof count, &count);
     if (!report_check(&b->report, count <= w->count, "%s: phase %d has %u draws for %u instances",

@@ -23,15 +23,17 @@ frame_data frame_data_create(bench *b, workload *w);
 void frame_data_copy_depth(const frame_data *frame);
 void frame_data_destroy(frame_data *frame);
 
-/* Each step takes `state`, as the function of a timed_call does. */
+/* The steps are the replay, the rebuild and the query. */
+enum { STEPS = 3 };
+
 typedef struct {
     const char *name;
     const frame_data *frame;
+    const phase_draws *phases;  /* where the latest frame wrote its draws */
     const hiz_context *context; /* explains a refused step; NULL for a baseline */
-    const void *state;
-    hiz_status (*replay)(const void *state, uint32_t turn);
-    hiz_status (*rebuild)(const void *state, uint32_t turn);
-    hiz_status (*query)(const void *state, uint32_t turn);
+    void *state;
+    hiz_status (*steps[STEPS])(void *state, uint32_t turn);
+    bool (*check_levels)(bench *b, const void *state, image depth);
 } culler;
 
 /* Runs the three steps of the culler at `data`, as the function of a timed_call. */

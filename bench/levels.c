@@ -2,6 +2,7 @@
 
 #include "tools/memory.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 typedef enum { MIPMAP, HIZ, NBUFFER } layout;
@@ -12,9 +13,21 @@ typedef struct {
     layout layout;
     int first_level, last_level;
     hiz_context *context;
-    hiz_pyramid *pyramid;   /* NULL to read `textures` instead */
+    hiz_pyramid *pyramid;   /* NULL to read `textures` or `atlas` instead */
     const GLuint *textures; /* one with mipmaps, or one for each N-buffer level */
+    image atlas;
 } levels;
+
+image image_of_texture(GLuint texture, screen size)
+{
+    const image read = {size.width, size.height,
+                        allocate((size_t)size.width * size.height, sizeof(float))};
+    glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RED, GL_FLOAT, read.depths);
+    glBindTexture(GL_TEXTURE_2D, 0);
+    return read;
+}
 
 int mipmap_level_count(screen size)
 {
@@ -69,6 +82,14 @@ static image reduce(layout kind, int level_below, image below, float *storage)
     return next;
 }
 
+static void copy_from_atlas(image atlas, int level, const image *into)
+{
+    const float *first = atlas.depths + atlas.width - (atlas.width >> (level - 1));
+    for (size_t y = 0; y < (size_t)into->height; y++)
+        memcpy(into->depths + y * into->width, first + y * atlas.width,
+               into->width * sizeof *first);
+}
+
 static bool read_level(bench *b, const levels *built, int level, image *into)
 {
     if (built->pyramid) {
@@ -76,6 +97,10 @@ static bool read_level(bench *b, const levels *built, int level, image *into)
             HIZ_DESC(hiz_level_desc, .level = level, .depths = into->depths,
                      .capacity = (uint64_t)into->width * into->height);
         return bench_succeeded(b, built->context, hiz_pyramid_read_level(built->pyramid, desc));
+    }
+    if (built->atlas.depths) {
+        copy_from_atlas(built->atlas, level, into);
+        return true;
     }
     const bool mipmap = built->layout == MIPMAP;
     GLint width = 0, height = 0;
@@ -139,6 +164,11 @@ bool check_mipmap(bench *b, const char *method, GLuint texture, image depth)
 {
     const int last = mipmap_level_count((screen){depth.width, depth.height}) - 1;
     return check(b, (levels){method, MIPMAP, 0, last, .textures = &texture}, depth);
+}
+
+bool check_atlas(bench *b, const char *method, image atlas, image depth)
+{
+    return check(b, (levels){method, HIZ, 1, (int)log2(atlas.width), .atlas = atlas}, depth);
 }
 
 bool check_nbuffer_textures(bench *b, const char *method, const GLuint *textures, image depth)

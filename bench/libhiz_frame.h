@@ -16,6 +16,8 @@ libhiz_frame libhiz_frame_create(bench *b, hiz_context *context, const frame_dat
                                  uint32_t precision);
 void libhiz_frame_destroy(libhiz_frame *state);
 
-culler libhiz_frame_culler(const libhiz_frame *state, const char *name);
+hiz_status libhiz_frame_warm_up(const libhiz_frame *state);
+
+culler libhiz_frame_culler(libhiz_frame *state, const char *name);
 
 #endif

@@ -1,4 +1,5 @@
-#include "bench/workload.h"
+#include "bench/hand_fused.h"
+#include "bench/libhiz_frame.h"
 
 /* libhiz logs each compile at this level. */
 static void count_compiles(void *user, uint32_t level, const char *message)
@@ -8,62 +9,71 @@ static void count_compiles(void *user, uint32_t level, const char *message)
 }
 
 typedef struct {
-    hiz_pyramid *pyramid;
-    const hiz_rebuild_desc *rebuild;
-    const hiz_query_desc *query;
-} frame;
+    double start, ready, end; /* milliseconds */
+    bool wrong;
+} timeline;
 
-static hiz_status run_frame(const void *data, uint32_t turn)
+static timeline begin(void)
 {
-    (void)turn;
-    const frame *f = data;
-    const hiz_status status = hiz_pyramid_rebuild(f->pyramid, f->rebuild);
-    return status == HIZ_OK ? hiz_query_aabbs(f->pyramid, f->query) : status;
+    glFinish();
+    return (timeline){.start = clock_milliseconds()};
 }
 
-static void start_up(bench *b, workload *w, frame *first)
+static void run_first_frame(bench *b, culler method, timeline *times)
+{
+    times->ready = clock_milliseconds();
+    times->wrong |= frame_check(b, &method, false).time.wrong;
+    times->end = clock_milliseconds();
+}
+
+static void report_times(bench *b, const char *method, timeline times)
+{
+    const figure total = {.value = times.end - times.start, .wrong = times.wrong};
+    REPORT(&b->report, method, CELL(total, "ms"),
+           CELL(exactly(times.ready - times.start), "ms to create and compile"),
+           CELL(exactly(times.end - times.ready), "ms first frame"));
+}
+
+static void start_libhiz(bench *b, const frame_data *frame)
 {
     int compiles = 0;
-    glFinish();
-    const double start = clock_milliseconds();
-    b->context =
+    timeline times = begin();
+    hiz_context *context =
         bench_create_context(b, (hiz_context_desc){.log = count_compiles, .log_user = &compiles});
-    first->pyramid = bench_pyramid(b, b->context, w->size, (hiz_pyramid_desc){0});
-    const bool warm = bench_succeeded(
-        b, b->context, hiz_pyramid_warm_up(first->pyramid, first->rebuild, first->query));
-    const double warmed = clock_milliseconds();
+    libhiz_frame state = libhiz_frame_create(b, context, frame, HIZ_PRECISION_DEFAULT);
+    times.wrong = !bench_succeeded(b, context, libhiz_frame_warm_up(&state));
     const int early_compiles = compiles;
-    const outcome result = workload_check(b, w, "first frame", (timed_call){run_frame, first});
-    const double end = clock_milliseconds();
+    run_first_frame(b, libhiz_frame_culler(&state, "libhiz"), &times);
 
-    const bool ready = report_check(&b->report, compiles == early_compiles,
-                                    "%d compiles followed the warm-up", compiles - early_compiles);
-    const figure total = {.value = end - start, .wrong = !warm || !ready || result.time.wrong};
-    REPORT(&b->report, "creation and warm-up", CELL(exactly(warmed - start), "ms"),
-           CELL(exactly(early_compiles), "shaders"));
-    REPORT(&b->report, "first frame, read back", CELL(exactly(end - warmed), "ms"));
-    REPORT(&b->report, "creation to first result", CELL(total, "ms"));
-    hiz_pyramid_destroy(first->pyramid);
-    hiz_context_destroy(b->context);
-    b->context = NULL;
+    times.wrong |= !report_check(&b->report, compiles == early_compiles,
+                                 "%d compiles followed the warm-up", compiles - early_compiles);
+    report_times(b, "libhiz", times);
+    REPORT(&b->report, "libhiz's warm-up", CELL(exactly(early_compiles), "shaders"));
+    libhiz_frame_destroy(&state);
+    hiz_context_destroy(context);
+}
+
+static void start_hand_fused(bench *b, const frame_data *frame)
+{
+    timeline times = begin();
+    hand_fused state = hand_fused_create(b, frame);
+    const culler method = hand_fused_culler(&state);
+    run_first_frame(b, method, &times);
+    report_times(b, method.name, times);
+    hand_fused_destroy(&state);
 }
 
 static void run(bench *b)
 {
-    workload *w = workload_scene(b, &b->city.world);
+    workload *w = workload_create(b, (scene){0}, &b->city.world, GL_DEPTH_COMPONENT32F);
     workload_look(w, 0);
-    const hiz_objects *objects = HIZ_DESC(hiz_objects, .count = w->count,
-                                          .bounds = HIZ_DESC(hiz_array, .buffer = w->copies[0]));
-    const hiz_outputs *outputs =
-        HIZ_DESC(hiz_outputs, .results = HIZ_DESC(hiz_array, .buffer = w->results));
-    frame first = {.rebuild =
-                       HIZ_DESC(hiz_rebuild_desc,
-                                .source = HIZ_DESC(hiz_depth_source, .name = w->target.depth),
-                                .world_to_clip = w->matrix.raw[0]),
-                   .query = HIZ_DESC(hiz_query_desc, .objects = objects, .outputs = outputs)};
-    start_up(b, w, &first);
+    frame_data frame = frame_data_create(b, w);
+    frame_data_copy_depth(&frame);
+    start_libhiz(b, &frame);
+    start_hand_fused(b, &frame);
+    frame_data_destroy(&frame);
     workload_destroy(w);
 }
 
-const section section_startup = {"startup", "context creation to first result, cold shader cache",
+const section section_startup = {"startup", "creation to first two-phase frame, cold shader cache",
                                  .run = run, .cold_start = true};
