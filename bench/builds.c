@@ -3,10 +3,10 @@
 #include <string.h>
 #include <sys/param.h>
 
-extern const char bench_empty_comp[], bench_read_once_comp[], bench_copy_depth_comp[],
-    bench_tutorial_level_comp[], bench_nbuffer_level_comp[];
+extern const char bench_empty_comp[], bench_read_once_comp[], bench_read_samples_once_comp[],
+    bench_copy_depth_comp[], bench_tutorial_level_comp[], bench_nbuffer_level_comp[];
 
-enum { READ_ONCE_TILE = 64, LEVEL_TILE = 16, MAX_LEVELS = 16 };
+enum { LEVEL_TILE = 16, MAX_LEVELS = 16 };
 
 typedef struct {
     const depths *inputs;
@@ -24,8 +24,14 @@ static GLuint depth_for(const build *work, uint32_t turn)
 static hiz_status run_rebuild(const void *data, uint32_t turn)
 {
     const build *work = data;
-    return bench_rebuild(work->pyramid, depth_for(work, turn),
-                         &work->inputs->matrices[turn % work->inputs->count]);
+    const depths *inputs = work->inputs;
+    const hiz_depth_source *source =
+        HIZ_DESC(hiz_depth_source, .name = depth_for(work, turn),
+                 .kind = inputs->target == GL_TEXTURE_2D ? HIZ_SOURCE_TEXTURE_2D
+                                                         : HIZ_SOURCE_TEXTURE_2D_MULTISAMPLE);
+    return hiz_pyramid_rebuild(
+        work->pyramid, HIZ_DESC(hiz_rebuild_desc, .source = source,
+                                .world_to_clip = inputs->matrices[turn % inputs->count].raw[0]));
 }
 
 figure time_rebuild(bench *b, hiz_context *context, hiz_pyramid *pyramid, const depths *inputs)
@@ -51,25 +57,30 @@ figure time_empty_dispatch(bench *b)
     return measure_gpu(b, (timed_call){run_empty, &program}, true);
 }
 
+static uint32_t read_once_tile(const depths *inputs)
+{
+    return inputs->target == GL_TEXTURE_2D ? 64 : 32;
+}
+
 static hiz_status run_read_once(const void *data, uint32_t turn)
 {
     const build *work = data;
     const screen size = work->inputs->size;
+    const uint32_t tile = read_once_tile(work->inputs);
     glUseProgram(work->program);
-    glBindTexture(GL_TEXTURE_2D, depth_for(work, turn));
+    glBindTexture(work->inputs->target, depth_for(work, turn));
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, work->checksum);
-    glDispatchCompute(workgroups_for(size.width, READ_ONCE_TILE),
-                      workgroups_for(size.height, READ_ONCE_TILE), 1);
+    glDispatchCompute(workgroups_for(size.width, tile), workgroups_for(size.height, tile), 1);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
     return HIZ_OK;
 }
 
 /* The sum covers whole tiles, as the shader's does: a gather past the edge repeats the edge
  * texel. */
-static uint32_t sum_of_bits(image depth)
+static uint32_t sum_of_bits(image depth, uint32_t tile)
 {
-    const int width = READ_ONCE_TILE * (int)workgroups_for(depth.width, READ_ONCE_TILE);
-    const int height = READ_ONCE_TILE * (int)workgroups_for(depth.height, READ_ONCE_TILE);
+    const int width = (int)(tile * workgroups_for(depth.width, tile));
+    const int height = (int)(tile * workgroups_for(depth.height, tile));
     uint32_t sum = 0;
     for (int y = 0; y < height; y++) {
         const float *row = depth.depths + (size_t)MIN(y, depth.height - 1) * depth.width;
@@ -82,19 +93,29 @@ static uint32_t sum_of_bits(image depth)
     return sum;
 }
 
+static GLuint read_once_program(bench *b, const depths *inputs)
+{
+    const screen size = inputs->size;
+    const bool gathers = inputs->target == GL_TEXTURE_2D;
+    const GLuint program =
+        bench_program(b, gathers ? bench_read_once_comp : bench_read_samples_once_comp);
+    if (gathers)
+        glProgramUniform2f(program, 0, 1.0F / (float)size.width, 1.0F / (float)size.height);
+    else
+        glProgramUniform2i(program, 0, size.width, size.height);
+    return program;
+}
+
 figure time_read_once(bench *b, const depths *inputs)
 {
-    const build work = {.inputs = inputs,
-                        .program = bench_program(b, bench_read_once_comp),
-                        .checksum = b->scratch};
-    glProgramUniform2f(work.program, 0, 1.0F / (float)inputs->size.width,
-                       1.0F / (float)inputs->size.height);
+    const build work = {
+        .inputs = inputs, .program = read_once_program(b, inputs), .checksum = b->scratch};
     glProgramUniform1f(work.program, 1, -1);
     buffer_fill(work.checksum, 0);
     run_read_once(&work, 0);
     uint32_t sum = 0;
     buffer_read(work.checksum, sizeof sum, &sum);
-    const uint32_t expected = sum_of_bits(inputs->first);
+    const uint32_t expected = sum_of_bits(inputs->first, read_once_tile(inputs));
     const bool correct = report_check(&b->report, sum == expected,
                                       "read-once: its checksum is %08x, not %08x", sum, expected);
     glProgramUniform1f(work.program, 1, 2);

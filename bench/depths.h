@@ -1,4 +1,4 @@
-/* Inputs for rebuilds: D32F textures of the city's views, to be used in turn. */
+/* Inputs for rebuilds: depth textures of the city's views, to be used in turn. */
 #ifndef BENCH_DEPTHS_H
 #define BENCH_DEPTHS_H
 
@@ -7,16 +7,20 @@
 
 enum { MAX_DEPTHS = 48 };
 
+typedef enum { D32F, D24S8, D24S8_4_SAMPLES } depth_format;
+
 typedef struct {
     screen size;
+    depth_format format;
+    GLenum target;
     uint32_t count;
     GLuint textures[MAX_DEPTHS];
     mat4s matrices[MAX_DEPTHS];
-    image first; /* what textures[0] holds */
+    image first; /* what textures[0] holds; of several samples, the farthest */
 } depths;
 
 /* The new textures also become the report's subject. */
-depths depths_render(bench *b, screen size);
+depths depths_render(bench *b, screen size, depth_format format);
 void depths_destroy(depths *inputs);
 
 /* Runs `build` on the second texture and then on the first, so that a check sees any texel that the

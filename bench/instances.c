@@ -43,7 +43,7 @@ instance *instances_of(const workload *w)
     return instances;
 }
 
-const hiz_objects *instances_describe(instances_desc *desc, GLuint buffer, uint32_t count)
+const hiz_objects *instances_describe(objects_desc *desc, GLuint buffer, uint32_t count)
 {
     desc->bounds = *HIZ_DESC(hiz_array, .buffer = buffer, .stride = sizeof(instance));
     desc->transforms = desc->bounds;

@@ -13,12 +13,12 @@ typedef struct {
 /* Returns an instance for each box, to be passed to free(). In the world it fills that box. */
 instance *instances_of(const workload *w);
 
-/* Describes a buffer of instances. `objects` points to the two arrays, so do not copy this. */
+/* `objects` points to the two arrays, so do not copy this. */
 typedef struct {
     hiz_array bounds, transforms;
     hiz_objects objects;
-} instances_desc;
+} objects_desc;
 
-const hiz_objects *instances_describe(instances_desc *desc, GLuint buffer, uint32_t count);
+const hiz_objects *instances_describe(objects_desc *desc, GLuint buffer, uint32_t count);
 
 #endif

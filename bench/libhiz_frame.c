@@ -28,7 +28,7 @@ static hiz_status with_phase(const libhiz_frame *state, int phase, uint32_t turn
                  .commands = HIZ_DESC(hiz_array, .buffer = frame->phases[phase].commands),
                  .count = HIZ_DESC(hiz_array, .buffer = frame->phases[phase].count),
                  .command_bytes = sizeof(draw_command));
-    instances_desc instances;
+    objects_desc instances;
     const hiz_objects *objects =
         instances_describe(&instances, frame->instances[copy], frame->boxes->count);
     return call(state, HIZ_DESC(hiz_query_desc, .precision = state->precision, .objects = objects,

@@ -1,6 +1,7 @@
 #include "bench/queries.h"
 
 #include "bench/builds.h"
+#include "bench/instances.h"
 
 #include <string.h>
 
@@ -8,13 +9,28 @@ extern const char bench_stream_comp[], bench_textbook_comp[];
 
 enum { WORKGROUP_SIZE = 256 };
 
+static const hiz_objects *describe(objects_desc *desc, const query *asked, uint32_t turn)
+{
+    const workload *w = asked->boxes;
+    const shapes *other = asked->shapes;
+    const GLuint buffer =
+        other ? other->copies[turn % other->copy_count] : w->copies[turn % w->copy_count];
+    if (other && other->form == AS_INSTANCES)
+        return instances_describe(desc, buffer, w->count);
+    desc->bounds = *HIZ_DESC(hiz_array, .buffer = buffer);
+    desc->objects = *HIZ_DESC(hiz_objects, .count = w->count, .bounds = &desc->bounds);
+    if (other)
+        desc->objects.shape =
+            other->form == AS_SPHERES ? HIZ_SHAPE_SPHERE : HIZ_SHAPE_CENTER_EXTENT;
+    return &desc->objects;
+}
+
 hiz_status query_run(const void *data, uint32_t turn)
 {
     const query *asked = data;
     const workload *w = asked->boxes;
-    const hiz_objects *objects =
-        HIZ_DESC(hiz_objects, .count = w->count,
-                 .bounds = HIZ_DESC(hiz_array, .buffer = w->copies[turn % w->copy_count]));
+    objects_desc storage;
+    const hiz_objects *objects = describe(&storage, asked, turn);
     const hiz_outputs *flags =
         HIZ_DESC(hiz_outputs, .results = HIZ_DESC(hiz_array, .buffer = w->results));
     return hiz_query_aabbs(asked->pyramid,

@@ -2,13 +2,14 @@
 #ifndef BENCH_QUERIES_H
 #define BENCH_QUERIES_H
 
-#include "bench/workload.h"
+#include "bench/shapes.h"
 
 typedef struct {
     const workload *boxes;
     hiz_pyramid *pyramid;
     uint32_t precision;
-    hiz_hierarchy *hierarchy; /* in place of the boxes */
+    const shapes *shapes;     /* in place of the boxes */
+    hiz_hierarchy *hierarchy; /* likewise */
     const hiz_array *test_count;
     const hiz_outputs *outputs; /* by default, flags in the workload's results */
 } query;

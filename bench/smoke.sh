@@ -29,6 +29,8 @@ keeps_as_few() {
 keeps_as_few 'logarithmic depth' encodings
 keeps_as_few 'linear depth' encodings
 keeps_as_few '100 km out' origin
+keeps_as_few 'Hi-Z EXACT'
+keeps_as_few 'Hi-Z EXACT, block size 1'
 
 refuses() {
     reason=$1

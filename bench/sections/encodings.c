@@ -19,16 +19,16 @@ static void set_encoding(GLuint program, const hiz_conventions *conventions)
 
 static void measure_encoding(bench *b, workload *w, const char *name, uint32_t encoding)
 {
-    kept_sums sums = {.name = name};
+    hiz_conventions conventions = camera_conventions;
+    conventions.encoding = encoding;
+    kept_sums sums = {name, .conventions = &conventions};
     for (uint32_t view = 0; view < w->world->view_count; view++) {
-        hiz_conventions conventions = camera_conventions;
-        conventions.encoding = encoding;
         conventions.encoding_range[0] = w->world->views[view].near;
         conventions.encoding_range[1] = w->world->views[view].far;
         set_encoding(w->painter.programs[PASS_IDS], &conventions);
         set_encoding(w->painter.box_test, &conventions);
         workload_look(w, view);
-        kept_add_view(b, w, &conventions, NULL, &sums);
+        kept_add_view(b, w, NULL, &sums);
     }
     kept_report(b, &sums);
 }

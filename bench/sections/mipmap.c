@@ -2,7 +2,7 @@
 
 static void compare(bench *b, screen size)
 {
-    depths inputs = depths_render(b, size);
+    depths inputs = depths_render(b, size, D32F);
     const figure tutorial = time_tutorial(b, &inputs);
     REPORT(&b->report, "tutorial", CELL(tutorial, "us"));
 

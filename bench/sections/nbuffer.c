@@ -2,7 +2,7 @@
 
 static void compare(bench *b, screen size)
 {
-    depths inputs = depths_render(b, size);
+    depths inputs = depths_render(b, size, D32F);
     const figure by_level = time_nbuffer_by_level(b, &inputs);
     REPORT(&b->report, "dispatch per level", CELL(by_level, "us"));
 

@@ -53,7 +53,7 @@ static void add_view(bench *b, const scene *world, camera view, kept_sums *sums)
         const double eye[] = {view.eye.x + offset[0], view.eye.y + offset[1],
                               view.eye.z + offset[2]};
         place_boxes(w, world, offset);
-        kept_add_view(b, w, &camera_conventions, eye, &sums[i]);
+        kept_add_view(b, w, eye, &sums[i]);
     }
     workload_destroy(w);
     arrfree(drawn.instances);

@@ -3,29 +3,26 @@
 #include "tools/memory.h"
 #include "tools/oracle.h"
 
-enum {
-    PYRAMID_COARSE,
-    PYRAMID_FAST,
-    PYRAMID_TIGHT,
-    NBUFFER_COARSE,
-    NBUFFER_FAST,
-    NBUFFER_TIGHT,
-    TEXTBOOK,
-    RASTERISED,
-    OCCLUSION_QUERIES,
-    METHODS
-};
+/* The baselines follow libhiz's rows in the table below. */
+enum { TEXTBOOK = 8, RASTERISED, OCCLUSION_QUERIES, METHODS };
+enum { HIZ, PER_PIXEL_HIZ, NBUFFER, PYRAMIDS };
+
+static const hiz_pyramid_desc pyramid_descs[PYRAMIDS] = {
+    [PER_PIXEL_HIZ] = {.block_size = 1}, [NBUFFER] = {.kind = HIZ_KIND_NBUFFER}};
 
 static const struct {
     const char *name;
     uint32_t precision;
-} methods[METHODS] = {{"Hi-Z COARSE", HIZ_PRECISION_COARSE},
-                      {"Hi-Z FAST", HIZ_PRECISION_FAST},
-                      {"Hi-Z TIGHT", HIZ_PRECISION_TIGHT},
-                      {"N-buffer COARSE", HIZ_PRECISION_COARSE},
-                      {"N-buffer FAST", HIZ_PRECISION_FAST},
-                      {"N-buffer TIGHT", HIZ_PRECISION_TIGHT},
-                      {.name = "textbook 2x2"},
+    int pyramid;
+} methods[METHODS] = {{"Hi-Z COARSE", HIZ_PRECISION_COARSE, HIZ},
+                      {"Hi-Z FAST", HIZ_PRECISION_FAST, HIZ},
+                      {"Hi-Z TIGHT", HIZ_PRECISION_TIGHT, HIZ},
+                      {"Hi-Z EXACT", HIZ_PRECISION_EXACT, HIZ},
+                      {"Hi-Z EXACT, block size 1", HIZ_PRECISION_EXACT, PER_PIXEL_HIZ},
+                      {"N-buffer COARSE", HIZ_PRECISION_COARSE, NBUFFER},
+                      {"N-buffer FAST", HIZ_PRECISION_FAST, NBUFFER},
+                      {"N-buffer TIGHT", HIZ_PRECISION_TIGHT, NBUFFER},
+                      [TEXTBOOK] = {.name = "textbook 2x2"},
                       {.name = "rasterised boxes"},
                       {.name = "occlusion queries"}};
 
@@ -39,7 +36,7 @@ typedef struct {
 } totals;
 
 typedef struct {
-    hiz_pyramid *hiz, *nbuffer;
+    hiz_pyramid *pyramids[PYRAMIDS];
     rasteriser raster;
     uint32_t *oracle;
 } resources;
@@ -55,7 +52,7 @@ static outcome time_method(bench *b, workload *w, const resources *with, int met
         return time_occlusion_queries(b, &with->raster, with->oracle);
     default:
         return time_query(b, w, methods[method].name,
-                          (query){.pyramid = method < NBUFFER_COARSE ? with->hiz : with->nbuffer,
+                          (query){.pyramid = with->pyramids[methods[method].pyramid],
                                   .precision = methods[method].precision});
     }
 }
@@ -63,8 +60,8 @@ static outcome time_method(bench *b, workload *w, const resources *with, int met
 static void add_view(bench *b, workload *w, const resources *with, uint32_t view, totals *sums)
 {
     workload_look(w, view);
-    workload_rebuild(b, w, with->hiz);
-    workload_rebuild(b, w, with->nbuffer);
+    for (int i = 0; i < PYRAMIDS; i++)
+        workload_rebuild(b, w, with->pyramids[i]);
     sums->in_frustum += w->in_frustum;
     sums->pixel_owners += w->known_visible;
     sums->oracle += oracle_rasterised_boxes(&w->painter, &w->target, w->view, with->oracle);
@@ -98,10 +95,9 @@ static void report_totals(bench *b, const totals *sums, uint32_t view_count)
 static void measure(bench *b, workload *w)
 {
     const uint32_t view_count = w->world->view_count;
-    resources with = {
-        bench_pyramid(b, b->context, w->size, (hiz_pyramid_desc){0}),
-        bench_pyramid(b, b->context, w->size, (hiz_pyramid_desc){.kind = HIZ_KIND_NBUFFER}),
-        raster_create(w), allocate(w->count, sizeof(uint32_t))};
+    resources with = {.raster = raster_create(w), .oracle = allocate(w->count, sizeof(uint32_t))};
+    for (int i = 0; i < PYRAMIDS; i++)
+        with.pyramids[i] = bench_pyramid(b, b->context, w->size, pyramid_descs[i]);
     figure *times = allocate(METHODS * view_count, sizeof *times);
     totals sums = {0};
     for (int method = 0; method < METHODS; method++)
@@ -114,8 +110,8 @@ static void measure(bench *b, workload *w)
     free(times);
     free(with.oracle);
     raster_destroy(&with.raster);
-    hiz_pyramid_destroy(with.hiz);
-    hiz_pyramid_destroy(with.nbuffer);
+    for (int i = 0; i < PYRAMIDS; i++)
+        hiz_pyramid_destroy(with.pyramids[i]);
 }
 
 static void run(bench *b)

@@ -1,12 +1,10 @@
 #version 430
 // Gathers every depth texel, 64x64 to a workgroup, and writes nothing.
+#include "checksum.glsl"
+
 layout(local_size_x = 16, local_size_y = 16) in;
 layout(binding = 0) uniform sampler2D depth;
 layout(location = 0) uniform vec2 texel_size;
-// The threshold is above every depth while timing, so that nothing is written. It is below every
-// depth while checking, so that the checksum covers every texel.
-layout(location = 1) uniform float threshold;
-layout(std430, binding = 0) buffer Checksum { uint checksum; };
 
 vec4 quad(uvec2 first_pixel)
 {
@@ -20,9 +18,6 @@ void main()
     vec4 b = quad(pixel + uvec2(32u, 0u));
     vec4 c = quad(pixel + uvec2(0u, 32u));
     vec4 d = quad(pixel + uvec2(32u, 32u));
-    vec4 far = max(max(a, b), max(c, d));
-    if (max(max(far.x, far.y), max(far.z, far.w)) > threshold) {
-        uvec4 sum = floatBitsToUint(a) + floatBitsToUint(b) + floatBitsToUint(c) + floatBitsToUint(d);
-        atomicAdd(checksum, sum.x + sum.y + sum.z + sum.w);
-    }
+    uvec4 bits = floatBitsToUint(a) + floatBitsToUint(b) + floatBitsToUint(c) + floatBitsToUint(d);
+    add_if_past_threshold(max(max(a, b), max(c, d)), bits);
 }
