@@ -10,7 +10,7 @@ layout(std430, binding = 0) coherent restrict buffer Tiles { uint finished; floa
 layout(location = 0) uniform vec2 texel_size;
 layout(location = 1) uniform ivec2 size;
 
-shared float of_threads[16][16], of_blocks[4][4];
+shared float of_quads[32][33], of_threads[16][16], of_blocks[4][4];
 shared bool is_last;
 
 const ivec2 CORNERS[4] = ivec2[](ivec2(0, 0), ivec2(1, 0), ivec2(0, 1), ivec2(1, 1));
@@ -26,11 +26,13 @@ void store(int level, ivec2 texel, float value)
         imageStore(atlas, level_origin(level) + texel, vec4(value));
 }
 
-// Stores 2x2 texels of a level, and their parent.
+// Stores 2x2 texels of a level, and their parent. reduce_depth() has stored level 1 already.
 float store_quad(int level, ivec2 parent, vec4 quad)
 {
-    for (int i = 0; i < 4; i++)
-        store(level, 2 * parent + CORNERS[i], quad[i]);
+    if (level != 1) {
+        for (int i = 0; i < 4; i++)
+            store(level, 2 * parent + CORNERS[i], quad[i]);
+    }
     store(level + 1, parent, farthest(quad));
     return farthest(quad);
 }
@@ -61,6 +63,29 @@ float reduce_tile(int level, ivec2 tile, vec4 quad)
     return store_quad(level + 4, tile, quad);
 }
 
+// Stores level 1, and returns the thread's quad of it. Neighbouring threads take neighbouring
+// texels, since that is faster than 4x4 pixels for each thread even with the barrier.
+vec4 reduce_depth()
+{
+    ivec2 thread = ivec2(gl_LocalInvocationID.xy), first = 32 * ivec2(gl_WorkGroupID.xy);
+    vec4 values;
+    for (int i = 0; i < 4; i++) {
+        ivec2 texel = first + thread + 16 * CORNERS[i];
+        values[i] = farthest(textureGather(depth, vec2(2 * texel + 1) * texel_size));
+    }
+    for (int i = 0; i < 4; i++) {
+        ivec2 at = thread + 16 * CORNERS[i];
+        store(1, first + at, values[i]);
+        of_quads[at.y][at.x] = values[i];
+    }
+    barrier();
+    for (int i = 0; i < 4; i++) {
+        ivec2 at = 2 * thread + CORNERS[i];
+        values[i] = of_quads[at.y][at.x];
+    }
+    return values;
+}
+
 float load_tile(ivec2 tile)
 {
     ivec2 count = ivec2(gl_NumWorkGroups.xy);
@@ -70,12 +95,7 @@ float load_tile(ivec2 tile)
 
 void main()
 {
-    ivec2 first = 4 * ivec2(gl_GlobalInvocationID.xy);
-    vec4 quad;
-    for (int i = 0; i < 4; i++)
-        quad[i] = farthest(textureGather(depth, vec2(first + 2 * CORNERS[i] + 1) * texel_size));
-    float of_tile = reduce_tile(1, ivec2(gl_WorkGroupID.xy), quad);
-
+    float of_tile = reduce_tile(1, ivec2(gl_WorkGroupID.xy), reduce_depth());
     if (gl_LocalInvocationIndex == 0u) {
         tiles[gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x] = of_tile;
         memoryBarrierBuffer();
@@ -86,8 +106,8 @@ void main()
         return;
 
     finished = 0u;
-    first = 4 * ivec2(gl_LocalInvocationID.xy);
-    quad = vec4(0.0);
+    ivec2 first = 4 * ivec2(gl_LocalInvocationID.xy);
+    vec4 quad = vec4(0.0);
     if (all(lessThan(first, ivec2(gl_NumWorkGroups.xy)))) {
         for (int i = 0; i < 4; i++) {
             ivec2 at = first + 2 * CORNERS[i];
