@@ -35,4 +35,4 @@ static void run(bench *b)
     compare(b, workload_city(b, b->scale.boxes, CITY_OVERVIEW));
 }
 
-const section section_query = {"query", "every precision on a million boxes", .run = run};
+const section section_query = {"query", "COARSE, FAST and TIGHT on a million boxes", .run = run};
