@@ -339,7 +339,7 @@ enum {
     HIZ_SHAPE_DEFAULT = 0,       /* HIZ_SHAPE_MIN_MAX */
     HIZ_SHAPE_MIN_MAX = 1,       /* min xyz; max xyz */
     HIZ_SHAPE_CENTER_EXTENT = 2, /* centre xyz; half of the size, xyz */
-    HIZ_SHAPE_SPHERE = 3,        /* centre xyz; radius */
+    HIZ_SHAPE_SPHERE = 3,        /* centre xyz; radius. A transform may make it an ellipsoid. */
     HIZ_SHAPE_SPRITE = 4         /* position xyz; the side of a square about it, in pixels */
 };
 /* Object-to-world transforms, as floats. One that is not affine, to within rounding, makes its

@@ -49,7 +49,7 @@ hiz_box project_receiver(ivec2 pixel, float nearness, float tolerance)
     mat4 to_light = parameters.to_light;
     return hiz_box(to_light * point, mat3x4(to_light), extent, error,
                    hiz_pyramid.caster_padding, 0,
-                   !is_clamped && magnitude < floatBitsToUint(HIZ_HUGE * HIZ_ROUNDING));
+                   !is_clamped && magnitude < floatBitsToUint(HIZ_HUGE * HIZ_ROUNDING), false);
 }
 
 // The mirrored box's greatest nearness is the negative of the box's least.

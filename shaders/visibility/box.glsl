@@ -2,11 +2,22 @@
 //
 // In that space, xy / w is in pixels from the viewport's centre, and z / w is nearness (see
 // uniforms.h). A box is a centre and three axes, so the greatest value of any linear function over
-// it is one sum, with no loop over corners. docs/promise.md derives the error bounds.
+// it is one sum, with no loop over corners. A sphere is held as the box around it, and stands for
+// the ellipsoid that touches that box's faces. docs/promise.md derives the error bounds.
 #include "shaders/pyramid/storage.glsl"
 
 // A transform counts as affine if its last row is this close to (0, 0, 0, 1).
 #define HIZ_AFFINE_TOLERANCE (1.0 / 16384.0)
+
+// A sphere's numbers are squared. They must stay below the first of these, and the second is added
+// to each sum of squares in place of what may have underflowed.
+#define HIZ_HUGE_ROOT 1e18
+#define HIZ_TINY_SQUARE 1e-36
+
+// A kernel may define this as a constant.
+#ifndef HIZ_IS_SPHERE
+#define HIZ_IS_SPHERE(object) (object).is_sphere
+#endif
 
 struct hiz_view {
     hiz_view_uniforms projection;
@@ -24,11 +35,26 @@ struct hiz_box {
     float padding; // in pixels
     int layer;
     bool is_valid; // if not, the box counts as visible
+    bool is_sphere;
 };
+
+// The most that a linear function with these slopes along the axes rises from the centre.
+float hiz_rise(hiz_box box, vec3 slopes)
+{
+    if (!HIZ_IS_SPHERE(box))
+        return dot(abs(slopes), box.extent);
+    slopes *= box.extent;
+    return sqrt(dot(slopes, slopes) + HIZ_TINY_SQUARE);
+}
 
 // No coordinate of any point in the box is further than this from the centre's.
 vec4 hiz_radius(hiz_box box)
 {
+    if (HIZ_IS_SPHERE(box)) {
+        mat3x4 axes = box.axes * box.extent.x;
+        return box.error +
+               sqrt(axes[0] * axes[0] + axes[1] * axes[1] + axes[2] * axes[2] + HIZ_TINY_SQUARE);
+    }
     return box.error + abs(box.axes[0]) * box.extent.x + abs(box.axes[1]) * box.extent.y +
            abs(box.axes[2]) * box.extent.z;
 }
@@ -36,8 +62,7 @@ vec4 hiz_radius(hiz_box box)
 // The support function: no point of the box has a greater dot product with the plane.
 float hiz_support(hiz_box box, vec4 plane)
 {
-    return dot(plane, box.center) + dot(abs(plane * box.axes), box.extent) +
-           dot(abs(plane), box.error);
+    return dot(plane, box.center) + hiz_rise(box, plane * box.axes) + dot(abs(plane), box.error);
 }
 
 // The most that the matrix can make of a displacement with these magnitudes.
@@ -48,19 +73,23 @@ vec4 hiz_times_magnitudes(mat4 m, vec3 magnitudes)
 
 // A sum's rounding error is in proportion to the magnitudes of its terms. `magnitudes` bounds those
 // of the coordinates that go into the matrix.
-hiz_box hiz_project(hiz_view view, vec3 center, mat3x4 axes, vec3 extent, vec3 magnitudes,
-                    float padding)
+hiz_box hiz_project(hiz_view view, vec3 center, mat3x4 axes, vec3 extent, bool is_sphere,
+                    vec3 magnitudes, float padding)
 {
     mat4 m = view.projection.to_window;
     vec4 terms = view.projection.base_error + abs(m[0]) * magnitudes.x + abs(m[1]) * magnitudes.y +
                  abs(m[2]) * magnitudes.z;
     terms.z = view.projection.base_error.z + dot(view.projection.nearness_error.xyz, magnitudes);
     hiz_box box = hiz_box(m * vec4(center, 1.0), axes, extent, terms * HIZ_ROUNDING, padding,
-                          view.layer, view.is_built);
+                          view.layer, view.is_built, is_sphere);
     // The sum is compared as bits, because a compiler may assume that floats are never NaN.
     uint sum = floatBitsToUint(terms.x + terms.y + terms.z + terms.w + abs(padding));
-    box.is_valid = box.is_valid && sum < floatBitsToUint(HIZ_HUGE) &&
-                   min(min(extent.x, extent.y), extent.z) >= 0.0 && padding >= 0.0;
+    uint limit = floatBitsToUint(HIZ_IS_SPHERE(box) ? HIZ_HUGE_ROOT : HIZ_HUGE);
+    box.is_valid = box.is_valid && sum < limit && min(min(extent.x, extent.y), extent.z) >= 0.0 &&
+                   padding >= 0.0;
+    // A slightly larger radius covers the rounding of squares and their roots.
+    if (HIZ_IS_SPHERE(box))
+        box.extent = vec3(extent.x * (1.0 + 4.0 * HIZ_ROUNDING));
     return box;
 }
 
@@ -104,24 +133,6 @@ vec3 hiz_grow(vec3 extent, vec3 growth)
     return mix(extent + growth, extent, lessThan(extent, vec3(0.0)));
 }
 
-// Any cube around a sphere contains it, so this turns the cube to face the eye, where its outline
-// is smallest. The line of sight is the direction along which x / w and y / w do not change.
-hiz_box hiz_face_eye(hiz_box cube)
-{
-    mat4x3 rows = transpose(cube.axes);
-    vec3 ray = cube.center.w * cross(rows[0], rows[1]) + cube.center.y * cross(rows[3], rows[0]) +
-               cube.center.x * cross(rows[1], rows[3]);
-    float scale = abs(ray.x) + abs(ray.y) + abs(ray.z);
-    if (scale > HIZ_TINY && scale < HIZ_HUGE) {
-        ray = normalize(ray / scale);
-        vec3 side = normalize(cross(ray, abs(ray.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0)));
-        cube.axes = cube.axes * mat3(side, cross(ray, side), ray);
-        cube.extent *= 1.0 + 16.0 * HIZ_ROUNDING;
-        cube.error *= 2.0;
-    }
-    return cube;
-}
-
 // `center` is relative to the origin. A sphere grows equally on all axes, so that it stays one.
 hiz_box hiz_project_aligned(hiz_view view, vec3 center, vec3 extent, bool is_sphere, float padding)
 {
@@ -129,11 +140,8 @@ hiz_box hiz_project_aligned(hiz_view view, vec3 center, vec3 extent, bool is_sph
         vec3 error = hiz_position_error(view, abs(view.origin.position + center) + extent);
         extent = hiz_grow(extent, view.margin + (is_sphere ? vec3(length(error)) : error));
     }
-    hiz_box box = hiz_apply_encoding(hiz_project(view, center, mat3x4(view.projection.to_window),
-                                                 extent, abs(center) + extent, padding));
-    if (is_sphere)
-        box = hiz_face_eye(box);
-    return box;
+    return hiz_apply_encoding(hiz_project(view, center, mat3x4(view.projection.to_window), extent,
+                                          is_sphere, abs(center) + extent, padding));
 }
 
 hiz_box hiz_project_corners(hiz_view view, vec3 low, vec3 high, float padding)
@@ -177,7 +185,7 @@ hiz_box hiz_project_oriented(hiz_view view, vec3 center, vec3 extent, bool is_sp
     vec3 local = abs(center) + extent;
     // Two matrices round twice as often as one.
     hiz_box box = hiz_project(view, basis * center + shift, mat3x4(to_window) * basis, extent,
-                              2.0 * (magnitudes * local + abs(shift)), padding);
+                              is_sphere, 2.0 * (magnitudes * local + abs(shift)), padding);
 
     // An inverted matrix often has a last row that is off by rounding. Whether the host uses the w
     // that results or drops it, a point moves by no more than the error that is added here.
@@ -191,10 +199,7 @@ hiz_box hiz_project_oriented(hiz_view view, vec3 center, vec3 extent, bool is_sp
     uint most_off = hiz_greatest(floatBitsToUint(off_row));
     box.is_valid = box.is_valid && most_off <= floatBitsToUint(HIZ_AFFINE_TOLERANCE) &&
                    floatBitsToUint(dot(error, vec4(1.0))) < floatBitsToUint(HIZ_HUGE);
-    box = hiz_apply_encoding(box);
-    if (is_sphere)
-        box = hiz_face_eye(box);
-    return box;
+    return hiz_apply_encoding(box);
 }
 
 // A sprite is a point with this padding. GL draws no point smaller than a pixel.

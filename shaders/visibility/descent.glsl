@@ -14,11 +14,13 @@ struct hiz_bounds {
     ivec4 pixels;
     float nearness;
     float padding;
+    bool is_sphere;
 };
 
 hiz_bounds hiz_make_bounds(hiz_box box, hiz_footprint footprint, uint precision_level)
 {
-    return hiz_bounds(hiz_pixels(footprint, box.padding), footprint.nearness, box.padding);
+    return hiz_bounds(hiz_pixels(footprint, box.padding), footprint.nearness, box.padding,
+                      box.is_sphere);
 }
 
 int hiz_finest_level(hiz_bounds bounds)
@@ -41,6 +43,8 @@ bool hiz_corner_or_center_shows(hiz_box box)
 {
     vec3 slope = vec4(0.0, 0.0, box.center.w, -box.center.z) * box.axes;
     vec3 to_front = mix(box.extent, -box.extent, lessThan(slope, vec3(0.0)));
+    if (HIZ_IS_SPHERE(box))
+        to_front = box.extent * slope * inversesqrt(dot(slope, slope) + HIZ_TINY_SQUARE);
     return any(bvec2(hiz_point_shows(box.layer, box.center + box.axes * to_front),
                      hiz_point_shows(box.layer, box.center)));
 }
@@ -113,6 +117,27 @@ void hiz_cut(inout hiz_children children, hiz_planes planes)
     hiz_cut(children, planes.right, vec4(0.0));
 }
 
+// A cone is convex, so each child is cut by the tangent plane that faces the child's centre.
+void hiz_cut(inout hiz_children children, hiz_cone cone)
+{
+    vec4 x = children.x, y = children.y;
+    vec4 across = cone.across.x * x + (cone.across.y * y + cone.across.z);
+    vec4 up = cone.up.x * x + (cone.up.y * y + cone.up.z);
+    vec4 front = cone.front.x * x + (cone.front.y * y + cone.front.w);
+    front = clamp(front + cone.front.z * children.nearness, 0.0, HIZ_HUGE_ROOT);
+    vec4 square = across * across + up * up + front * front;
+    vec4 inverse_length = inversesqrt(square + HIZ_TINY_SQUARE);
+    vec4 height = square * inverse_length - (cone.limit.x * x + (cone.limit.y * y + cone.limit.z));
+
+    mat3x4 normals = mat3x4(across * inverse_length, up * inverse_length, front * inverse_length);
+    vec3 per_x = vec3(cone.across.x, cone.up.x, cone.front.x);
+    vec3 per_y = vec3(cone.across.y, cone.up.y, cone.front.y);
+    vec4 slope = abs(normals * per_x - cone.limit.x) + abs(normals * per_y - cone.limit.y);
+    float steepest = length(abs(per_x) + abs(per_y)) + abs(cone.limit.x) + abs(cone.limit.y);
+    children.all_outside = max(children.all_outside, height - children.radius * slope);
+    children.any_outside = max(children.any_outside, height + children.radius * steepest);
+}
+
 #define HIZ_BOX_SHOWS 16u
 
 // After all cuts: a bit for each open child, or HIZ_BOX_SHOWS if the descent is over.
@@ -132,9 +157,13 @@ uint hiz_visit(hiz_bounds bounds, hiz_planes x, hiz_planes y, hiz_planes z, int 
                ivec2 cell)
 {
     hiz_children children = hiz_children_of(bounds, layer, level, cell);
-    hiz_cut(children, x);
-    hiz_cut(children, y);
-    hiz_cut(children, z);
+    if (HIZ_IS_SPHERE(bounds)) {
+        hiz_cut(children, hiz_cone_in(x, y));
+    } else {
+        hiz_cut(children, x);
+        hiz_cut(children, y);
+        hiz_cut(children, z);
+    }
     return hiz_open_children(children, level);
 }
 

@@ -1,6 +1,6 @@
 // Bounds a box on screen by a rectangle and its greatest nearness.
 //
-// Every bound here has one form. If no point of the box has x - a * w greater than e, and none has
+// A box's bounds have one form. If no point of the box has x - a * w greater than e, and none has
 // a w below least_w, then none has x / w greater than a + e / least_w. That holds for any guess a,
 // and a good guess makes e small.
 #include "shaders/visibility/frustum.glsl"
@@ -89,7 +89,7 @@ float hiz_nearness_past(hiz_box box, float guess, float side)
            (box.error.z + abs(guess) * box.error.w);
 }
 
-hiz_footprint hiz_footprint_of(hiz_box box)
+hiz_footprint hiz_box_footprint(hiz_box box)
 {
     // This is hiz_radius() for z and w alone, since x and y would only take up registers.
     vec2 radius = box.error.zw + abs(box.axes[0].zw) * box.extent.x +
@@ -114,6 +114,63 @@ hiz_footprint hiz_footprint_of(hiz_box box)
         footprint = hiz_clipped_footprint(box);
     }
     return footprint;
+}
+
+// The planes that touch a sphere and hold x / w, y / w or z / w constant are the roots of a
+// quadratic. This gives the middle of each pair and half of its distance, without the errors.
+void hiz_find_tangents(hiz_box sphere, vec3 w_slopes, float w_square, out vec3 middle,
+                       out vec3 radius)
+{
+    float inverse_w = 1.0 / sphere.center.w, size = sphere.extent.x * inverse_w;
+    vec3 center = sphere.center.xyz * inverse_w;
+    mat3 slopes = mat3(sphere.axes) - outerProduct(center, w_slopes);
+    vec3 squares =
+        HIZ_TINY_SQUARE + slopes[0] * slopes[0] + slopes[1] * slopes[1] + slopes[2] * slopes[2];
+    vec3 linear = size * (slopes * w_slopes);
+    float leading = 1.0 - size * (size * w_square), scale = size / leading;
+    middle = center - linear * scale;
+    radius = sqrt(linear * linear + squares * leading) * scale;
+}
+
+// A cheap test that spares most of the small spheres in the eye's plane from being clipped.
+bool hiz_is_beside_view(hiz_box box)
+{
+    vec4 radius = hiz_radius(box);
+    vec2 reach = (hiz_pyramid.edge + box.padding) * (box.center.w + radius.w);
+    return any(greaterThan(abs(box.center.xy) - radius.xy, reach));
+}
+
+hiz_footprint hiz_sphere_footprint(hiz_box sphere)
+{
+    vec3 w_slopes = vec3(sphere.axes[0].w, sphere.axes[1].w, sphere.axes[2].w), middle, radius;
+    float w_square = HIZ_TINY_SQUARE + dot(w_slopes, w_slopes);
+    float w_radius = sphere.extent.x * sqrt(w_square) + sphere.error.w;
+    float least_w = sphere.center.w - w_radius;
+    hiz_find_tangents(sphere, w_slopes, w_square, middle, radius);
+    radius += (sphere.error.xyz + (abs(middle) + radius) * sphere.error.w) * (1.0 / least_w);
+    vec3 low = middle - radius, high = middle + radius;
+
+    hiz_footprint footprint =
+        hiz_footprint(low.xy, high.xy, clamp(high.z, 0.0, 1.0), high.z, least_w);
+    bool is_cut_off;
+    if (least_w > 2.0 * sphere.error.w + HIZ_TINY &&
+        floatBitsToUint(radius.x + radius.y + radius.z) < floatBitsToUint(HIZ_HUGE)) {
+        is_cut_off = !hiz_pyramid.depth.is_clamped &&
+                     (high.z < 0.0 || low.z > hiz_pyramid.depth.near_nearness);
+    } else {
+        is_cut_off = sphere.center.w < -w_radius || hiz_is_beside_view(sphere);
+        if (!is_cut_off)
+            footprint = hiz_clipped_footprint(sphere);
+    }
+    footprint.low.x = is_cut_off ? HIZ_HUGE : footprint.low.x;
+    return footprint;
+}
+
+hiz_footprint hiz_footprint_of(hiz_box box)
+{
+    if (HIZ_IS_SPHERE(box))
+        return hiz_sphere_footprint(box);
+    return hiz_box_footprint(box);
 }
 
 bool hiz_is_off_screen(hiz_footprint footprint, float padding)

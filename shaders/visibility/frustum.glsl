@@ -41,6 +41,15 @@ bool hiz_is_wholly_inside(hiz_box box)
     return inside;
 }
 
+// The best multiple for a sphere, in the sense below: it turns the sum's gradient toward the point
+// of least w on the circle where the plane cuts the sphere.
+float hiz_multiple_for_sphere(float radius, float height, vec3 slopes, vec3 w_slopes)
+{
+    float squared = dot(slopes, slopes);
+    float circle = inversesqrt(max(radius * radius * squared - height * height, HIZ_TINY_SQUARE));
+    return (length(cross(slopes, w_slopes)) * height * circle - dot(slopes, w_slopes)) / squared;
+}
+
 // A lower bound on w over the part of the box that is inside a plane. There the plane's value is
 // not positive, so w plus any positive multiple of it is at most w, and that sum's minimum over
 // the whole box is a valid bound. The best multiple cancels w's slope along one of the box's axes.
@@ -48,11 +57,13 @@ float hiz_least_w_inside(hiz_box box, vec4 plane, inout bool is_outside)
 {
     vec3 slopes = plane * box.axes, w_slopes = vec3(box.axes[0].w, box.axes[1].w, box.axes[2].w);
     float height = dot(plane, box.center) - dot(abs(plane), box.error), best = 0.0;
-    is_outside = is_outside || height > dot(abs(slopes), box.extent);
-    for (int axis = 0; axis < 3; axis++) {
-        float multiple = -w_slopes[axis] / slopes[axis];
+    is_outside = is_outside || height > hiz_rise(box, slopes);
+    for (int axis = 0; axis < (HIZ_IS_SPHERE(box) ? 1 : 3); axis++) {
+        float multiple = HIZ_IS_SPHERE(box)
+                             ? hiz_multiple_for_sphere(box.extent.x, height, slopes, w_slopes)
+                             : -w_slopes[axis] / slopes[axis];
         float bound = box.center.w - 2.0 * box.error.w + multiple * height -
-                      dot(abs(w_slopes + multiple * slopes), box.extent);
+                      hiz_rise(box, w_slopes + multiple * slopes);
         best = multiple > 0.0 && multiple < 1e6 && bound > best ? bound : best;
     }
     return best;

@@ -64,9 +64,9 @@ uint hiz_test_oriented_box(vec3 low, vec3 high, mat4 object_to_world, uint preci
 uint hiz_test_sphere(vec3 center, float radius, uint precision_level, uint view, float padding)
 {
     hiz_view seen_from = hiz_get_view(view);
-    hiz_box cube = hiz_project_aligned(seen_from, hiz_subtract_origin(seen_from, center),
-                                       vec3(radius), true, padding);
-    return hiz_full_test(cube, precision_level);
+    hiz_box sphere = hiz_project_aligned(seen_from, hiz_subtract_origin(seen_from, center),
+                                         vec3(radius), true, padding);
+    return hiz_full_test(sphere, precision_level);
 }
 
 // A sprite is a square of `size` pixels about a point, so its rectangle needs no descent.

@@ -1,6 +1,6 @@
 // Bounds a box in window space by nine planes: its three front faces, and the six edges of its
 // silhouette. No point (x, y, nearness, 1) of the box has a positive dot product with any of them.
-#include "shaders/visibility/box.glsl"
+#include "shaders/visibility/cone.glsl"
 
 // The planes that belong to one axis: the front face across it, and the two edges along it.
 struct hiz_planes {
@@ -37,7 +37,7 @@ vec3 hiz_edge_through(hiz_box box, float least_w, vec4 point, vec4 direction)
     return hiz_make_conservative(box, least_w, vec4(line.xy, 0.0, line.z)).xyw;
 }
 
-hiz_planes hiz_make_planes(hiz_box box, float least_w, int axis)
+hiz_planes hiz_box_planes(hiz_box box, float least_w, int axis)
 {
     // The axes are rotated to put the wanted one first.
     mat3x4 axes = box.axes;
@@ -64,4 +64,18 @@ hiz_planes hiz_make_planes(hiz_box box, float least_w, int axis)
         hiz_make_conservative(box, least_w, side.x * face),
         hiz_edge_through(box, least_w, box.center + u + (shows_face.y ? -v : v), along),
         hiz_edge_through(box, least_w, box.center + v + (shows_face.z ? -u : u), -along));
+}
+
+// A sphere has a cone instead, which takes the place of the first two axes' planes.
+hiz_planes hiz_make_planes(hiz_box box, float least_w, int axis)
+{
+    if (!HIZ_IS_SPHERE(box))
+        return hiz_box_planes(box, least_w, axis);
+    hiz_cone cone = hiz_make_cone(box);
+    return hiz_planes(cone.front, axis == 0 ? cone.across : cone.limit, cone.up);
+}
+
+hiz_cone hiz_cone_in(hiz_planes x, hiz_planes y)
+{
+    return hiz_cone(x.face, x.left, x.right, y.left);
 }

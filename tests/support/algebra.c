@@ -90,3 +90,20 @@ dvec4 project(const dmat4 *m, dvec4 v)
     const dvec4 p = apply(m, v);
     return (dvec4){{p.at[0] / p.at[3], p.at[1] / p.at[3], p.at[2] / p.at[3], 1}};
 }
+
+double dot(dvec4 a, dvec4 b)
+{
+    return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
+}
+
+dvec4 cross(dvec4 a, dvec4 b)
+{
+    return (dvec4){{a.at[1] * b.at[2] - a.at[2] * b.at[1], a.at[2] * b.at[0] - a.at[0] * b.at[2],
+                    a.at[0] * b.at[1] - a.at[1] * b.at[0]}};
+}
+
+dvec4 unit(dvec4 v)
+{
+    const double length = sqrt(dot(v, v));
+    return (dvec4){{v.at[0] / length, v.at[1] / length, v.at[2] / length}};
+}

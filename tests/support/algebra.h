@@ -22,5 +22,9 @@ dmat4 inverse(dmat4 m);
 dvec4 apply(const dmat4 *m, dvec4 v);
 /* Applies the matrix and divides by w. */
 dvec4 project(const dmat4 *m, dvec4 v);
+/* These three ignore w, and a vector that they return has a w of 0. */
+double dot(dvec4 a, dvec4 b);
+dvec4 cross(dvec4 a, dvec4 b);
+dvec4 unit(dvec4 v);
 
 #endif

@@ -8,8 +8,8 @@
 #include <inttypes.h>
 
 enum { KINDS = 2, PRECISIONS = 3, MAX_OCCLUDERS = 24, MAX_REPORTS = 4 };
-/* Exact geometry costs a test for each box and sample, so each world gets about this many tests. */
-enum { EXACT_BUDGET = 400000 };
+/* Exact geometry costs a test for each box and sample, so each box adds this many to a budget. */
+enum { EXACT_BUDGET = 400 };
 /* Controls are undisputed visible boxes, which validate the rasteriser's second check. llvmpipe
  * takes a second to compile that check's shader for each world, so a world supplies several. */
 enum { CONTROLS_PER_WORLD = 12, LEAST_CONTROLS = 60 };
@@ -27,11 +27,12 @@ typedef struct {
     depth_buffer depth;
     uint32_t count;
     float margin;
-    placed_box *boxes; /* the true boxes, in world coordinates */
+    placed_box *boxes; /* the true boxes or spheres, in world coordinates */
     placed_box *given; /* as given to libhiz */
     placed_box *drawn; /* as given to the host's shaders */
     family *families;
-    uint32_t *seen; /* what found each box visible */
+    uint32_t *seen;  /* what found each box visible */
+    uint32_t judged; /* so many of the first boxes are known to be hidden if they were not seen */
 } world;
 
 typedef struct {
@@ -140,8 +141,9 @@ static void add_box(world *w, uint32_t index, family of)
 {
     const placed_box placed = random_box(&w->random, &w->view, &w->depth, of);
     w->families[index] = of;
-    w->boxes[index] = placed;
-    w->given[index] = w->margin ? displaced(&w->random, &w->view, placed, w->margin) : placed;
+    const placed_box solid = w->view.traits & SPHERES ? sphere_around(placed) : placed;
+    w->boxes[index] = solid;
+    w->given[index] = w->margin ? displaced(&w->random, &w->view, solid, w->margin) : solid;
     w->drawn[index] = as_drawn(&w->random, &w->view, placed);
 }
 
@@ -168,7 +170,9 @@ static world make_world(uint64_t seed, uint32_t traits, uint32_t count)
 {
     static const family mix[] = {PLAIN, PLAIN,   PLAIN,    FLAT,    FLAT,    THIN,
                                  VAST,  DISTANT, CROSSING, GRAZING, GRAZING, GRAZING};
-    world w = {.seed = seed, .random = {seed ^ (uint64_t)traits << 56}, .count = count};
+    world w = {.seed = seed,
+               .random = {seed ^ (uint64_t)traits << 56 ^ (uint64_t)(traits >> 8) << 48},
+               .count = count};
     const bool oriented = random_chance(&w.random, traits & ANY_ENGINE ? 0.6 : 0.2) && traits;
     w.view = random_camera(&w.random, traits | (oriented ? ORIENTED : 0));
     w.margin = traits & DISPLACED ? random_margin(&w.random, &w.view) : 0;
@@ -185,12 +189,16 @@ static world make_world(uint64_t seed, uint32_t traits, uint32_t count)
 
 static void look_inside_unseen_boxes(world *w)
 {
-    uint32_t exact_tests = EXACT_BUDGET / (w->depth.samples.width * w->depth.samples.height);
-    for (uint32_t i = 0; i < w->count && exact_tests; i++)
+    uint64_t exact_tests =
+        (uint64_t)EXACT_BUDGET * w->count / (w->depth.samples.width * w->depth.samples.height);
+    uint32_t i = 0;
+    for (; i < w->count && exact_tests; i++)
         if (!w->seen[i]) {
             w->seen[i] = ask_exact_geometry(w, i);
             exact_tests--;
         }
+    /* The rasteriser draws only the box inside a sphere. */
+    w->judged = !(w->view.traits & SPHERES) ? w->count : w->view.singular ? 0 : i;
 }
 
 /* Linear float depth whose range runs from 0 to a power of two is the plain distance, scaled
@@ -292,7 +300,7 @@ static void check_query(const world *w, hiz_pyramid *pyramid, const hiz_objects 
             w->seen[i] = ask_rasteriser_again(w, i);
             sum->strays += w->seen[i] == NOBODY;
         }
-        if (!w->seen[i] && w->families[i] == PLAIN)
+        if (!w->seen[i] && w->families[i] == PLAIN && i < w->judged)
             sum->unseen[info.kind - 1][precision - 1][reasons[i]]++;
         if (w->seen[i] && reasons[i] != HIZ_REASON_VISIBLE && sum->wrong++ < MAX_REPORTS)
             report(w, i, &info, precision, reasons[i]);
@@ -327,7 +335,8 @@ static void try_world(world *w, counters *sum)
                   .buffer = make_buffer(w->given, w->count * sizeof *w->given));
     hiz_array transforms = bounds;
     transforms.offset = offsetof(placed_box, transform);
-    hiz_objects objects = *HIZ_DESC(hiz_objects, .count = w->count, .bounds = &bounds);
+    hiz_objects objects = *HIZ_DESC(hiz_objects, .count = w->count, .bounds = &bounds,
+                                    .shape = w->view.traits & SPHERES ? HIZ_SHAPE_SPHERE : 0);
     if (w->view.traits & ORIENTED) {
         objects.transforms = &transforms;
         objects.transform_layout = HIZ_TRANSFORM_4X4_COLUMN_MAJOR;
@@ -445,6 +454,25 @@ static void it_holds_for_all_of_these_at_once(void **state)
                (uint32_t[]){60, 68, 77});
 }
 
+static void it_holds_for_spheres(void **state)
+{
+    (void)state;
+    try_worlds(SPHERES, (uint32_t[]){66, 74, 86});
+}
+
+static void it_holds_for_ellipsoids_under_odd_matrices(void **state)
+{
+    (void)state;
+    try_worlds(SPHERES | ORIENTED | ODD_MATRIX | MULTISAMPLED, (uint32_t[]){42, 54, 64});
+}
+
+static void it_holds_for_spheres_with_all_of_these_at_once(void **state)
+{
+    (void)state;
+    try_worlds(SPHERES | ANY_ENGINE | FAR_AWAY | NEARLY_AFFINE | DISPLACED | ENCODED,
+               (uint32_t[]){56, 65, 76});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -459,6 +487,9 @@ int main(void)
         TEST(it_holds_within_a_margin),
         TEST(it_holds_for_logarithmic_and_linear_depth),
         TEST(it_holds_for_all_of_these_at_once),
+        TEST(it_holds_for_spheres),
+        TEST(it_holds_for_ellipsoids_under_odd_matrices),
+        TEST(it_holds_for_spheres_with_all_of_these_at_once),
     };
     return RUN_TESTS(tests);
 }

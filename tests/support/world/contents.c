@@ -37,16 +37,21 @@ image random_backdrop(rng *r, const camera *view)
 typedef struct {
     dvec4 point;
     double pixel;
+    dvec4 ray; /* along the line of sight */
 } anchor;
 
 static anchor anchor_at(const camera *view, double x, double y, double device_z)
 {
     const dvec4 point = project(&view->clip_to_world, device_point(view, x, y, device_z));
     const dvec4 next = project(&view->clip_to_world, device_point(view, x + 1, y, device_z));
+    const dmat4 *m = &view->clip_to_world;
+    dvec4 ray = {0};
     double squared = 0;
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
         squared += (next.at[axis] - point.at[axis]) * (next.at[axis] - point.at[axis]);
-    return (anchor){point, sqrt(squared)};
+        ray.at[axis] = m->at[axis][2] - point.at[axis] * m->at[3][2];
+    }
+    return (anchor){point, sqrt(squared), ray};
 }
 
 static anchor random_anchor(rng *r, const camera *view, family of)
@@ -132,6 +137,21 @@ static void spoil_last_row(rng *r, placed_box *placed)
         m[4 * axis + 3] = (float)(random_between(r, -1e-7, 1e-7) / (1 + reach));
 }
 
+/* Makes the box's diagonal start at the anchor, so that the sphere around the box passes through
+ * that point. The line of sight meets it there at any angle, from grazing to head-on. */
+static void aim_diagonal(rng *r, dvec4 ray, double size[3], double below[3])
+{
+    const dmat4 turn = random_rotation(r);
+    const dvec4 across = unit(cross(ray, apply(&turn, (dvec4){{1, 0, 0, 0}}))), along = unit(ray);
+    const double lean = random_between(r, -1, 1) * random_scale(r, 1e-3, 100);
+    const double length = fmax(fmax(size[0], size[1]), size[2]) / hypot(1, lean);
+    for (int axis = 0; axis < 3; axis++) {
+        const double step = length * (across.at[axis] + lean * along.at[axis]);
+        size[axis] = fabs(step);
+        below[axis] = step < 0;
+    }
+}
+
 placed_box random_box(rng *r, const camera *view, const depth_buffer *depth, family of)
 {
     anchor at = of == GRAZING ? grazing_anchor(r, view, depth) : random_anchor(r, view, of);
@@ -150,15 +170,35 @@ placed_box random_box(rng *r, const camera *view, const depth_buffer *depth, fam
             product(translation(at.point.at), product(random_orientation(r), translation(back)));
         placed.transform = narrowed(&transform);
         memcpy(at.point.at, local, sizeof local);
+        const dmat4 to_local = inverse(transform);
+        at.ray = apply(&to_local, at.ray);
     }
     /* The anchor is a corner, or on an edge or a face, more often than inside. */
+    double below[3];
+    for (int axis = 0; axis < 3; axis++)
+        below[axis] = random_chance(r, 0.7) ? random_below(r, 2) : random_between(r, 0, 1);
+    if (view->traits & SPHERES && of == GRAZING)
+        aim_diagonal(r, at.ray, size, below);
     for (int axis = 0; axis < 3; axis++) {
-        const double below = random_chance(r, 0.7) ? random_below(r, 2) : random_between(r, 0, 1);
-        placed.bounds.min[axis] = (float)(at.point.at[axis] - below * size[axis]);
-        placed.bounds.max[axis] = (float)(at.point.at[axis] + (1 - below) * size[axis]);
+        placed.bounds.min[axis] = (float)(at.point.at[axis] - below[axis] * size[axis]);
+        placed.bounds.max[axis] = (float)(at.point.at[axis] + (1 - below[axis]) * size[axis]);
     }
     if (view->traits & ORIENTED && view->traits & NEARLY_AFFINE)
         spoil_last_row(r, &placed);
+    return placed;
+}
+
+placed_box sphere_around(placed_box placed)
+{
+    float *min = placed.bounds.min, *max = placed.bounds.max;
+    double squared = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const float center = (min[axis] + max[axis]) / 2;
+        const double reach = fmax((double)max[axis] - center, (double)center - min[axis]);
+        squared += reach * reach;
+        min[axis] = center;
+    }
+    max[0] = max[1] = max[2] = nextafterf((float)sqrt(squared), INFINITY);
     return placed;
 }
 
@@ -182,7 +222,7 @@ placed_box displaced(rng *r, const camera *view, placed_box placed, double margi
             move(&placed.transform.m[12 + axis], offset);
         } else {
             move(&placed.bounds.min[axis], offset);
-            move(&placed.bounds.max[axis], offset);
+            move(&placed.bounds.max[axis], view->traits & SPHERES ? 0 : offset);
         }
     }
     return placed;

@@ -13,7 +13,8 @@ enum {
     ANY_ENGINE = 16,    /* the host multiplies in any of the usual ways */
     NEARLY_AFFINE = 32, /* a transform's last row is off by rounding */
     DISPLACED = 64,     /* boxes are drawn up to a margin away from their bounds */
-    ENCODED = 128       /* depth is logarithmic or linear */
+    ENCODED = 128,      /* depth is logarithmic or linear */
+    SPHERES = 256       /* libhiz is given the sphere around each box */
 };
 
 /* How the host groups the product of projection P, view V, model M and a point p. */
@@ -90,6 +91,9 @@ typedef enum { PLAIN, FLAT, THIN, VAST, DISTANT, CROSSING, GRAZING, OCCLUDER, FA
 
 /* The box is in world coordinates. Only the GRAZING family needs `depth`. */
 placed_box random_box(rng *r, const camera *view, const depth_buffer *depth, family of);
+/* The sphere through a box's corners. Its bounds hold the centre in `min` and the radius in `max`,
+ * and that is what a box means below if the camera has SPHERES. */
+placed_box sphere_around(placed_box placed);
 /* Moves the box by at most `margin`, and usually by nearly that much. */
 placed_box displaced(rng *r, const camera *view, placed_box placed, double margin);
 /* The margin is in world units, and spans from a fraction of a pixel to a few pixels at the
