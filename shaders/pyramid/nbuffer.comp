@@ -62,9 +62,13 @@ void main()
                 is_inside(texel) ? texelFetch(below, ivec3(texel, layer), 0) : uvec4(0u);
         }
     }
-    for (int y = 0; y < HEIGHT - 1; y++)
-        for (int at = y * WIDTH; at < (y + 1) * WIDTH - 1; at++)
+    // Mesa unrolls only loops with constant bounds, and `keys` stays in registers only if it does.
+    for (int y = 0; y < HEIGHT - 1; y++) {
+        for (int x = 0; x < WIDTH - 1; x++) {
+            int at = y * WIDTH + x;
             keys[at] = IS_FIRST ? join_neighbours(at) : join_apart(at, 1);
+        }
+    }
 
     for (int y = 0; y < DOWN; y++) {
         for (int x = 0; x < ACROSS; x++) {
