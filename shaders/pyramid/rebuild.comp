@@ -51,6 +51,13 @@ keys store(int level, ivec2 cell, keys value)
     return value;
 }
 
+// A pixel past the viewport repeats the border, so it is stored there again. That needs no test of
+// bounds, whose masks would not fit in AMD's scalar registers.
+void store_pixel(ivec2 pixel, keys value)
+{
+    write_texel(min(TILE * 64 + pixel, hiz_last_cell(0)), value);
+}
+
 keys keys_of(quad depths, int pixel)
 {
     return keys(keys_of_range(depths.least[pixel], depths.greatest[pixel]));
@@ -76,7 +83,7 @@ void reduce_pixels(ivec2 first, int spacing, out keys cells[4])
         ivec2 cell = first + spacing * hiz_quadrant(i);
         if ((VARIANT & REBUILD_HAS_LEVEL_0) != 0)
             for (int pixel = 0; pixel < 4; pixel++)
-                store(0, 2 * cell + hiz_quadrant(pixel), keys_of(depths[i], pixel));
+                store_pixel(2 * cell + hiz_quadrant(pixel), keys_of(depths[i], pixel));
         cells[i] = store(1, cell, greatest_of(keys_of(depths[i], 0), keys_of(depths[i], 1),
                                               keys_of(depths[i], 2), keys_of(depths[i], 3)));
     }
