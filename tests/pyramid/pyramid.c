@@ -98,18 +98,24 @@ static void the_margin_follows_the_format(void **state)
     assert_int_equal(reason_at(pyramid, wall + 1e-4F), HIZ_REASON_OCCLUDED);
 }
 
+static const float odd_depths[] = {NAN, -NAN, -0.0F, -0.5F, 1.5F, -3e38F, INFINITY, -INFINITY};
+
+static float meant_by(float given, uint32_t depth)
+{
+    if (isnan(given))
+        return depth == HIZ_DEPTH_STANDARD ? 1 : 0;
+    return given > 0 ? fminf(given, 1) : 0;
+}
+
 static void odd_depths_are_clamped_and_nan_is_far(void **state)
 {
     rng r = {3};
     hiz_pyramid_desc desc = desc_for(state);
     desc.extremes = HIZ_EXTREME_BOTH;
     for (uint32_t depth = HIZ_DEPTH_STANDARD; depth <= HIZ_DEPTH_REVERSED; depth++) {
-        const float far = depth == HIZ_DEPTH_STANDARD ? 1 : 0;
-        const float odd[][2] = {{NAN, far}, {-NAN, far}, {-0.0F, 0},    {-0.5F, 0},
-                                {1.5F, 1},  {-3e38F, 0}, {INFINITY, 1}, {-INFINITY, 0}};
         desc.conventions = conventions_for(depth);
         hiz_pyramid *pyramid = make_pyramid(desc);
-        for (size_t i = 0; i < COUNT_OF(odd); i++) {
+        for (size_t i = 0; i < COUNT_OF(odd_depths); i++) {
             const image given = make_noise(&r, WIDTH, HEIGHT);
             const image meant = crop(given, 0, 0, WIDTH, HEIGHT);
             /* The odd depth fills one whole tile, and single pixels at various places in a
@@ -117,8 +123,8 @@ static void odd_depths_are_clamped_and_nan_is_far(void **state)
             for (uint32_t spot = 0; spot < 16; spot++) {
                 const uint32_t size = spot ? 1 : 64;
                 const uint32_t x = spot ? 64 + 5 * spot : 0;
-                fill_rectangle(given, x, spot / 4, size, size, odd[i][0]);
-                fill_rectangle(meant, x, spot / 4, size, size, odd[i][1]);
+                fill_rectangle(given, x, spot / 4, size, size, odd_depths[i]);
+                fill_rectangle(meant, x, spot / 4, size, size, meant_by(odd_depths[i], depth));
             }
             rebuild_from_texture(pyramid, GL_R32F, given);
             assert_levels(pyramid, depth, meant, 0);
@@ -126,6 +132,81 @@ static void odd_depths_are_clamped_and_nan_is_far(void **state)
                                                           .kind = HIZ_SOURCE_MEMORY)));
             assert_levels(pyramid, depth, meant, 0);
         }
+    }
+}
+
+/* The samples are stored, not drawn: depth tests would clamp them, and Mesa's fragment compiler can
+ * crash where its subgroups are wide enough for the rebuild's shuffles. */
+static GLuint make_texture_of_samples(image samples, GLint count)
+{
+    const char *text = "layout(local_size_x = 1) in;\n"
+                       "layout(r32f, binding = 0) writeonly uniform image2DMS samples;\n"
+                       "layout(std430, binding = 0) buffer Depths { float depths[]; };\n"
+                       "void main() {\n"
+                       "    ivec3 at = ivec3(gl_WorkGroupID), size = ivec3(gl_NumWorkGroups);\n"
+                       "    float depth = depths[(at.z * size.y + at.y) * size.x + at.x];\n"
+                       "    imageStore(samples, at.xy, at.z, vec4(depth));\n"
+                       "}\n";
+    const GLuint texture = make_texture();
+    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, texture);
+    glTexStorage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, count, GL_R32F, WIDTH, HEIGHT, GL_TRUE);
+    glBindImageTexture(0, texture, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0,
+                     make_buffer(samples.depths, sizeof(float) * WIDTH * HEIGHT * count));
+    glUseProgram(make_program(make_shader(GL_COMPUTE_SHADER, TEXTS(text)), 0));
+    glDispatchCompute(WIDTH, HEIGHT, count);
+    glUseProgram(0);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
+    return texture;
+}
+
+/* Only the first rows have odd depths, since those would fill the coarser levels. */
+static void check_samples(hiz_pyramid_desc desc, uint32_t depth, GLint count)
+{
+    rng r = {count};
+    const image samples = make_image(WIDTH, HEIGHT * count, 0);
+    const image greatest = make_image(WIDTH, HEIGHT, 0), least = make_image(WIDTH, HEIGHT, 1);
+    for (uint32_t i = 0; i < samples.width * samples.height; i++) {
+        const uint32_t pixel = i % (WIDTH * HEIGHT);
+        const bool is_odd = pixel < 8 * WIDTH && random_chance(&r, 0.25 / count);
+        samples.depths[i] =
+            is_odd ? odd_depths[random_below(&r, COUNT_OF(odd_depths))] : random_between(&r, 0, 1);
+        greatest.depths[pixel] = fmaxf(greatest.depths[pixel], meant_by(samples.depths[i], depth));
+        least.depths[pixel] = fminf(least.depths[pixel], meant_by(samples.depths[i], depth));
+    }
+    desc.conventions = conventions_for(depth);
+    hiz_pyramid *pyramid = make_pyramid(desc);
+    assert_ok(rebuild_in_pixels(
+        pyramid, HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_TEXTURE_2D_MULTISAMPLE,
+                          .name = make_texture_of_samples(samples, count))));
+    const bool is_standard = depth == HIZ_DEPTH_STANDARD;
+    assert_extreme(pyramid, depth, HIZ_EXTREME_FARTHEST, is_standard ? greatest : least, 0);
+    if (desc.extremes == HIZ_EXTREME_BOTH)
+        assert_extreme(pyramid, depth, HIZ_EXTREME_NEAREST, is_standard ? least : greatest, 0);
+}
+
+static GLint max_image_samples(void)
+{
+    GLint most = 0;
+    if (epoxy_is_desktop_gl() && epoxy_gl_version() >= 43)
+        glGetIntegerv(GL_MAX_IMAGE_SAMPLES, &most);
+    return most;
+}
+
+static void each_sample_is_clamped_at_every_sample_count(void **state)
+{
+    hiz_pyramid_desc both = desc_for(state);
+    both.extremes = HIZ_EXTREME_BOTH;
+    both.block_size = 1;
+    GLint counts[8] = {0};
+    glGetInternalformativ(GL_TEXTURE_2D_MULTISAMPLE, GL_R32F, GL_SAMPLES, COUNT_OF(counts), counts);
+    assert_true(counts[0] >= SAMPLES);
+    for (size_t i = 0; i < COUNT_OF(counts) && counts[i]; i++) {
+        if (counts[i] > max_image_samples())
+            continue;
+        print_message("%d samples\n", counts[i]);
+        check_samples(desc_for(state), HIZ_DEPTH_STANDARD, counts[i]);
+        check_samples(both, HIZ_DEPTH_REVERSED, counts[i]);
     }
 }
 
@@ -290,5 +371,12 @@ int main(void)
         TEST(short_nbuffers_hold_their_first_levels),
         TEST(memory_follows_what_is_held),
     };
-    return RUN_TESTS(tests);
+    const struct CMUnitTest with_multisampled_images[] = {
+        FOR_BOTH_KINDS(each_sample_is_clamped_at_every_sample_count)};
+    if (!fixture_open())
+        return EXIT_FAILURE;
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    if (max_image_samples() >= SAMPLES)
+        failures += cmocka_run_group_tests(with_multisampled_images, NULL, NULL);
+    return fixture_close(failures);
 }
