@@ -12,6 +12,11 @@ static const uint32_t variants[] = {
     [HIZ_SOURCE_TEXTURE_CUBE_MAP] = SOURCE_IS_CUBE,
     [HIZ_SOURCE_TEXTURE_CUBE_MAP_ARRAY] = SOURCE_IS_CUBE | SOURCE_IS_ARRAY};
 
+static uint32_t variant_for(const hiz_texture_desc *texture)
+{
+    return variants[texture->kind] | texture->samples << SOURCE_SAMPLES_SHIFT;
+}
+
 static hiz_status read_desc(hiz_context *context, const hiz_depth_source *given,
                             hiz_depth_source *desc)
 {
@@ -65,7 +70,7 @@ static hiz_status prepare_copy(hiz_context *context, hiz_texture_desc desc, hiz_
         HIZ_TRY(hiz_gpu_create_texture(context->gpu, desc, "hiz depth copy", copy));
     }
     source->texture = *copy;
-    source->variant = variants[desc.kind];
+    source->variant = variant_for(&desc);
     source->viewport[0] = source->viewport[1] = source->layer = 0;
     return HIZ_OK;
 }
@@ -136,7 +141,7 @@ hiz_status hiz_source_open(hiz_context *context, const hiz_depth_source *given,
                 desc.layer, view_count, found->layers);
     if (desc.kind >= HIZ_SOURCE_RENDERBUFFER)
         return append_copy(context, &desc, &depth.texture, copy, source);
-    source->variant = variants[desc.kind];
+    source->variant = variant_for(found);
     return HIZ_OK;
 }
 

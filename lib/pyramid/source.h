@@ -9,7 +9,7 @@ typedef struct {
     hiz_texture texture; /* the host's, or the copy */
     uint32_t viewport[4];
     uint32_t layer;
-    uint32_t variant; /* SOURCE_IS_* */
+    uint32_t variant; /* SOURCE_IS_*, and the sample count */
     hiz_depth_precision precision;
 } hiz_source;
 

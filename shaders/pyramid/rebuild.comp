@@ -55,7 +55,8 @@ keys store(int level, ivec2 cell, keys value)
 // bounds, whose masks would not fit in AMD's scalar registers.
 void store_pixel(ivec2 pixel, keys value)
 {
-    write_texel(min(TILE * 64 + pixel, hiz_last_cell(0)), value);
+    if ((VARIANT & REBUILD_HAS_LEVEL_0) != 0)
+        write_texel(min(TILE * 64 + pixel, hiz_last_cell(0)), value);
 }
 
 keys keys_of(quad depths, int pixel)
@@ -81,9 +82,8 @@ void reduce_pixels(ivec2 first, int spacing, out keys cells[4])
     }
     for (int i = 0; i < 4; i++) {
         ivec2 cell = first + spacing * hiz_quadrant(i);
-        if ((VARIANT & REBUILD_HAS_LEVEL_0) != 0)
-            for (int pixel = 0; pixel < 4; pixel++)
-                store_pixel(2 * cell + hiz_quadrant(pixel), keys_of(depths[i], pixel));
+        for (int pixel = 0; pixel < 4; pixel++)
+            store_pixel(2 * cell + hiz_quadrant(pixel), keys_of(depths[i], pixel));
         cells[i] = store(1, cell, greatest_of(keys_of(depths[i], 0), keys_of(depths[i], 1),
                                               keys_of(depths[i], 2), keys_of(depths[i], 3)));
     }
@@ -111,16 +111,42 @@ void reduce_through_shared_memory()
 }
 
 #if HAS_SUBGROUPS
-keys merge_with_lane(keys value, uint lane_bit)
+// A group of four lanes differs in `bit` and the next higher one. Each lane gets their maximum.
+keys merge_four_lanes(keys value, uint bit)
 {
-    return max(value, subgroupShuffleXor(value, lane_bit));
+    value = max(value, subgroupShuffleXor(value, bit));
+    return max(value, subgroupShuffleXor(value, 2u * bit));
 }
 
 // Two lanes each hold a part of the same two cells. One shuffle lets each lane finish one cell.
-keys trade_with_lane(keys even, keys odd, uint lane, uint lane_bit)
+keys trade_with_lane(keys even, keys odd, uint lane, uint bit)
 {
-    bool is_odd = (lane & lane_bit) != 0u;
-    return max(is_odd ? odd : even, subgroupShuffleXor(is_odd ? even : odd, lane_bit));
+    bool is_odd = (lane & bit) != 0u;
+    return max(is_odd ? odd : even, subgroupShuffleXor(is_odd ? even : odd, bit));
+}
+
+keys trade_among_four_lanes(keys parts[4], uint lane, uint bit)
+{
+    return trade_with_lane(trade_with_lane(parts[0], parts[1], lane, bit),
+                           trade_with_lane(parts[2], parts[3], lane, bit), lane, 2u * bit);
+}
+
+// A lane's cell of level 1 lies at `low` in its cell of level 2, and that at `high` in level 3.
+// Each takes two bits of the lane's number, from these on.
+const uint LOW_BIT = IS_MULTISAMPLED ? 4u : 1u, HIGH_BIT = IS_MULTISAMPLED ? 1u : 4u;
+
+// Samples cannot be gathered, and fetches are fastest where neighbouring lanes read neighbouring
+// pixels. So sixteen lanes read 4x4 pixels at a time, and trade until each has a cell of level 1.
+keys reduce_samples(ivec2 level_3_cell, uint lane)
+{
+    ivec2 pixel = 8 * level_3_cell + 2 * hiz_quadrant(int(lane >> 2)) + hiz_quadrant(int(lane));
+    quad depths = read_spaced_quad(TILE * 64 + pixel, 4, int(VIEW));
+    keys parts[4];
+    for (int i = 0; i < 4; i++) {
+        parts[i] = keys_of(depths, i);
+        store_pixel(pixel + 4 * hiz_quadrant(i), parts[i]);
+    }
+    return trade_among_four_lanes(parts, lane, HIGH_BIT);
 }
 
 // Sixteen lanes make one cell of level 4. They go through its quadrants together, so that their
@@ -129,17 +155,23 @@ void reduce_through_shuffles()
 {
     uint lane = gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID;
     ivec2 cell = ivec2(lane >> 4 & 3u, lane >> 6);
-    ivec2 low = hiz_quadrant(int(lane)), high = hiz_quadrant(int(lane >> 2));
+    ivec2 low = hiz_quadrant(int(lane / LOW_BIT)), high = hiz_quadrant(int(lane / HIGH_BIT));
+    ivec2 first = 8 * cell + 2 * high + low;
     keys quadrants[4];
-    reduce_pixels(8 * cell + 2 * high + low, 4, quadrants);
+#if IS_MULTISAMPLED
+    for (int i = 0; i < 4; i++)
+        quadrants[i] = store(1, first + 4 * hiz_quadrant(i),
+                             reduce_samples(2 * cell + hiz_quadrant(i), lane));
+#else
+    reduce_pixels(first, 4, quadrants);
+#endif
 
-    keys most = trade_with_lane(trade_with_lane(quadrants[0], quadrants[1], lane, 1u),
-                                trade_with_lane(quadrants[2], quadrants[3], lane, 1u), lane, 2u);
+    keys most = trade_among_four_lanes(quadrants, lane, LOW_BIT);
     store(2, 4 * cell + 2 * low + high, most);
-    most = merge_with_lane(merge_with_lane(most, 4u), 8u);
-    if ((lane & 12u) == 0u)
+    most = merge_four_lanes(most, HIGH_BIT);
+    if ((lane & 3u * HIGH_BIT) == 0u)
         store(3, 2 * cell + low, most);
-    most = merge_with_lane(merge_with_lane(most, 1u), 2u);
+    most = merge_four_lanes(most, LOW_BIT);
     if ((lane & 15u) == 0u)
         level_4[lane >> 4] = store(4, cell, most);
 }

@@ -4,6 +4,7 @@
 #define IS_ARRAY ((VARIANT & SOURCE_IS_ARRAY) != 0)
 #define IS_MULTISAMPLED ((VARIANT & SOURCE_IS_MULTISAMPLED) != 0)
 #define IS_CUBE ((VARIANT & SOURCE_IS_CUBE) != 0)
+#define SAMPLE_COUNT (VARIANT >> SOURCE_SAMPLES_SHIFT)
 
 #if IS_CUBE && IS_ARRAY
 layout(binding = 0) uniform highp samplerCubeArray source;
@@ -62,7 +63,7 @@ uvec2 read_pixel(ivec2 pixel, int view)
 {
     uvec2 range = uvec2(read_sample(pixel, view, 0));
 #if IS_MULTISAMPLED
-    for (int i = 1; i < parameters.source.samples; i++) {
+    for (int i = 1; i < SAMPLE_COUNT; i++) {
         uint bits = read_sample(pixel, view, i);
         range = uvec2(min(range.x, bits), max(range.y, bits));
     }
@@ -75,15 +76,20 @@ struct quad {
     uvec4 least, greatest;
 };
 
-quad read_quad(ivec2 pixel, int view)
+quad read_spaced_quad(ivec2 pixel, int spacing, int view)
 {
-    ivec2 last = parameters.source.size - 1;
-#if IS_MULTISAMPLED || IS_CUBE
-    ivec4 ends = min(ivec4(pixel, pixel + 1), last.xyxy);
+    ivec4 ends = min(ivec4(pixel, pixel + spacing), parameters.source.size.xyxy - 1);
     uvec2 a = read_pixel(ends.xy, view), b = read_pixel(ends.zy, view);
     uvec2 c = read_pixel(ends.xw, view), d = read_pixel(ends.zw, view);
     return quad(uvec4(a.x, b.x, c.x, d.x), uvec4(a.y, b.y, c.y, d.y));
+}
+
+quad read_quad(ivec2 pixel, int view)
+{
+#if IS_MULTISAMPLED || IS_CUBE
+    return read_spaced_quad(pixel, 1, view);
 #else
+    ivec2 last = parameters.source.size - 1;
     ivec2 texel = min(pixel, last) + parameters.source.corner;
     vec2 corner = vec2(texel + 1) * parameters.source.texel_size;
 #if IS_ARRAY
