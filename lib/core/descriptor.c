@@ -49,6 +49,10 @@ hiz_status hiz_check_size(hiz_context *context, const char *name, const void *gi
 hiz_status hiz_read_descriptor(hiz_context *context, const char *name, const void *given,
                                void *copy, size_t size, uint64_t cuts)
 {
+    if (stated_size(given) == size) {
+        memcpy(copy, given, size);
+        return HIZ_OK;
+    }
     hiz_copy_known_fields(given, copy, size, cuts);
     HIZ_TRY(hiz_check_size(context, name, given, cuts));
     const unsigned char *bytes = given;

@@ -5,25 +5,28 @@
 HIZ_KERNEL(clear);
 
 /* A binding must start on the driver's alignment, so the kernel adds the rest of the offset. */
-static hiz_binding bind_array(const hiz_context *context, const hiz_pass *pass, uint32_t slot)
+static void bind_array(const hiz_context *context, const hiz_pass *pass, uint32_t slot,
+                       hiz_binding *binding)
 {
+    static const hiz_buffer_view absent;
     hiz_dispatch_parameters *parameters = pass->parameters;
     const hiz_buffer_view *given = &pass->arrays[slot].view;
-    hiz_buffer_view view = hiz_has_buffer(given) && given->count ? *given : (hiz_buffer_view){0};
-    if (view.objects_per_element) {
-        view.offset +=
-            (uint64_t)(parameters->first_object / view.objects_per_element) * view.stride;
-        view.count = hiz_divide_up(parameters->object_count, view.objects_per_element);
+    const hiz_buffer_view *view = hiz_has_buffer(given) && given->count ? given : &absent;
+    uint64_t offset = view->offset, bytes = hiz_array_bytes(view);
+    if (view->objects_per_element && parameters->object_count) {
+        uint32_t last = (parameters->object_count - 1) / view->objects_per_element;
+        offset += (uint64_t)(parameters->first_object / view->objects_per_element) * view->stride;
+        bytes = (uint64_t)last * view->stride + view->element_bytes;
     }
-    uint64_t skipped = view.offset % context->gpu->limits.storage_alignment;
+    uint64_t skipped = offset % context->gpu->limits.storage_alignment;
     parameters->array_starts[slot / 4][slot % 4] = skipped / HIZ_WORD;
-    parameters->array_strides[slot / 4][slot % 4] = view.stride / HIZ_WORD;
-    return (hiz_binding){HIZ_USE_STORAGE,
-                         pass->arrays[slot].access,
-                         slot,
-                         .buffer = view.buffer,
-                         .offset = view.offset - skipped,
-                         .size = skipped + hiz_array_bytes(&view)};
+    parameters->array_strides[slot / 4][slot % 4] = view->stride / HIZ_WORD;
+    binding->use = HIZ_USE_STORAGE;
+    binding->access = pass->arrays[slot].access;
+    binding->slot = slot;
+    binding->buffer = view->buffer;
+    binding->offset = offset - skipped;
+    binding->size = skipped + bytes;
 }
 
 static uint32_t list_bindings(const hiz_context *context, const hiz_pass *pass,
@@ -43,7 +46,7 @@ static uint32_t list_bindings(const hiz_context *context, const hiz_pass *pass,
     }
     for (uint32_t slot = 0; slot < HIZ_MAX_ARRAYS; slot++)
         if (pass->arrays[slot].access)
-            bindings[count++] = bind_array(context, pass, slot);
+            bind_array(context, pass, slot, &bindings[count++]);
     return count;
 }
 

@@ -5,7 +5,7 @@
 #include "lib/core/arrays.h"
 #include "shaders/core/parameters.h"
 
-enum { HIZ_MAX_TEXTURES = 2, HIZ_MAX_IMAGES = 8, HIZ_MAX_ARRAYS = 5 };
+enum { HIZ_MAX_TEXTURES = 2, HIZ_MAX_IMAGES = 8, HIZ_MAX_ARRAYS = 9 };
 
 /* A kernel may declare an array that it will not touch. Its view is then empty. */
 typedef struct {

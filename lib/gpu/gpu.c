@@ -105,7 +105,7 @@ void hiz_gpu_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t size,
 
 hiz_status hiz_gpu_upload(hiz_gpu *gpu, hiz_buffer *buffer, uint64_t size, const void *data)
 {
-    HIZ_TRY(hiz_gpu_reserve(gpu, buffer, size, HIZ_BUFFER_UPLOAD, "hiz upload"));
+    HIZ_TRY(hiz_gpu_reserve(gpu, buffer, (size + 15) / 16 * 16, HIZ_BUFFER_UPLOAD, "hiz upload"));
     if (gpu->backend->upload(gpu, buffer, size, data))
         return HIZ_OK;
     return HIZ_FAIL(gpu, HIZ_ERROR_MEMORY, "out of memory to upload %" PRIu64 " bytes", size);

@@ -12,6 +12,7 @@
 typedef struct {
     uint32_t api_version; /* 43 for 4.3 */
     bool is_es;
+    bool is_software; /* llvmpipe, through whichever API */
     bool has_subgroups, has_image_atomics;
     bool has_cube_arrays, has_multisample_arrays, copies_multisampled_depth;
     uint32_t texture_size, texture_layers;
@@ -58,7 +59,8 @@ void hiz_gpu_release_buffer(hiz_gpu *gpu, hiz_buffer *buffer);
 
 /* Sets the first bytes of a buffer that no command has used yet. */
 void hiz_gpu_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t size, const void *data);
-/* Reserves an upload buffer and replaces its contents. Submitted work keeps the old ones. */
+/* Reserves an upload buffer of whole vectors and replaces its contents. Submitted work keeps the
+ * old ones. */
 hiz_status hiz_gpu_upload(hiz_gpu *gpu, hiz_buffer *buffer, uint64_t size, const void *data);
 /* Waits for the submitted work that writes a read-back buffer. */
 hiz_status hiz_gpu_read_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset,

@@ -28,7 +28,7 @@ static hiz_buffer_view in_vectors(hiz_buffer_view packed)
     return packed;
 }
 
-uint64_t hiz_packed_bytes(uint32_t count)
+static uint64_t packed_bytes(uint32_t count)
 {
     hiz_buffer_view vectors = in_vectors(hiz_per_object(count, HIZ_WORD));
     return hiz_array_bytes(&vectors);
@@ -65,8 +65,7 @@ static uint32_t fitting_direct_way(const hiz_output_set *set)
     if (hiz_has_buffer(&set->results))
         return HIZ_DIRECT_RESULTS;
     const hiz_list *list = only_list(set);
-    bool can_append = set->count > 0 && hiz_has_buffer(&list->count) && !list->is_ordered &&
-                      list->items.element_bytes <= LIST_MAX_DIRECT_WORDS * HIZ_WORD;
+    bool can_append = hiz_has_buffer(&list->count) && !list->is_ordered;
     return can_append ? HIZ_DIRECT_LIST : HIZ_DIRECT_NONE;
 }
 
@@ -75,10 +74,10 @@ hiz_status hiz_outputs_prepare(hiz_context *context, hiz_output_set *set, uint32
     set->direct = direct_ways & fitting_direct_way(set);
     if (set->direct) {
         set->packed = set->results;
-    } else if (!hiz_has_buffer(&set->packed)) {
+    } else {
         hiz_buffer *scratch = &context->scratch[HIZ_SCRATCH_PACKED_RESULTS];
-        HIZ_TRY(hiz_gpu_reserve(context->gpu, scratch, hiz_packed_bytes(set->count),
-                                HIZ_BUFFER_PRIVATE, "hiz packed results"));
+        HIZ_TRY(hiz_gpu_reserve(context->gpu, scratch, packed_bytes(set->count), HIZ_BUFFER_PRIVATE,
+                                "hiz packed results"));
         set->packed = hiz_in_buffer(scratch, hiz_per_object(set->count, HIZ_WORD));
     }
     if (hiz_has_buffer(&set->totals) || set->indices.is_wanted || hiz_has_buffer(&set->draws.count))
@@ -89,27 +88,29 @@ hiz_status hiz_outputs_prepare(hiz_context *context, hiz_output_set *set, uint32
     return hiz_array_upload(context, &set->draws.templates, HIZ_SCRATCH_TEMPLATES);
 }
 
-hiz_store_parameters hiz_pass_stores_results(hiz_pass *pass, const hiz_output_set *set,
-                                             uint32_t view, bool merges)
+static hiz_store_parameters store_in_format(uint32_t format)
+{
+    return (hiz_store_parameters){.shift = format == HIZ_RESULT_REASON ? PACKED_REASON_SHIFT : 0,
+                                  .mask = PACKED_VIEWS,
+                                  .most = format <= HIZ_RESULT_FLAG ? 1 : PACKED_VIEWS};
+}
+
+hiz_store_parameters hiz_pass_stores_results(hiz_pass *pass, const hiz_output_set *set, bool merges)
 {
     pass->arrays[STORE_BINDING] = hiz_writing(set->packed);
     if (set->direct == HIZ_DIRECT_RESULTS)
-        return (hiz_store_parameters){.visible_word =
-                                          set->format == HIZ_RESULT_VIEW_BITS ? 1U << view : 1,
-                                      .reason_scale = set->format == HIZ_RESULT_REASON};
-    return (hiz_store_parameters){.visible_word =
-                                      HIZ_REASON_VISIBLE << PACKED_REASON_SHIFT | 1U << view,
-                                  .reason_scale = 1U << PACKED_REASON_SHIFT,
-                                  .merges = merges};
+        return store_in_format(set->format);
+    return (hiz_store_parameters){.mask = UINT32_MAX, .most = UINT32_MAX, .merges = merges};
 }
 
 static hiz_status append_results(hiz_context *context, const hiz_output_set *set,
                                  hiz_readback_target target)
 {
-    hiz_results_parameters parameters = {
-        .format = set->format, .serial = target.serial, .last_object = set->count - 1};
+    hiz_results_parameters parameters = {.store = store_in_format(set->format),
+                                         .serial = target.serial,
+                                         .last_object = set->count - 1};
     hiz_pass pass = {&results_kernel, HIZ_PARAMETERS(parameters),
-                     .arrays = {hiz_reading(set->packed), hiz_writing(target.results),
+                     .arrays = {hiz_writing(target.results), hiz_reading(set->packed),
                                 hiz_writing(target.stamp)}};
     return hiz_dispatch_chunked(context, &pass, set->count, context->gpu->limits.workgroup_size);
 }
@@ -158,18 +159,25 @@ static hiz_status append_compaction(hiz_context *context, const hiz_output_set *
                                     const hiz_list *list, uint32_t objects_per_workgroup,
                                     hiz_pass *pass, hiz_list_parameters *parameters)
 {
-    *parameters =
-        (hiz_list_parameters){.workgroup_count = hiz_divide_up(set->count, objects_per_workgroup),
-                              .capacity = list->items.count,
-                              .base = list->base,
-                              .command_words = list->items.element_bytes / HIZ_WORD};
+    uint32_t workgroups = hiz_divide_up(set->count, objects_per_workgroup);
+    uint32_t cursor_bits = hiz_log2_up(set->count + 1);
+    *parameters = (hiz_list_parameters){
+        .workgroup_count = workgroups,
+        .capacity = list->items.count,
+        .base = list->base,
+        .command_words = list->items.element_bytes / HIZ_WORD,
+        .arrivals_shift = cursor_bits + hiz_log2_up(workgroups) <= 32 ? cursor_bits : 0};
+    bool is_direct = set->direct == HIZ_DIRECT_LIST;
+    hiz_pass_array *arrays = &pass->arrays[is_direct ? DIRECT_COUNT_BINDING : LIST_COUNT_BINDING];
+    pass->variant |= is_direct ? LIST_IS_DIRECT : 0;
     pass->arrays[COUNTERS_BINDING] = hiz_writing(counters_of(context, set));
-    pass->arrays[LIST_COUNT_BINDING] = hiz_writing(list->count);
-    pass->arrays[LIST_ITEMS_BINDING] = hiz_writing(list->items);
+    arrays[0] = hiz_writing(list->count);
+    arrays[1] = hiz_writing(list->items);
     if (list == &set->draws) {
         pass->variant |= LIST_HAS_COMMANDS;
-        pass->arrays[LIST_TEMPLATES_BINDING] = hiz_reading(list->templates);
+        arrays[2] = hiz_reading(list->templates);
     }
+    HIZ_TRY(zero_if_empty(context, set, list->count));
     return dispatch_with_counters(context, pass, set->count, objects_per_workgroup);
 }
 
@@ -179,7 +187,6 @@ static hiz_status append_list(hiz_context *context, const hiz_output_set *set, c
         return HIZ_OK;
     if (!hiz_has_buffer(&list->count))
         return append_draw_slots(context, set, list);
-    HIZ_TRY(zero_if_empty(context, set, list->count));
     hiz_compact_parameters parameters = {.is_ordered = list->is_ordered,
                                          .drops_overflow = set->drops_overflow};
     hiz_pass pass = {&compact_kernel, HIZ_PARAMETERS(parameters),
@@ -188,11 +195,13 @@ static hiz_status append_list(hiz_context *context, const hiz_output_set *set, c
     return append_compaction(context, set, list, tile_size(context), &pass, &parameters.list);
 }
 
-hiz_status hiz_outputs_append_direct_list(hiz_context *context, const hiz_output_set *set,
-                                          hiz_pass *pass, hiz_list_parameters *parameters)
+hiz_status hiz_outputs_append_source(hiz_context *context, const hiz_output_set *set,
+                                     hiz_pass *pass, uint32_t objects_per_workgroup,
+                                     hiz_list_parameters *parameters)
 {
-    return append_compaction(context, set, only_list(set), context->gpu->limits.workgroup_size,
-                             pass, parameters);
+    if (set->direct != HIZ_DIRECT_LIST)
+        return hiz_dispatch_chunked(context, pass, set->count, objects_per_workgroup);
+    return append_compaction(context, set, only_list(set), objects_per_workgroup, pass, parameters);
 }
 
 static hiz_status append_all(hiz_context *context, const hiz_output_set *set)
@@ -213,11 +222,17 @@ static uint32_t room_in(const hiz_list *list)
     return hiz_has_buffer(&list->count) ? list->items.count : UINT32_MAX;
 }
 
+bool hiz_outputs_drop_overflow_later(const hiz_output_set *set)
+{
+    return set->drops_overflow && !set->direct &&
+           hiz_min(room_in(&set->indices), room_in(&set->draws)) < set->count;
+}
+
 hiz_status hiz_outputs_append(hiz_context *context, const hiz_output_set *set)
 {
     if (set->direct)
         return HIZ_OK;
-    if (!set->drops_overflow || hiz_min(room_in(&set->indices), room_in(&set->draws)) >= set->count)
+    if (!hiz_outputs_drop_overflow_later(set))
         return append_all(context, set);
 
     /* The shortest list goes first, and so decides which objects the other outputs hold. */

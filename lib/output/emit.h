@@ -6,21 +6,22 @@
 #include "lib/output/outputs.h"
 #include "shaders/output/parameters.h"
 
-/* Room for so many packed results, which kernels read as whole vectors. */
-uint64_t hiz_packed_bytes(uint32_t count);
-
 /* Chooses one of the test's `direct_ways` if it fits, and allocates all that the outputs will need.
- * The packed results go to scratch unless the set already has a place for them. */
+ */
 hiz_status hiz_outputs_prepare(hiz_context *context, hiz_output_set *set, uint32_t direct_ways);
 
-/* Gives a pass the array of store.glsl, and returns its parameters for one view. */
+/* Gives a pass the array of store.glsl, and returns its parameters. */
 hiz_store_parameters hiz_pass_stores_results(hiz_pass *pass, const hiz_output_set *set,
-                                             uint32_t view, bool merges);
+                                             bool merges);
 
-/* For HIZ_DIRECT_LIST: gives a pass the arrays and parameters of compaction.glsl, and appends it.
- */
-hiz_status hiz_outputs_append_direct_list(hiz_context *context, const hiz_output_set *set,
-                                          hiz_pass *pass, hiz_list_parameters *parameters);
+/* Appends a pass that includes direct.glsl. For a direct list, it first gives the pass that list's
+ * arrays and parameters. */
+hiz_status hiz_outputs_append_source(hiz_context *context, const hiz_output_set *set,
+                                     hiz_pass *pass, uint32_t objects_per_workgroup,
+                                     hiz_list_parameters *parameters);
+
+/* Whether the passes that follow may take objects out of the packed results. */
+bool hiz_outputs_drop_overflow_later(const hiz_output_set *set);
 
 /* Appends the passes that follow the test. */
 hiz_status hiz_outputs_append(hiz_context *context, const hiz_output_set *set);

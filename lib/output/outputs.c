@@ -5,6 +5,7 @@
 #include "lib/output/readback.h"
 
 #include <inttypes.h>
+#include <stddef.h>
 
 enum { COUNT_BYTES = 2 * HIZ_WORD };
 
@@ -86,15 +87,19 @@ static hiz_status read_arrays(hiz_context *context, const hiz_outputs *desc, hiz
 
 hiz_named_array hiz_output_array(const hiz_output_set *set, int index)
 {
-    const hiz_named_array arrays[HIZ_OUTPUT_ARRAYS] = {
-        {"outputs.results", &set->results},
-        {"outputs.mask", &set->mask},
-        {"outputs.totals", &set->totals},
-        {"outputs.indices.indices", &set->indices.items},
-        {"outputs.indices.count (two words)", &set->indices.count},
-        {"outputs.draws.commands", &set->draws.items},
-        {"outputs.draws.count (two words)", &set->draws.count}};
-    return arrays[index];
+    static const struct {
+        const char *name;
+        size_t offset;
+    } arrays[HIZ_OUTPUT_ARRAYS] = {
+        {"outputs.results", offsetof(hiz_output_set, results)},
+        {"outputs.mask", offsetof(hiz_output_set, mask)},
+        {"outputs.totals", offsetof(hiz_output_set, totals)},
+        {"outputs.indices.indices", offsetof(hiz_output_set, indices.items)},
+        {"outputs.indices.count (two words)", offsetof(hiz_output_set, indices.count)},
+        {"outputs.draws.commands", offsetof(hiz_output_set, draws.items)},
+        {"outputs.draws.count (two words)", offsetof(hiz_output_set, draws.count)}};
+    return (hiz_named_array){arrays[index].name,
+                             (const void *)((const char *)set + arrays[index].offset)};
 }
 
 hiz_status hiz_outputs_check_apart(hiz_context *context, const hiz_output_set *set,

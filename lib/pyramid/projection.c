@@ -17,14 +17,20 @@ int hiz_z_direction(hiz_matrix matrix)
         without_z.at[Z][column] = column == W;
     if (!hiz_matrix_invert(without_z, &to_world))
         return 0;
-    hiz_matrix in_clip = hiz_matrix_multiply(matrix, to_world);
-    hiz_matrix sizes = hiz_matrix_multiply(hiz_matrix_abs(matrix), hiz_matrix_abs(to_world));
+    /* These are row z of their product, and what bounds the rounding of its column z. */
+    double z[4] = {0}, sizes[4] = {0};
+    for (int i = 0; i < 4; i++) {
+        for (int k = 0; k < 4; k++) {
+            z[i] += matrix.at[Z][k] * to_world.at[k][i];
+            sizes[i] += fabs(matrix.at[i][k] * to_world.at[k][Z]);
+        }
+    }
 
     /* Along a line of sight, z / w is a constant plus z_at_eye / w. A host may have made z
      * from w, to reverse it, so the rounding of w counts once more. */
-    const double *z = in_clip.at[Z], z_at_eye = z[Z];
-    double error = sizes.at[Z][Z] + fabs(z[X]) * sizes.at[X][Z] + fabs(z[Y]) * sizes.at[Y][Z] +
-                   (fabs(z[W]) + 1) * sizes.at[W][Z];
+    const double z_at_eye = z[Z];
+    double error =
+        sizes[Z] + fabs(z[X]) * sizes[X] + fabs(z[Y]) * sizes[Y] + (fabs(z[W]) + 1) * sizes[W];
     /* Rounding gives an orthographic matrix an eye too, but w then hardly varies with z. */
     bool has_eye = fabs(z[W]) < 100;
     return has_eye && fabs(z_at_eye) > HIZ_ROUNDING * error ? (z_at_eye < 0 ? 1 : -1) : 0;
@@ -77,8 +83,10 @@ static bool is_ordinary(const hiz_matrix *m)
  * must also be unlike a camera's: skewed, or without the square pixels that its transpose has. */
 static bool is_transposed(const hiz_matrix *given, const uint32_t size[2])
 {
+    if (!has_oblique_planes(given))
+        return false;
     const hiz_matrix other = hiz_matrix_transpose(*given);
-    return is_ordinary(&other) && has_oblique_planes(given) && !has_square_pixels(given, size) &&
+    return is_ordinary(&other) && !has_square_pixels(given, size) &&
            (is_skewed(given) || has_square_pixels(&other, size));
 }
 

@@ -5,20 +5,13 @@
 #include "lib/output/emit.h"
 
 HIZ_KERNEL(history);
-
-/* The GPU stamps the history with a replay's serial number, so a later query can tell if it ran. */
-typedef struct {
-    uint32_t serial;
-    uint32_t count; /* of its objects; 0 once a query has followed it */
-    bool is_per_view;
-} replay_state;
+HIZ_KERNEL(replay);
 
 struct hiz_history {
     hiz_context *context;
-    hiz_buffer seen;     /* the stamp, then the views that last saw each object */
-    hiz_buffer replayed; /* the last replay's packed results */
-    uint32_t views;      /* that the last query asked about */
-    replay_state last_replay;
+    hiz_buffer pages;
+    uint32_t views; /* that the last query asked about */
+    hiz_last_replay_parameters last_replay;
 };
 
 hiz_status hiz_history_create(hiz_context *context, hiz_history **history)
@@ -32,56 +25,91 @@ void hiz_history_destroy(hiz_history *history)
 {
     if (!history)
         return;
-    hiz_gpu_release_buffer(history->context->gpu, &history->seen);
-    hiz_gpu_release_buffer(history->context->gpu, &history->replayed);
+    hiz_gpu_release_buffer(history->context->gpu, &history->pages);
     hiz_handle_free(history->context, history);
 }
 
-/* Both buffers keep their contents, since objects may be added between a replay and its query. */
+static hiz_buffer_view pages_of(const hiz_history *history, uint32_t count)
+{
+    hiz_buffer_view pages = hiz_table(hiz_divide_up(count, HISTORY_PAGE_OBJECTS),
+                                      (HISTORY_HEADER_WORDS + HISTORY_PAGE_OBJECTS) * HIZ_WORD);
+    pages.objects_per_element = HISTORY_PAGE_OBJECTS;
+    return hiz_in_buffer(&history->pages, pages);
+}
+
+/* The pages keep their contents, since objects may be added between a replay and its query. */
 hiz_status hiz_history_prepare(hiz_context *context, hiz_history *history, uint32_t count)
 {
     HIZ_REQUIRE(context, history->context == context,
                 "desc.history was made from another hiz_context");
-    HIZ_TRY(hiz_gpu_grow(context->gpu, &history->seen, (uint64_t)(count + 1) * HIZ_WORD,
-                         "hiz history"));
-    return hiz_gpu_grow(context->gpu, &history->replayed, hiz_packed_bytes(count), "hiz history");
+    hiz_buffer_view pages = pages_of(history, count);
+    return hiz_gpu_grow(context->gpu, &history->pages, hiz_array_bytes(&pages), "hiz history");
 }
 
-static hiz_buffer_view replayed_results(const hiz_history *history, uint32_t count)
+hiz_last_replay_parameters hiz_pass_updates_history(hiz_pass *pass, const hiz_query *query)
 {
-    return hiz_in_buffer(&history->replayed, hiz_per_object(count, HIZ_WORD));
+    const hiz_history *history = query->desc.history;
+    pass->variant |= QUERY_HAS_HISTORY;
+    pass->arrays[QUERY_HISTORY_BINDING] = hiz_writing(pages_of(history, query->objects.count));
+    return history->last_replay;
 }
 
-static hiz_status append_pass(const hiz_history *history, const hiz_query *query,
-                              replay_state replay, bool is_replay)
+static hiz_status append_update(const hiz_history *history, const hiz_output_set *outputs,
+                                uint32_t variant)
 {
     hiz_context *context = history->context;
-    uint32_t count = query->objects.count;
-    hiz_buffer_view seen = hiz_in_buffer(&history->seen, hiz_per_object(count, HIZ_WORD));
-    seen.offset = HIZ_WORD;
-    hiz_history_parameters parameters = {.is_replay = is_replay,
-                                         .has_live_count = query->objects.live_count.count != 0,
-                                         .serial = replay.serial,
-                                         .replayed_count = replay.count,
-                                         .is_per_view = replay.is_per_view};
-    hiz_pass pass = {&history_kernel, HIZ_PARAMETERS(parameters),
-                     .arrays = {hiz_writing(replayed_results(history, count)), hiz_writing(seen),
-                                hiz_writing(hiz_in_buffer(&history->seen, hiz_table(1, HIZ_WORD))),
-                                is_replay ? hiz_reading(query->objects.live_count)
-                                          : hiz_writing(query->outputs.packed)}};
-    return hiz_dispatch_chunked(context, &pass, count, context->gpu->limits.workgroup_size);
+    hiz_history_parameters parameters = {.last_replay = history->last_replay};
+    hiz_pass pass = {&history_kernel, variant, HIZ_PARAMETERS(parameters)};
+    pass.arrays[STORE_BINDING] = hiz_writing(outputs->packed);
+    pass.arrays[HISTORY_PAGES_BINDING] = hiz_writing(pages_of(history, outputs->count));
+    return hiz_dispatch_chunked(context, &pass, outputs->count,
+                                context->gpu->limits.workgroup_size);
 }
 
 hiz_status hiz_history_append_update(const hiz_query *query)
 {
-    const hiz_history *history = query->desc.history;
-    return append_pass(history, query, history->last_replay, false);
+    return append_update(query->desc.history, &query->outputs, 0);
 }
 
 void hiz_history_end_frame(const hiz_query *query)
 {
     query->desc.history->last_replay.count = 0;
     query->desc.history->views = query->desc.view_mask;
+}
+
+static hiz_last_replay_parameters next_replay(const hiz_history *history, const hiz_query *query)
+{
+    return (hiz_last_replay_parameters){.serial = hiz_next_serial(history->last_replay.serial),
+                                        .count = query->objects.count,
+                                        .is_per_view =
+                                            query->outputs.format == HIZ_RESULT_VIEW_BITS};
+}
+
+hiz_status hiz_replay_prepare(hiz_history *history, hiz_query *query)
+{
+    hiz_context *context = history->context;
+    hiz_output_set *outputs = &query->outputs;
+    hiz_buffer_view *live_count = &query->objects.live_count;
+    outputs->views = history->views;
+    outputs->drops_overflow = true;
+    HIZ_TRY(hiz_history_prepare(context, history, outputs->count));
+    HIZ_TRY(hiz_array_upload(context, live_count, HIZ_SCRATCH_LIVE_COUNT));
+    HIZ_TRY(hiz_outputs_prepare(context, outputs, hiz_direct_ways(context, query)));
+
+    hiz_history_parameters parameters = {.last_replay = next_replay(history, query)};
+    hiz_pass pass = {&replay_kernel, HIZ_PARAMETERS(parameters)};
+    pass.arrays[HISTORY_PAGES_BINDING] = hiz_writing(pages_of(history, outputs->count));
+    if (live_count->count) {
+        pass.variant |= OBJECTS_HAVE_LIVE_COUNT;
+        pass.arrays[REPLAY_LIVE_BINDING] = hiz_reading(*live_count);
+    }
+    parameters.store = hiz_pass_stores_results(&pass, outputs, false);
+    HIZ_TRY(hiz_outputs_append_source(context, outputs, &pass, context->gpu->limits.workgroup_size,
+                                      &parameters.list));
+    HIZ_TRY(hiz_outputs_append(context, outputs));
+    return hiz_outputs_drop_overflow_later(outputs)
+               ? append_update(history, outputs, HISTORY_FOLLOWS_REPLAY)
+               : HIZ_OK;
 }
 
 static hiz_status replay(hiz_history *history, const hiz_query_desc *desc)
@@ -91,19 +119,9 @@ static hiz_status replay(hiz_history *history, const hiz_query_desc *desc)
     HIZ_TRY(hiz_query_read(context, desc, &query));
     HIZ_REQUIRE(context, !query.desc.history || query.desc.history == history,
                 "desc.history is another history; give this one or NULL");
-    HIZ_TRY(hiz_history_prepare(context, history, query.objects.count));
-    HIZ_TRY(hiz_array_upload(context, &query.objects.live_count, HIZ_SCRATCH_LIVE_COUNT));
-    query.outputs.packed = replayed_results(history, query.objects.count);
-    query.outputs.views = history->views;
-    query.outputs.drops_overflow = true;
-    HIZ_TRY(hiz_outputs_prepare(context, &query.outputs, HIZ_DIRECT_NONE));
-
-    replay_state state = {hiz_next_serial(history->last_replay.serial), query.objects.count,
-                          query.outputs.format == HIZ_RESULT_VIEW_BITS};
-    HIZ_TRY(append_pass(history, &query, state, true));
-    HIZ_TRY(hiz_outputs_append(context, &query.outputs));
+    HIZ_TRY(hiz_replay_prepare(history, &query));
     HIZ_TRY(hiz_outputs_submit(context, &query.outputs));
-    history->last_replay = state;
+    history->last_replay = next_replay(history, &query);
     return HIZ_OK;
 }
 

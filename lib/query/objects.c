@@ -8,13 +8,6 @@
 
 enum { VECTOR_BYTES = 3 * sizeof(float) };
 
-static const struct {
-    uint32_t column_step, row_step, rows;
-} transform_layouts[] = {[HIZ_TRANSFORM_4X4_COLUMN_MAJOR] = {4, 1, 4},
-                         [HIZ_TRANSFORM_4X4_ROW_MAJOR] = {1, 4, 4},
-                         [HIZ_TRANSFORM_3X4_COLUMN_MAJOR] = {3, 1, 3},
-                         [HIZ_TRANSFORM_3X4_ROW_MAJOR] = {1, 4, 3}};
-
 static uint32_t second_part_bytes(const hiz_object_set *set)
 {
     return set->shape <= HIZ_SHAPE_CENTER_EXTENT ? VECTOR_BYTES : sizeof(float);
@@ -51,7 +44,7 @@ static hiz_status read_transforms(hiz_context *context, const hiz_objects *desc,
     HIZ_TRY(hiz_check_choice(context, "objects.transform_layout", desc->transform_layout, 1,
                              HIZ_TRANSFORM_3X4_ROW_MAJOR, "HIZ_TRANSFORM_"));
     set->transform_layout = desc->transform_layout;
-    uint32_t bytes = 4 * transform_layouts[desc->transform_layout].rows * sizeof(float);
+    uint32_t bytes = (desc->transform_layout <= HIZ_TRANSFORM_4X4_ROW_MAJOR ? 4 : 3) * sizeof(vec4);
     set->transforms = hiz_per_object(desc->count, bytes);
     if (desc->transform_indices) {
         HIZ_REQUIRE(context, desc->transform_count || !desc->count,
@@ -102,6 +95,8 @@ hiz_status hiz_objects_upload(hiz_context *context, hiz_object_set *set)
 
 bool hiz_objects_overlap(const hiz_object_set *set, const hiz_buffer_view *view)
 {
+    if (!hiz_has_buffer(view))
+        return false;
     /* The host's own fields may lie between the two parts of the bounds. */
     hiz_buffer_view first = set->bounds, second = set->bounds;
     first.offset += set->first_part;
@@ -113,40 +108,51 @@ bool hiz_objects_overlap(const hiz_object_set *set, const hiz_buffer_view *view)
            hiz_arrays_overlap(view, &set->live_count);
 }
 
-static bool lies_in_pairs(const hiz_object_set *set)
+/* Widens the elements to whole vectors, if they are aligned and the buffer has room for the last.
+ */
+static bool widen_to_vectors(hiz_buffer_view *view, uint32_t vector_bytes)
 {
-    return set->first_part == 0 && set->second_part == 3 * sizeof(float) &&
-           (set->bounds.offset | set->bounds.stride) % (2 * sizeof(float)) == 0;
+    hiz_buffer_view wide = *view;
+    wide.element_bytes = hiz_divide_up(view->element_bytes, vector_bytes) * vector_bytes;
+    if ((view->offset | view->stride) % vector_bytes != 0 ||
+        (view->count > 0 && view->offset + hiz_array_bytes(&wide) > view->buffer.size))
+        return false;
+    *view = wide;
+    return true;
 }
 
-bool hiz_objects_are_plain(const hiz_object_set *set)
+static uint32_t choose_bounds_variant(const hiz_object_set *set, hiz_buffer_view *bounds)
 {
-    return set->shape == HIZ_SHAPE_MIN_MAX && !set->transform_layout && !set->live_count.count;
+    uint32_t gap = set->second_part == sizeof(vec4) ? BOUNDS_HAVE_GAP : 0;
+    if (!gap && set->second_part != VECTOR_BYTES)
+        return 0;
+    if (widen_to_vectors(bounds, sizeof(vec4)))
+        return BOUNDS_ARE_VEC4 | gap;
+    return widen_to_vectors(bounds, sizeof(vec2)) ? BOUNDS_ARE_VEC2 | gap : 0;
 }
 
 hiz_objects_parameters hiz_pass_reads_objects(const hiz_context *context, hiz_pass *pass,
-                                              const hiz_object_set *set, bool as_general)
+                                              const hiz_object_set *set)
 {
-    pass->arrays[OBJECTS_BOUNDS_BINDING] = hiz_reading(set->bounds);
-    if (as_general || !hiz_objects_are_plain(set)) {
-        int live_binding = OBJECTS_LIVE_BINDING(context->gpu->limits.storage_blocks);
-        pass->variant |= OBJECTS_ARE_GENERAL;
-        pass->arrays[OBJECTS_TRANSFORMS_BINDING] = hiz_reading(set->transforms);
-        pass->arrays[OBJECTS_INDICES_BINDING] = hiz_reading(set->indices);
-        if (live_binding != OBJECTS_INDICES_BINDING || set->live_count.count)
-            pass->arrays[live_binding] = hiz_reading(set->live_count);
-    } else if (lies_in_pairs(set)) {
-        pass->variant |= OBJECTS_ARE_IN_PAIRS;
+    hiz_buffer_view bounds = set->bounds, transforms = set->transforms;
+    pass->variant |= OBJECTS_SHAPE(set->shape) | OBJECTS_LAYOUT(set->transform_layout) |
+                     choose_bounds_variant(set, &bounds);
+    pass->arrays[OBJECTS_BOUNDS_BINDING] = hiz_reading(bounds);
+    if (set->transform_layout) {
+        pass->variant |= widen_to_vectors(&transforms, sizeof(vec4)) ? TRANSFORMS_ARE_VEC4 : 0;
+        pass->arrays[OBJECTS_TRANSFORMS_BINDING] = hiz_reading(transforms);
     }
-    return (hiz_objects_parameters){
-        .shape = set->shape,
-        .first_part = set->first_part / HIZ_WORD,
-        .second_part = set->second_part / HIZ_WORD,
-        .sprite_size = fabsf(set->sprite_size),
-        .column_step = transform_layouts[set->transform_layout].column_step,
-        .row_step = transform_layouts[set->transform_layout].row_step,
-        .has_fourth_row = transform_layouts[set->transform_layout].rows == 4,
-        .has_indices = set->indices.count != 0,
-        .transform_count = set->transforms.count,
-        .has_live_count = set->live_count.count != 0};
+    if (set->indices.element_bytes) {
+        pass->variant |= OBJECTS_HAVE_INDICES;
+        pass->arrays[OBJECTS_INDICES_BINDING] = hiz_reading(set->indices);
+    }
+    if (set->live_count.count) {
+        pass->variant |= OBJECTS_HAVE_LIVE_COUNT;
+        pass->arrays[OBJECTS_LIVE_BINDING(context->gpu->limits.storage_blocks)] =
+            hiz_reading(set->live_count);
+    }
+    return (hiz_objects_parameters){.first_part = set->first_part / HIZ_WORD,
+                                    .second_part = set->second_part / HIZ_WORD,
+                                    .sprite_size = fabsf(set->sprite_size),
+                                    .transform_count = set->transforms.count};
 }

@@ -10,7 +10,7 @@ typedef struct {
     uint32_t first_part, second_part; /* bytes into an element of the bounds */
     float sprite_size;
     uint32_t transform_layout;
-    hiz_buffer_view bounds, transforms, indices, live_count; /* with no elements if not given */
+    hiz_buffer_view bounds, transforms, indices, live_count; /* all zero if not given */
 } hiz_object_set;
 
 hiz_status hiz_objects_read(hiz_context *context, const hiz_objects *given, hiz_object_set *set);
@@ -18,11 +18,8 @@ hiz_status hiz_objects_upload(hiz_context *context, hiz_object_set *set);
 
 bool hiz_objects_overlap(const hiz_object_set *set, const hiz_buffer_view *view);
 
-/* Plain objects are min and max, with no transforms and no live count. */
-bool hiz_objects_are_plain(const hiz_object_set *set);
-
 /* Gives a pass the arrays and the variant of objects.glsl, and returns its parameters. */
 hiz_objects_parameters hiz_pass_reads_objects(const hiz_context *context, hiz_pass *pass,
-                                              const hiz_object_set *set, bool as_general);
+                                              const hiz_object_set *set);
 
 #endif

@@ -11,17 +11,13 @@
 #include <math.h>
 
 HIZ_KERNEL(query);
-HIZ_KERNEL(tight);
-HIZ_KERNEL(append);
 
-/* Whether the kernels can do without OBJECTS_ARE_GENERAL. */
-static bool is_plain(const hiz_query *query)
-{
-    const hiz_query_desc *desc = &query->desc;
-    return hiz_objects_are_plain(&query->objects) && !desc->frustum_matrix && desc->padding == 0 &&
-           desc->min_size == 0 && desc->margin == 0 && desc->polygon_offset[0] == 0 &&
-           desc->polygon_offset[1] == 0 && desc->view_mask == 1;
-}
+/* So many workgroups occupy a large GPU. A software renderer pays in full for idle threads. */
+enum { BUSY_WORKGROUPS = 1024, SOFTWARE_WORKGROUPS = 8 };
+/* llvmpipe silently ends an invocation's loops after 65,535 iterations in all, so there a workgroup
+ * keeps what is left after this many rounds. With one object for each thread, it never needs them.
+ */
+enum { SOFTWARE_ROUNDS = 56000 };
 
 /* A polygon offset away from the eye can only hide more, so it counts as 0. */
 static float toward_eye(const hiz_pyramid *pyramid, float offset)
@@ -29,56 +25,78 @@ static float toward_eye(const hiz_pyramid *pyramid, float offset)
     return fmaxf(pyramid->conventions.depth == HIZ_DEPTH_STANDARD ? -offset : offset, 0);
 }
 
-/* A short array is spread over many workgroups, because one object may keep a workgroup busy. */
-static hiz_status append_descent(hiz_context *context, hiz_pass *pass,
-                                 hiz_query_parameters *parameters, uint32_t count)
+static hiz_query_parameters read_options(const hiz_pyramid *pyramid, const hiz_query_desc *desc,
+                                         uint32_t view)
 {
-    uint64_t even_share = (uint64_t)1 << hiz_log2_up(hiz_divide_up(count, TIGHT_BUSY_WORKGROUPS));
-    uint32_t share = hiz_min(hiz_max(even_share, 4), TIGHT_WORKGROUP_OBJECTS);
-    parameters->log2_run = share < TIGHT_THREADS ? 0 : TIGHT_LOG2_LONG_RUN;
-    pass->kernel = &tight_kernel;
-    return hiz_dispatch_chunked(context, pass, count, share);
+    hiz_query_parameters parameters = {
+        .view = view,
+        .padding = desc->padding,
+        .min_size = desc->min_size,
+        .margin = desc->margin,
+        .offset_factor = toward_eye(pyramid, desc->polygon_offset[0]),
+        .offset_units = toward_eye(pyramid, desc->polygon_offset[1])};
+    parameters.round_budget =
+        pyramid->context->gpu->limits.is_software ? SOFTWARE_ROUNDS : INT32_MAX;
+    if (desc->frustum_matrix) {
+        parameters.frustum_origin = hiz_make_origin_uniforms(desc->frustum_origin);
+        parameters.frustum = hiz_make_view_uniforms(&pyramid->conventions, pyramid->layout.size,
+                                                    desc->frustum_matrix + 16 * view);
+    }
+    return parameters;
+}
+
+static uint32_t variant_for(const hiz_pyramid *pyramid, const hiz_query_desc *desc,
+                            const hiz_query_parameters *options)
+{
+    bool has_offset = options->offset_factor > 0 || options->offset_units > 0;
+    bool has_options = has_offset || desc->frustum_matrix || desc->padding > 0 ||
+                       desc->min_size > 0 || desc->margin > 0 || desc->view_mask != 1;
+    return (pyramid->layout.is_nbuffer ? QUERY_IS_NBUFFER : 0) |
+           (hiz_is_encoded(&pyramid->conventions) ? QUERY_IS_ENCODED : 0) |
+           (has_options ? QUERY_HAS_OPTIONS : 0) | (has_offset ? QUERY_HAS_OFFSET : 0) |
+           (desc->frustum_matrix ? QUERY_HAS_FRUSTUM : 0);
+}
+
+/* Whether the test itself updates the history. */
+static bool fuses_history(const hiz_context *context, const hiz_query_desc *desc)
+{
+    return desc->history && !desc->hierarchy && hiz_is_one_view(desc->view_mask) &&
+           hiz_can_fuse(context);
+}
+
+/* A short array is spread over many workgroups, because one descent may keep a workgroup busy. In a
+ * long one a thread takes several objects, so that the batches for the descent are fuller. */
+static uint32_t objects_per_workgroup(const hiz_context *context, const hiz_query *query)
+{
+    if (query->desc.precision < HIZ_PRECISION_TIGHT)
+        return QUERY_THREADS;
+    bool is_software = context->gpu->limits.is_software;
+    uint32_t even_share =
+        hiz_divide_up(query->objects.count, is_software ? SOFTWARE_WORKGROUPS : BUSY_WORKGROUPS);
+    return hiz_min(1U << hiz_log2_up(even_share),
+                   is_software ? QUERY_THREADS : QUERY_DESCENT_OBJECTS);
 }
 
 static hiz_status append_view(const hiz_pyramid *pyramid, const hiz_query *query, uint32_t view)
 {
     hiz_context *context = pyramid->context;
     const hiz_query_desc *desc = &query->desc;
-    hiz_query_parameters parameters = {.view = view,
-                                       .padding = desc->padding,
-                                       .min_size = desc->min_size,
-                                       .margin = desc->margin,
-                                       .offset_factor =
-                                           toward_eye(pyramid, desc->polygon_offset[0]),
-                                       .offset_units = toward_eye(pyramid, desc->polygon_offset[1]),
-                                       .has_frustum = desc->frustum_matrix != NULL};
-    if (desc->frustum_matrix) {
-        parameters.frustum_origin = hiz_make_origin_uniforms(desc->frustum_origin);
-        parameters.frustum = hiz_make_view_uniforms(&pyramid->conventions, pyramid->layout.size,
-                                                    desc->frustum_matrix + 16 * view);
-    }
-    hiz_pass pass = {&query_kernel,
-                     (pyramid->layout.is_nbuffer ? QUERY_IS_NBUFFER : 0) |
-                         (hiz_is_encoded(&pyramid->conventions) ? QUERY_IS_ENCODED : 0),
+    hiz_query_parameters parameters = read_options(pyramid, desc, view);
+    hiz_pass pass = {&query_kernel, variant_for(pyramid, desc, &parameters),
                      HIZ_PARAMETERS(parameters)};
     hiz_pass_reads_pyramid(&pass, pyramid);
-    parameters.objects = hiz_pass_reads_objects(context, &pass, &query->objects, !is_plain(query));
     if (desc->hierarchy)
         return hiz_traversal_append(query, &pass, &parameters);
 
-    /* The slowest kernel to compile is requested first, since drivers have few threads. */
-    const hiz_pipeline *tight = NULL;
-    pass.variant |= desc->precision << QUERY_PRECISION_SHIFT;
-    if (desc->precision >= HIZ_PRECISION_TIGHT)
-        HIZ_TRY(hiz_gpu_request_pipeline(context->gpu, &tight_kernel, pass.variant, &tight));
-    if (query->outputs.direct == HIZ_DIRECT_LIST) {
-        pass.kernel = &append_kernel;
-        return hiz_outputs_append_direct_list(context, &query->outputs, &pass, &parameters.list);
-    }
-    bool merges = !hiz_is_first_view(desc->view_mask, view);
-    parameters.store = hiz_pass_stores_results(&pass, &query->outputs, view, merges);
-    HIZ_TRY(hiz_dispatch_chunked(context, &pass, query->objects.count, QUERY_THREADS));
-    return tight ? append_descent(context, &pass, &parameters, query->objects.count) : HIZ_OK;
+    pass.variant |= QUERY_PRECISION(desc->precision);
+    parameters.objects = hiz_pass_reads_objects(context, &pass, &query->objects);
+    parameters.store =
+        hiz_pass_stores_results(&pass, &query->outputs, !hiz_is_first_view(desc->view_mask, view));
+    if (fuses_history(context, desc))
+        parameters.last_replay = hiz_pass_updates_history(&pass, query);
+    uint32_t share = objects_per_workgroup(context, query);
+    parameters.log2_run = share < QUERY_THREADS ? 0 : QUERY_LOG2_RUN;
+    return hiz_outputs_append_source(context, &query->outputs, &pass, share, &parameters.list);
 }
 
 hiz_status hiz_query_append(const hiz_pyramid *pyramid, const hiz_query *query)
@@ -86,30 +104,21 @@ hiz_status hiz_query_append(const hiz_pyramid *pyramid, const hiz_query *query)
     for (uint32_t view = 0; view < pyramid->layout.view_count; view++)
         if (query->desc.view_mask >> view & 1)
             HIZ_TRY(append_view(pyramid, query, view));
-    if (query->desc.history)
+    if (query->desc.history && !fuses_history(pyramid->context, &query->desc))
         HIZ_TRY(hiz_history_append_update(query));
     return hiz_outputs_append(pyramid->context, &query->outputs);
 }
 
-static bool outputs_overwrite_objects(const hiz_query *query)
-{
-    for (int i = 0; i < HIZ_OUTPUT_ARRAYS; i++)
-        if (hiz_objects_overlap(&query->objects, hiz_output_array(&query->outputs, i).view))
-            return true;
-    return false;
-}
-
 /* The ways in which this query's test could write an output itself. */
-static uint32_t direct_ways(const hiz_query *query)
+static uint32_t direct_ways(const hiz_context *context, const hiz_query *query)
 {
     const hiz_query_desc *desc = &query->desc;
-    if (desc->history || !hiz_is_one_view(desc->view_mask) || outputs_overwrite_objects(query))
+    if (!hiz_is_one_view(desc->view_mask) || (desc->history && !fuses_history(context, desc)))
         return HIZ_DIRECT_NONE;
     /* A hierarchy writes at random, so it needs all of its results in one storage block. */
     if (desc->hierarchy)
         return query->outputs.results.stride == HIZ_WORD ? HIZ_DIRECT_RESULTS : HIZ_DIRECT_NONE;
-    bool can_append = is_plain(query) && desc->precision < HIZ_PRECISION_TIGHT;
-    return HIZ_DIRECT_RESULTS | (can_append ? HIZ_DIRECT_LIST : 0);
+    return hiz_direct_ways(context, query);
 }
 
 /* Everything short of submitting. */
@@ -129,7 +138,7 @@ static hiz_status prepare(hiz_pyramid *pyramid, const hiz_query_desc *given, hiz
     if (desc->history)
         HIZ_TRY(hiz_history_prepare(context, desc->history, query->objects.count));
     HIZ_TRY(hiz_objects_upload(context, &query->objects));
-    HIZ_TRY(hiz_outputs_prepare(context, &query->outputs, direct_ways(query)));
+    HIZ_TRY(hiz_outputs_prepare(context, &query->outputs, direct_ways(context, query)));
     return hiz_query_append(pyramid, query);
 }
 
@@ -156,7 +165,10 @@ static hiz_status warm_up(hiz_pyramid *pyramid, const hiz_rebuild_desc *rebuild,
     hiz_query query;
     if (rebuild)
         HIZ_TRY(hiz_rebuild_prepare(pyramid, rebuild));
-    return desc ? prepare(pyramid, desc, &query) : HIZ_OK;
+    if (!desc)
+        return HIZ_OK;
+    HIZ_TRY(prepare(pyramid, desc, &query));
+    return query.desc.history ? hiz_replay_prepare(query.desc.history, &query) : HIZ_OK;
 }
 
 hiz_status hiz_pyramid_warm_up(hiz_pyramid *pyramid, const hiz_rebuild_desc *rebuild,

@@ -51,6 +51,15 @@ hiz_status hiz_query_read(hiz_context *context, const hiz_query_desc *given, hiz
     return hiz_outputs_check_apart(context, &query->outputs, "desc.test_count", &query->test_count);
 }
 
+/* An output that overlaps the objects may only be written once all of them have been read. */
+uint32_t hiz_direct_ways(const hiz_context *context, const hiz_query *query)
+{
+    for (int i = 0; i < HIZ_OUTPUT_ARRAYS; i++)
+        if (hiz_objects_overlap(&query->objects, hiz_output_array(&query->outputs, i).view))
+            return HIZ_DIRECT_NONE;
+    return HIZ_DIRECT_RESULTS | (hiz_can_fuse(context) ? HIZ_DIRECT_LIST : 0);
+}
+
 hiz_status hiz_read_view_mask(hiz_context *context, uint32_t view_count, uint32_t *view_mask)
 {
     uint32_t all = (1U << view_count) - 1;

@@ -14,6 +14,15 @@ typedef struct {
 
 hiz_status hiz_query_read(hiz_context *context, const hiz_query_desc *given, hiz_query *query);
 
+/* Whether a kernel has enough storage blocks for the objects, a history and a list together. */
+static inline bool hiz_can_fuse(const hiz_context *context)
+{
+    return context->gpu->limits.storage_blocks >= HIZ_MAX_ARRAYS;
+}
+
+/* The HIZ_DIRECT_* ways that are open to a kernel with one object for each thread. */
+uint32_t hiz_direct_ways(const hiz_context *context, const hiz_query *query);
+
 hiz_status hiz_check_margin(hiz_context *context, float margin);
 /* Resolves the default, and requires views that exist. */
 hiz_status hiz_read_view_mask(hiz_context *context, uint32_t view_count, uint32_t *view_mask);

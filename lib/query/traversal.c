@@ -8,11 +8,9 @@
 
 HIZ_KERNEL(bvh_branches);
 HIZ_KERNEL(bvh_leaves);
-HIZ_KERNEL(tight);
 
-/* Only the GPU knows how long the queue is. This many workgroups loop over it, which is quicker
- * than an indirect dispatch. */
-enum { LEAF_WORKGROUPS = 1024 };
+/* For a descent, a branch's leaves are spread over several workgroups. */
+enum { LOG2_DESCENT_RUN = 2 };
 enum { PRESETTERS_PER_TESTER = 8 };
 /* The queue's counter can hold this many traversals of the largest BVH. */
 enum { MAX_TRAVERSALS = 1024 };
@@ -43,9 +41,9 @@ static hiz_status append_branches(const hiz_hierarchy *hierarchy, hiz_pass pass,
     const uint32_t *counts = hierarchy->bvh.counts;
     pass.kernel = &bvh_branches_kernel;
     pass.parameters = &parameters.dispatch;
+    pass.variant = (pass.variant & ~OBJECTS_SHAPE_MASK) | OBJECTS_SHAPE(HIZ_SHAPE_MIN_MAX);
     pass.arrays[OBJECTS_BOUNDS_BINDING].view =
         hiz_hierarchy_nodes(hierarchy, HIZ_BRANCHES, HIZ_ROOTS);
-    parameters.objects.shape = HIZ_SHAPE_MIN_MAX;
     parameters.min_size = 0;
     /* A node does not know how steep its leaves are, so no depth may hide it. */
     if (parameters.offset_factor > 0)
@@ -65,13 +63,11 @@ static hiz_status append_leaves(const hiz_hierarchy *hierarchy, hiz_pass *pass,
                                 hiz_query_parameters *parameters, uint32_t precision)
 {
     const uint32_t *counts = hierarchy->bvh.counts;
-    bool is_tight = precision >= HIZ_PRECISION_TIGHT;
-    pass->kernel = is_tight ? &tight_kernel : &bvh_leaves_kernel;
-    pass->variant |= precision << QUERY_PRECISION_SHIFT;
-    parameters->log2_run = is_tight ? TIGHT_LOG2_LEAF_RUN : BVH_LOG2_FAN_OUT;
-    uint32_t workgroups = is_tight ? TIGHT_BUSY_WORKGROUPS : LEAF_WORKGROUPS;
+    pass->kernel = &bvh_leaves_kernel;
+    pass->variant |= QUERY_PRECISION(precision);
+    parameters->log2_run = precision >= HIZ_PRECISION_TIGHT ? LOG2_DESCENT_RUN : BVH_LOG2_FAN_OUT;
     return hiz_dispatch_looping(hierarchy->context, pass, counts[HIZ_LEAVES],
-                                hiz_min(counts[HIZ_BRANCHES], workgroups));
+                                hiz_min(counts[HIZ_BRANCHES], BVH_LEAF_WORKGROUPS));
 }
 
 hiz_status hiz_traversal_append(const hiz_query *query, hiz_pass *pass,
@@ -96,8 +92,8 @@ hiz_status hiz_traversal_append(const hiz_query *query, hiz_pass *pass,
                                                          hierarchy->bvh.counts[HIZ_BRANCHES],
                                            .queues_outside = has_one_view && shows_reasons,
                                            .counts_tests = counts_tests};
-    parameters->store = hiz_pass_stores_results(pass, outputs, parameters->view, !has_one_view);
-    pass->variant |= OBJECTS_ARE_IN_BVH;
+    parameters->store = hiz_pass_stores_results(pass, outputs, !has_one_view);
+    parameters->objects = hiz_pass_reads_objects(context, pass, &query->objects);
     pass->arrays[STORE_BINDING].view.objects_per_element = 0;
     pass->arrays[BVH_QUEUE_BINDING] = hiz_writing(hiz_hierarchy_queue(hierarchy));
     pass->arrays[BVH_TEST_COUNT_BINDING] = hiz_writing(query->test_count);

@@ -117,7 +117,7 @@ static hiz_status append_test(const hiz_litmap *litmap, const caster_query *quer
     hiz_pass pass = {&casters_kernel, HIZ_PARAMETERS(parameters),
                      .arrays = {hiz_writing(query->answers)}};
     hiz_pass_reads_pyramid(&pass, litmap->pyramid);
-    parameters.objects = hiz_pass_reads_objects(context, &pass, &query->objects, false);
+    parameters.objects = hiz_pass_reads_objects(context, &pass, &query->objects);
     return hiz_dispatch_chunked(context, &pass, query->objects.count,
                                 context->gpu->limits.workgroup_size);
 }
@@ -131,7 +131,7 @@ static hiz_status append_intervals(hiz_context *context, const caster_query *que
     hiz_pass pass = {&intervals_kernel, HIZ_PARAMETERS(parameters),
                      .arrays = {[1] = hiz_reading(query->answers), hiz_writing(query->intervals)}};
     bool merges = !hiz_is_first_view(desc->view_mask, view);
-    parameters.store = hiz_pass_stores_results(&pass, &query->outputs, view, merges);
+    parameters.store = hiz_pass_stores_results(&pass, &query->outputs, merges);
     return hiz_dispatch_chunked(context, &pass, query->objects.count,
                                 context->gpu->limits.workgroup_size);
 }

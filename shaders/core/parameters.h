@@ -11,8 +11,8 @@ HIZ_STRUCT(hiz_dispatch_parameters)
     uint object_count; /* in this chunk */
     uvec2 unused;
     /* For each storage binding, in words: where its first element starts, and its stride. */
-    uvec4 array_starts[2];
-    uvec4 array_strides[2];
+    uvec4 array_starts[3];
+    uvec4 array_strides[3];
 };
 
 HIZ_STRUCT(hiz_clear_parameters)

@@ -42,8 +42,7 @@ void keep_own(uint bits)
 // Threads take words rather than commands, so that their writes lie side by side.
 void write_list()
 {
-    uint capacity = parameters.list.capacity;
-    uint fitting = min(kept_count, capacity - min(first_slot, capacity));
+    uint fitting = fitting_count(first_slot);
 #if HAS_COMMANDS
     uint words = parameters.list.command_words;
     // Four reads come before their writes, so that the reads overlap.
@@ -51,14 +50,14 @@ void write_list()
         uvec4 at = min(first + uvec4(0u, 1u, 2u, 3u) * THREADS, end - 1u);
         uvec4 rank = at / words, word = at % words, copied;
         for (int i = 0; i < 4; i++)
-            copied[i] = templates[element_at(LIST_TEMPLATES_BINDING, kept[rank[i]]) + word[i]];
+            copied[i] = templates[element_at(TEMPLATES_BINDING, kept[rank[i]]) + word[i]];
         for (int i = 0; i < 4; i++)
             if (first + uint(i) * THREADS < end)
-                items[element_at(LIST_ITEMS_BINDING, first_slot + rank[i]) + word[i]] = copied[i];
+                items[element_at(ITEMS_BINDING, first_slot + rank[i]) + word[i]] = copied[i];
     }
 #else
     for (uint i = THREAD; i < fitting; i += THREADS)
-        items[element_at(LIST_ITEMS_BINDING, first_slot + i)] = index_in_list(kept[i]);
+        items[element_at(ITEMS_BINDING, first_slot + i)] = index_in_list(kept[i]);
 #endif
 }
 

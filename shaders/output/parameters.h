@@ -9,13 +9,11 @@
 #define PACKED_REASON_SHIFT 16
 #define PACKED_VIEWS 0xffffu
 
-/* store.glsl */
+/* store.glsl. The word that is stored is min(packed result >> shift & mask, most). */
 HIZ_STRUCT(hiz_store_parameters)
 {
-    uint visible_word;
-    uint reason_scale; /* any other object's word is its reason times this */
-    hiz_bool merges;   /* with the packed result of an earlier view */
-    uint unused;
+    uint shift, mask, most;
+    hiz_bool merges; /* with the packed result of an earlier view */
 };
 #define STORE_BINDING 0
 
@@ -38,12 +36,19 @@ HIZ_STRUCT(hiz_list_parameters)
     uint capacity;
     uint base; /* added to every index */
     uint command_words;
+    /* If the cursor has room, its bits from here up count the workgroups. Otherwise this is 0. */
+    uint arrivals_shift;
+    uint unused_0, unused_1, unused_2;
 };
+#define LIST_HAS_COMMANDS 1
+#define LIST_IS_DIRECT 2 /* the kernel that decides on the objects lists them itself */
+/* A direct list's arrays come after those of the objects. */
 #define LIST_COUNT_BINDING 2
 #define LIST_ITEMS_BINDING 3
 #define LIST_TEMPLATES_BINDING 4
-#define LIST_HAS_COMMANDS 64
-#define LIST_MAX_DIRECT_WORDS 5 /* of a command that a test lists itself; enough for GL's own */
+#define DIRECT_COUNT_BINDING 6
+#define DIRECT_ITEMS_BINDING 7
+#define DIRECT_TEMPLATES_BINDING 8
 
 HIZ_STRUCT(hiz_compact_parameters)
 {
@@ -66,10 +71,10 @@ HIZ_STRUCT(hiz_totals_parameters)
 HIZ_STRUCT(hiz_results_parameters)
 {
     hiz_dispatch_parameters dispatch;
-    uint format;
+    hiz_store_parameters store;
     uint serial; /* for a read-back; otherwise 0 */
     uint last_object;
-    uint unused;
+    uvec2 unused;
 };
 
 HIZ_STRUCT(hiz_mask_parameters)

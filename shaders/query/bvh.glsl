@@ -16,12 +16,6 @@ layout(std430, binding = BVH_TEST_COUNT_BINDING) buffer tests_block { uint tests
 
 uint test_count = 0u;
 
-uint test_node(uint node, uint precision_level)
-{
-    test_count++;
-    return test_object(node, precision_level);
-}
-
 void report_tests()
 {
     if (test_count > 0u && parameters.bvh.counts_tests)

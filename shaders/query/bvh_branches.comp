@@ -10,6 +10,13 @@ layout(local_size_x = WORKGROUP_SIZE) in;
 
 shared uint root_reasons[WORKGROUP_ROOTS];
 
+uint test_node(uint node)
+{
+    hiz_box box;
+    test_count++;
+    return test_object(node, HIZ_PRECISION_FAST, box);
+}
+
 void enqueue(uint branch)
 {
     if (queue_counter < QUEUE_BASE)
@@ -22,11 +29,11 @@ void test_batch(uint batch)
 {
     uint root = batch * WORKGROUP_ROOTS + THREAD, branch = batch * THREADS + THREAD;
     if (THREAD < WORKGROUP_ROOTS && root * FAN_OUT < BRANCH_COUNT)
-        root_reasons[THREAD] = test_node(BRANCH_COUNT + root, HIZ_PRECISION_FAST);
+        root_reasons[THREAD] = test_node(BRANCH_COUNT + root);
     synchronize();
     uint reason = branch < BRANCH_COUNT ? root_reasons[THREAD / FAN_OUT] : HIZ_REASON_NONE;
     if (reason == HIZ_REASON_VISIBLE)
-        reason = test_node(branch, HIZ_PRECISION_FAST);
+        reason = test_node(branch);
     if (reason == HIZ_REASON_VISIBLE)
         enqueue(branch);
     else if (reason == HIZ_REASON_OUTSIDE && parameters.bvh.queues_outside)
@@ -36,7 +43,7 @@ void test_batch(uint batch)
 // The objects of a branch that is never queued keep this result.
 void preset_results()
 {
-    uint occluded = HIZ_REASON_OCCLUDED * parameters.store.reason_scale;
+    uint occluded = word_to_store(pack_reason(HIZ_REASON_OCCLUDED, 0u));
     for (uint object = gl_GlobalInvocationID.x; object < parameters.bvh.preset_count;
          object += gl_NumWorkGroups.x * THREADS)
         results[element_at(STORE_BINDING, object)] = occluded;

@@ -9,35 +9,33 @@
 // The first two invocations stand for the subgroup. If they are not running, any answer will do.
 #define HIZ_IS_SCATTERED(x) (abs(subgroupShuffle(x, 0u) - subgroupShuffle(x, 1u)) > 32.0)
 #endif
-#include "shaders/visibility/hiz.glsl"
-#include "shaders/visibility/polygon_offset.glsl"
-#include "shaders/query/objects.glsl"
+#define PRECISION uint(VARIANT >> QUERY_PRECISION_SHIFT)
+#define HAS_OPTIONS ((VARIANT & QUERY_HAS_OPTIONS) != 0)
+// The compiler knows where the matrix of view 0 is.
+#define VIEW (HAS_OPTIONS ? parameters.view : 0u)
+#define MAY_MERGE HAS_OPTIONS
 
-#define PRECISION uint((VARIANT & QUERY_PRECISION_MASK) >> QUERY_PRECISION_SHIFT)
-// Plain boxes are tested only in view 0, so that the compiler knows where its matrix is.
-#define VIEW (IS_GENERAL ? parameters.view : 0u)
-#define MAY_MERGE IS_GENERAL
+#include "shaders/query/objects.glsl"
+#include "shaders/visibility/hiz.glsl"
+#if (VARIANT & QUERY_HAS_OFFSET) != 0
+#include "shaders/visibility/polygon_offset.glsl"
+#endif
 
 hiz_box read_padded_box(hiz_view view, uint object)
 {
-    view.margin = IS_GENERAL ? parameters.margin : 0.0;
-    return read_box(view, object, IS_GENERAL ? parameters.padding : 0.0);
+    view.margin = HAS_OPTIONS ? parameters.margin : 0.0;
+    return read_box(view, object, HAS_OPTIONS ? parameters.padding : 0.0);
 }
 
-hiz_box with_polygon_offset(hiz_box box)
-{
-    if (IS_GENERAL && parameters.offset_factor + parameters.offset_units > 0.0)
-        box = hiz_apply_polygon_offset(box, parameters.offset_factor, parameters.offset_units);
-    return box;
-}
-
-uint test_object(uint object, uint precision_level)
+// `box` is set if the object stays undecided.
+uint test_object(uint object, uint precision_level, out hiz_box box)
 {
     if (!is_live(object))
         return HIZ_REASON_NONE;
-    hiz_box box = read_padded_box(hiz_get_view(VIEW), object);
+    box = read_padded_box(hiz_get_view(VIEW), object);
+#if (VARIANT & QUERY_HAS_FRUSTUM) != 0
     // With old depth and a new camera, only what lies wholly in the old view can be occluded.
-    if (IS_GENERAL && parameters.has_frustum && box.is_valid) {
+    if (box.is_valid) {
         hiz_view new_view = hiz_view(parameters.frustum, parameters.frustum_origin, 0.0, 0, true);
         hiz_box in_new_view = read_padded_box(new_view, object);
         if (in_new_view.is_valid && hiz_is_outside(in_new_view))
@@ -45,6 +43,9 @@ uint test_object(uint object, uint precision_level)
         if (!hiz_is_wholly_inside(box))
             return HIZ_REASON_VISIBLE;
     }
-    float min_size = IS_GENERAL ? parameters.min_size : 0.0;
-    return hiz_constant_time_test(with_polygon_offset(box), precision_level, min_size);
+#endif
+#if (VARIANT & QUERY_HAS_OFFSET) != 0
+    box = hiz_apply_polygon_offset(box, parameters.offset_factor, parameters.offset_units);
+#endif
+    return hiz_constant_time_test(box, precision_level, HAS_OPTIONS ? parameters.min_size : 0.0);
 }

@@ -1,20 +1,40 @@
 // Reads the host's objects as boxes.
 #include "shaders/core/kernel.glsl"
+
+#define HAS_SHAPE(shape) ((VARIANT & OBJECTS_SHAPE_MASK) == OBJECTS_SHAPE(shape))
+#define HAS_CORNERS HAS_SHAPE(1)
+#define IS_SPHERE HAS_SHAPE(3)
+#define IS_SPRITE HAS_SHAPE(4)
+#define HAS_LAYOUT(layout) ((VARIANT & OBJECTS_LAYOUT_MASK) == OBJECTS_LAYOUT(layout))
+
+#define HIZ_IS_SPHERE(object) IS_SPHERE
 #include "shaders/visibility/box.glsl"
 
-#define SHAPE_MIN_MAX 1u
-#define SHAPE_SPHERE 3u
-#define SHAPE_SPRITE 4u
-#define IS_GENERAL ((VARIANT & OBJECTS_ARE_GENERAL) != 0)
-#define IS_IN_BVH ((VARIANT & OBJECTS_ARE_IN_BVH) != 0)
+// The second part of the bounds has three floats or one.
+#define SECOND_FLOATS (IS_SPHERE || IS_SPRITE ? 1 : 3)
 
-#if (VARIANT & OBJECTS_ARE_IN_PAIRS) != 0
-layout(std430, binding = OBJECTS_BOUNDS_BINDING) readonly buffer bounds_block { vec2 pairs[]; };
+#if (VARIANT & (BOUNDS_ARE_VEC2 | BOUNDS_ARE_VEC4)) != 0
+#if (VARIANT & BOUNDS_ARE_VEC4) != 0
+#define BOUNDS_VECTOR vec4
+#define BOUNDS_WIDTH 4
+#else
+#define BOUNDS_VECTOR vec2
+#define BOUNDS_WIDTH 2
+#endif
+layout(std430, binding = OBJECTS_BOUNDS_BINDING) readonly buffer bounds_block {
+    BOUNDS_VECTOR bounds[];
+};
 
-mat2x3 read_parts(uint object, uint shape)
+mat2x3 read_parts(uint object)
 {
-    uint at = element_at(OBJECTS_BOUNDS_BINDING, object) / 2u;
-    return mat2x3(pairs[at], pairs[at + 1u], pairs[at + 2u]);
+    const int SECOND = (VARIANT & BOUNDS_HAVE_GAP) != 0 ? 4 : 3, LAST = SECOND + SECOND_FLOATS - 1;
+    uint at = element_at(OBJECTS_BOUNDS_BINDING, object) / uint(BOUNDS_WIDTH);
+    BOUNDS_VECTOR vectors[LAST / BOUNDS_WIDTH + 1];
+    for (int i = 0; i <= LAST / BOUNDS_WIDTH; i++)
+        vectors[i] = bounds[at + uint(i)];
+#define FLOAT(i) vectors[(i) / BOUNDS_WIDTH][(i) % BOUNDS_WIDTH]
+    return mat2x3(FLOAT(0), FLOAT(1), FLOAT(2), FLOAT(SECOND), FLOAT((SECOND + LAST) / 2),
+                  FLOAT(LAST));
 }
 #else
 layout(std430, binding = OBJECTS_BOUNDS_BINDING) readonly buffer bounds_block { uint bounds[]; };
@@ -24,84 +44,52 @@ vec3 read_vec3(uint at)
     return uintBitsToFloat(uvec3(bounds[at], bounds[at + 1u], bounds[at + 2u]));
 }
 
-mat2x3 read_parts(uint object, uint shape)
+mat2x3 read_parts(uint object)
 {
     uint at = element_at(OBJECTS_BOUNDS_BINDING, object);
     uint second = at + parameters.objects.second_part;
     return mat2x3(read_vec3(at + parameters.objects.first_part),
-                  shape < SHAPE_SPHERE ? read_vec3(second) : vec3(uintBitsToFloat(bounds[second])));
+                  SECOND_FLOATS == 3 ? read_vec3(second) : vec3(uintBitsToFloat(bounds[second])));
 }
 #endif
 
-#if IS_GENERAL && !IS_IN_BVH
-layout(std430, binding = OBJECTS_TRANSFORMS_BINDING) readonly buffer transforms_block {
-    uint transforms[];
-};
-layout(std430, binding = OBJECTS_INDICES_BINDING) readonly buffer indices_block {
-    uint indices[];
-};
+#if (VARIANT & OBJECTS_HAVE_LIVE_COUNT) != 0
 #if STORAGE_BLOCKS > 4
 layout(std430, binding = 4) readonly buffer live_block { uint live[]; };
 #else
-#define live indices
+layout(std430, binding = OBJECTS_INDICES_BINDING) readonly buffer live_block { uint live[]; };
 #endif
-
-bool is_live(uint object)
-{
-    return !parameters.objects.has_live_count ||
-           FIRST_OBJECT + object < live[element_at(OBJECTS_LIVE_BINDING(STORAGE_BLOCKS), 0u)];
-}
-
-vec4 read_column(uint at, float last_if_absent)
-{
-    uint down = parameters.objects.row_step;
-    uvec3 bits = uvec3(transforms[at], transforms[at + down], transforms[at + 2u * down]);
-    float last = last_if_absent;
-    if (parameters.objects.has_fourth_row)
-        last = uintBitsToFloat(transforms[at + 3u * down]);
-    return vec4(uintBitsToFloat(bits), last);
-}
-
-hiz_box project_transformed(hiz_view view, uint object, vec3 center, vec3 extent, bool is_sphere,
-                            float padding)
-{
-    uint index = object;
-    if (parameters.objects.has_indices)
-        index = indices[element_at(OBJECTS_INDICES_BINDING, object)];
-    bool is_in_table = index < parameters.objects.transform_count;
-    uint at = element_at(OBJECTS_TRANSFORMS_BINDING, is_in_table ? index : 0u);
-    uint across = parameters.objects.column_step;
-    mat4 to_world = mat4(read_column(at, 0.0), read_column(at + across, 0.0),
-                         read_column(at + 2u * across, 0.0), read_column(at + 3u * across, 1.0));
-    hiz_box box = hiz_project_oriented(view, center, extent, is_sphere, to_world, padding);
-    box.is_valid = box.is_valid && is_in_table;
-    return box;
-}
+#define is_live(object) \
+    (FIRST_OBJECT + (object) < live[element_at(OBJECTS_LIVE_BINDING(STORAGE_BLOCKS), 0u)])
 #else
 #define is_live(object) true
 #endif
 
+#if !HAS_LAYOUT(0)
+#include "shaders/query/transforms.glsl"
+#endif
+
 hiz_box read_box(hiz_view view, uint object, float padding)
 {
-    uint shape = IS_GENERAL ? parameters.objects.shape : SHAPE_MIN_MAX;
-    mat2x3 parts = read_parts(object, shape);
+    mat2x3 parts = read_parts(object);
     vec3 first = parts[0], second = parts[1];
-    if (shape == SHAPE_SPRITE) {
+    if (IS_SPRITE) {
         uint common_size = floatBitsToUint(parameters.objects.sprite_size);
         float size = common_size != 0u ? parameters.objects.sprite_size : second.x;
         padding = size < 0.0 ? size : padding + hiz_sprite_padding(size);
         second = vec3(0.0);
     }
-
-    bool has_corners = shape == SHAPE_MIN_MAX;
-    vec3 extent = has_corners ? 0.5 * (second - first) : second;
-    vec3 to_center = has_corners ? extent : vec3(0.0);
-    bool is_sphere = shape == SHAPE_SPHERE;
-    vec3 center = hiz_subtract_origin(view, first) + to_center;
-    hiz_box box = hiz_project_aligned(view, center, extent, is_sphere, padding);
-#if IS_GENERAL && !IS_IN_BVH
-    if (parameters.objects.column_step != 0u)
-        box = project_transformed(view, object, first + to_center, extent, is_sphere, padding);
-#endif
+    vec3 extent = HAS_CORNERS ? 0.5 * (second - first) : second;
+#if HAS_LAYOUT(0)
+    vec3 start = hiz_subtract_origin(view, first);
+    return hiz_project_aligned(view, HAS_CORNERS ? start + extent : start, extent, IS_SPHERE,
+                               padding);
+#else
+    mat4 to_world;
+    bool has_transform = read_transform(object, to_world);
+    hiz_box box = hiz_project_oriented(view, HAS_CORNERS ? first + extent : first, extent,
+                                       IS_SPHERE, to_world, padding);
+    box.is_valid = box.is_valid && has_transform;
     return box;
+#endif
 }

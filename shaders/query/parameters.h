@@ -5,27 +5,42 @@
 #include "shaders/output/parameters.h"
 #include "shaders/pyramid/uniforms.h"
 
-/* objects.glsl. Offsets and steps are in words. */
+/* objects.glsl. Its variant's bits follow those of the list. */
 HIZ_STRUCT(hiz_objects_parameters)
 {
-    uint shape;
-    uint first_part, second_part; /* within an element of the bounds */
+    uint first_part, second_part; /* in words, within an element of the bounds */
     float sprite_size;            /* 0 if each sprite has its own */
-    uint column_step, row_step;   /* within a transform; 0 if there are none */
-    hiz_bool has_fourth_row;
-    hiz_bool has_indices;
     uint transform_count;
-    hiz_bool has_live_count;
-    uvec2 unused;
 };
 #define OBJECTS_BOUNDS_BINDING 1
 #define OBJECTS_TRANSFORMS_BINDING 2
 #define OBJECTS_INDICES_BINDING 3
 /* With only four storage blocks, a query has indices or a live count but not both. */
 #define OBJECTS_LIVE_BINDING(storage_blocks) ((storage_blocks) > 4 ? 4 : OBJECTS_INDICES_BINDING)
-#define OBJECTS_ARE_GENERAL 1 /* anything but plain min/max boxes in a single view */
-#define OBJECTS_ARE_IN_BVH 2
-#define OBJECTS_ARE_IN_PAIRS 4 /* plain, with all six floats side by side and aligned to two */
+#define OBJECTS_SHAPE(shape) (((shape)-1) << 2) /* HIZ_SHAPE_* */
+#define OBJECTS_SHAPE_MASK OBJECTS_SHAPE(4)
+#define OBJECTS_LAYOUT(layout) ((layout) << 4) /* HIZ_TRANSFORM_*, or 0 without transforms */
+#define OBJECTS_LAYOUT_MASK OBJECTS_LAYOUT(7)
+#define OBJECTS_HAVE_INDICES (1 << 7)
+#define OBJECTS_HAVE_LIVE_COUNT (1 << 8)
+/* Aligned data is read in whole vectors, which takes far fewer instructions. For the bounds, the
+ * second part must follow the first at once, or after a gap of one word. */
+#define BOUNDS_ARE_VEC2 (1 << 9)
+#define BOUNDS_ARE_VEC4 (1 << 10)
+#define BOUNDS_HAVE_GAP (1 << 11)
+#define TRANSFORMS_ARE_VEC4 (1 << 12)
+
+/* history.glsl. This describes the last replay. */
+HIZ_STRUCT(hiz_last_replay_parameters)
+{
+    uint serial;
+    uint count; /* of its objects; 0 once a query has followed it */
+    hiz_bool is_per_view;
+    uint unused;
+};
+/* A history is an array of pages: a header, and then a word for each object. */
+#define HISTORY_PAGE_OBJECTS 1024u
+#define HISTORY_HEADER_WORDS 32u /* a cache line, of which one word is used */
 
 /* bvh.glsl. A node is six floats of bounds and, in a leaf, the object's index. */
 HIZ_STRUCT(hiz_bvh_parameters)
@@ -38,6 +53,9 @@ HIZ_STRUCT(hiz_bvh_parameters)
     uint unused_0, unused_1, unused_2;
 };
 #define BVH_LOG2_FAN_OUT 5
+/* Only the GPU knows how long the queue is. This many workgroups loop over it, which is quicker
+ * than an indirect dispatch. */
+#define BVH_LEAF_WORKGROUPS 1024
 #define BVH_NODE_INDEX_WORD 6
 #define BVH_QUEUE_BINDING 2
 #define BVH_TEST_COUNT_BINDING 3
@@ -47,40 +65,42 @@ HIZ_STRUCT(hiz_query_parameters)
 {
     hiz_dispatch_parameters dispatch;
     hiz_objects_parameters objects;
+    hiz_last_replay_parameters last_replay;
+    hiz_store_parameters store;
+    hiz_list_parameters list;
+    uint log2_run; /* for workgroup_test.glsl */
     uint view;
     float padding, min_size, margin;
     float offset_factor, offset_units; /* of polygon offset toward the eye; never negative */
-    uint log2_run;                     /* for interleave.glsl */
-    hiz_bool has_frustum;
+    int round_budget;                  /* for shared_stack.glsl */
+    hiz_bvh_parameters bvh;
     hiz_origin_uniforms frustum_origin;
     hiz_view_uniforms frustum;
-    hiz_store_parameters store;
-    hiz_list_parameters list; /* for append.comp, in place of `store` */
-    hiz_bvh_parameters bvh;
 };
 /* Few, since a workgroup holds its place until its slowest thread ends. */
 #define QUERY_THREADS 128
-#define QUERY_IS_NBUFFER 8
-#define QUERY_PRECISION_SHIFT 8
-#define QUERY_PRECISION_MASK (7 << QUERY_PRECISION_SHIFT)
-#define QUERY_IS_ENCODED 128
+#define QUERY_DESCENT_OBJECTS 256 /* the most for a workgroup that descends */
+#define QUERY_LOG2_RUN 5          /* lets a subgroup read neighbouring objects */
+#define QUERY_HISTORY_BINDING 5
+#define QUERY_IS_NBUFFER (1 << 13)
+#define QUERY_IS_ENCODED (1 << 14)
+#define QUERY_HAS_OPTIONS (1 << 15) /* padding, min_size, a margin, or any view but 0 */
+#define QUERY_HAS_OFFSET (1 << 16)
+#define QUERY_HAS_FRUSTUM (1 << 17)
+#define QUERY_HAS_HISTORY (1 << 18)
+#define QUERY_PRECISION_SHIFT 19
+#define QUERY_PRECISION(precision) ((precision) << QUERY_PRECISION_SHIFT)
 
-#define TIGHT_THREADS 128
-#define TIGHT_WORKGROUP_OBJECTS 1536
-#define TIGHT_BUSY_WORKGROUPS 512u /* enough to occupy a large GPU */
-#define TIGHT_LOG2_LONG_RUN 5      /* lets a subgroup read neighbouring objects */
-#define TIGHT_LOG2_LEAF_RUN 2      /* spreads a branch's leaves over several workgroups */
-
+/* For replay.comp and history.comp. */
 HIZ_STRUCT(hiz_history_parameters)
 {
     hiz_dispatch_parameters dispatch;
-    hiz_bool is_replay;
-    hiz_bool has_live_count;
-    /* These describe the last replay. */
-    uint serial;
-    uint replayed_count;
-    hiz_bool is_per_view;
-    uint unused_0, unused_1, unused_2;
+    hiz_last_replay_parameters last_replay;
+    hiz_store_parameters store;
+    hiz_list_parameters list;
 };
+#define HISTORY_PAGES_BINDING 1
+#define REPLAY_LIVE_BINDING 2
+#define HISTORY_FOLLOWS_REPLAY 1
 
 #endif

@@ -1,17 +1,47 @@
-// Tests objects against one view, in constant time. TIGHT leaves the undecided ones to tight.comp.
-#include "shaders/query/object_test.glsl"
-#include "shaders/output/store.glsl"
+// Tests objects against one view. If that is the query's only view, the same dispatch can update
+// the history and write the host's output.
+#include "shaders/query/workgroup_test.glsl"
+#include "shaders/output/packed.glsl"
 
-layout(local_size_x = QUERY_THREADS) in;
+#define WORKGROUP_OBJECTS (DESCENDS ? QUERY_DESCENT_OBJECTS : QUERY_THREADS)
+#include "shaders/output/direct.glsl"
+
+#if (VARIANT & QUERY_HAS_HISTORY) != 0
+#define HISTORY_BINDING QUERY_HISTORY_BINDING
+#include "shaders/query/history.glsl"
+#else
+#define read_history(object)
+#define update_history(object, result) (result)
+#endif
+
+void start_item(uint object)
+{
+    read_history(object);
+}
+
+uint test_item(uint object, out hiz_box box)
+{
+    return test_object(object, PRECISION, box);
+}
+
+void finish_item(uint object, uint reason)
+{
+    output_result(object, update_history(object, pack_reason(reason, VIEW)));
+}
 
 void main()
 {
+    start_output();
+#if DESCENDS
+    test_items(OBJECT_COUNT);
+#else
     uint object = gl_GlobalInvocationID.x;
-    if (object >= OBJECT_COUNT)
-        return;
-    uint reason = test_object(object, PRECISION);
-    if (PRECISION >= HIZ_PRECISION_TIGHT && reason == HIZ_UNDECIDED)
-        defer_result(object);
-    else
-        store_result(object, reason);
+    if (object < OBJECT_COUNT) {
+        hiz_box box;
+        uint reason = test_item(object, box);
+        start_item(object); // after the test, which needs every register that it can get
+        finish_item(object, reason);
+    }
+#endif
+    finish_output();
 }

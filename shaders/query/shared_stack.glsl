@@ -1,103 +1,112 @@
-// The descent for a batch of boxes, by a whole workgroup. Every thread takes cells of any box from
-// one shared stack, so even a single box that fills the screen keeps all of them busy.
+// The descent for a batch of boxes, by a whole workgroup. The threads take open cells of any box
+// from one shared stack, so even a single box that fills the screen keeps all of them busy.
+//
+// An entry of the stack is 2x2 cells, with a bit for each that is open. Four threads take an open
+// cell and test its 4x4 grandchildren, since going down two levels at once halves the rounds. The
+// entries of a box depend on that box alone, and the stack cannot overflow, so the others in its
+// batch never change its answer.
 #include "shaders/query/object_test.glsl"
 
-#define LANES uint(TIGHT_THREADS)
-#define BATCH_SIZE (LANES / 4u) // each box starts from at least 2x2 cells
-#define STACK_SIZE (6u * LANES)
-// After this many rounds, what is still open counts as visible.
-#define ROUND_BUDGET 256
-// llvmpipe silently ends loops that run too long, so all of a workgroup's batches share a second
-// budget. Only a BVH can bring enough batches to use it up.
-int spare_rounds = 8192;
+// Shared memory limits how many workgroups run at once, so a batch is small.
+#define BATCH_SIZE 8u
+#define ROUND_ENTRIES uint(QUERY_THREADS / 16)
+// A round takes from the top and pushes finer cells, at most an entry for each thread. So the stack
+// holds no more than that for each step down, of which five push anything.
+#define STACK_SIZE (5u * uint(QUERY_THREADS))
+// A box with more entries than this counts as visible.
+#define ENTRY_BUDGET 3072u
 
+shared hiz_box batch[BATCH_SIZE];
 shared hiz_bounds box_bounds[BATCH_SIZE];
 shared hiz_planes box_planes[3u * BATCH_SIZE];
-shared bool box_shows[BATCH_SIZE];
+shared int top_levels[BATCH_SIZE];
+shared uint entry_counts[BATCH_SIZE]; // so far; past the budget once the box is known to show
 shared uint stack[STACK_SIZE];
 shared uint pushed[2]; // rounds take turns, so that one is reset while the other counts
 
-struct visit {
+int rounds_so_far = 0;
+
+struct entry {
     uint box;
-    int level;
-    ivec2 cell;
+    uint steps; // down from the box's top level
+    uint open;
+    ivec2 first_cell;
 };
 
-uint pack_visit(uint box, int level, ivec2 cell)
+uint pack_entry(entry e)
 {
-    return box << 26 | uint((level - 1) << 22 | cell.y << 11 | cell.x);
+    return e.box << 29 | e.steps << 26 | e.open << 22 | uint(e.first_cell.y << 11 | e.first_cell.x);
 }
 
-visit unpack_visit(uint word)
+entry unpack_entry(uint word)
 {
-    return visit(word >> 26, int(word >> 22 & 15u) + 1, ivec2(uvec2(word, word >> 11) & 2047u));
+    return entry(word >> 29, word >> 26 & 7u, word >> 22 & 15u,
+                 ivec2(uvec2(word, word >> 11) & 2047u));
 }
 
-// Gives each thread a first cell. The fewer the boxes, the finer those cells can be.
-bool first_visit(uint box_count, out visit root)
+bool box_shows(uint box)
 {
-    int log2_side = hiz_highest_bit(LANES / box_count) / 2;
-    root.box = min(THREAD >> (2 * log2_side), box_count - 1u);
-    ivec4 pixels = box_bounds[root.box].pixels;
-    int fitting = hiz_level_of(hiz_scale_to_fit(vec4(pixels), float(1 << log2_side)));
-    root.level = max(fitting, hiz_finest_level(box_bounds[root.box]) + 1);
-    ivec2 offset = ivec2(THREAD, THREAD >> log2_side) & ((1 << log2_side) - 1);
-    root.cell = (pixels.xy >> root.level) + offset;
-    return THREAD >> (2 * log2_side) < box_count &&
-           all(lessThanEqual(root.cell, pixels.zw >> root.level));
+    return entry_counts[box] > ENTRY_BUDGET;
 }
 
-// Pushes a cell's open children. If the stack is full, the box counts as visible.
-void visit_cell(visit cell, int layer, int round_index, uint height)
+// Three threads share a box, one for each axis. That also keeps the code a third as long.
+void prepare_box(uint index, int axis)
 {
-    uint first = 3u * cell.box;
-    uint open = hiz_visit(box_bounds[cell.box], box_planes[first], box_planes[first + 1u],
-                          box_planes[first + 2u], layer, cell.level, cell.cell);
-    if (open == 0u)
-        return;
-    if (open == HIZ_BOX_SHOWS || round_index >= ROUND_BUDGET || (IS_IN_BVH && spare_rounds <= 0)) {
-        box_shows[cell.box] = true;
-        return;
-    }
-    uint at = height + atomicAdd(pushed[round_index & 1], uint(hiz_bit_count(open)));
-    for (int child = 0; child < 4; child++) {
-        if ((open >> child & 1u) == 0u)
-            continue;
-        if (at < STACK_SIZE)
-            stack[at++] = pack_visit(cell.box, cell.level - 1, hiz_child(cell.cell, child));
-        else
-            box_shows[cell.box] = true;
+    hiz_box box = batch[index];
+    hiz_footprint footprint = hiz_footprint_of(box);
+    box_planes[THREAD] = hiz_make_planes(box, footprint.least_w, axis);
+    if (axis == 0) {
+        hiz_bounds bounds = hiz_make_bounds(box, footprint, PRECISION);
+        int fitting = hiz_level_of(hiz_scale_to_fit(vec4(bounds.pixels), 2.0));
+        int level = max(fitting, hiz_finest_level(bounds) + 1);
+        box_bounds[index] = bounds;
+        top_levels[index] = level;
+        entry_counts[index] = 0u;
+        stack[index] = pack_entry(entry(index, 0u, 15u, bounds.pixels.xy >> level));
     }
 }
 
-// Sets box_shows for the first `box_count` boxes, whose bounds and planes have just been written.
-void descend_together(uint box_count, int layer)
+// Each of an entry's 16 threads tests the children of one quadrant of one cell.
+void visit(entry from, int turn, uint height)
 {
-    if (THREAD < box_count)
-        box_shows[THREAD] = false;
-    if (THREAD < 2u)
-        pushed[THREAD] = 0u;
+    hiz_bounds bounds = box_bounds[from.box];
+    int level = top_levels[from.box] - 2 * int(from.steps);
+    ivec2 cell = from.first_cell + hiz_quadrant(int(THREAD >> 2));
+    // A cell that has no grandchildren is tested whole, by all four.
+    if (level > hiz_finest_level(bounds) + 1) {
+        cell = hiz_child(cell, int(THREAD));
+        level--;
+    }
+    uint planes = 3u * from.box;
+    uint open = hiz_visit(bounds, box_planes[planes], box_planes[planes + 1u],
+                          box_planes[planes + 2u], hiz_layer(VIEW, false), level, cell);
+    if (open == HIZ_BOX_SHOWS || rounds_so_far >= parameters.round_budget) {
+        atomicAdd(entry_counts[from.box], ENTRY_BUDGET + 1u);
+    } else if (open != 0u) {
+        atomicAdd(entry_counts[from.box], 1u);
+        stack[height + atomicAdd(pushed[turn], 1u)] =
+            pack_entry(entry(from.box, from.steps + 1u, open, 2 * cell));
+    }
+}
+
+// Settles box_shows() for the first `box_count` boxes of the batch.
+void descend_together(uint box_count)
+{
+    if (THREAD < 3u * box_count)
+        prepare_box(THREAD / 3u, int(THREAD % 3u));
     synchronize();
-
-    visit next;
-    bool busy = first_visit(box_count, next);
-    uint height = 0u;
-    for (int round_index = 0;; round_index++, spare_rounds--) {
-        if (busy && !box_shows[next.box])
-            visit_cell(next, layer, round_index, height);
-        synchronize();
-
-        height = min(height + pushed[round_index & 1], STACK_SIZE);
-        // Fewer cells are taken as the stack fills, to leave room for their children's children.
-        uint taken = min(height, clamp((STACK_SIZE - height) / 6u, LANES / 16u, LANES));
+    for (uint height = box_count; height > 0u; rounds_so_far++) {
+        int turn = rounds_so_far & 1;
+        uint taken = min(height, ROUND_ENTRIES);
         height -= taken;
-        busy = THREAD < taken;
-        if (busy)
-            next = unpack_visit(stack[height + THREAD]);
+        entry next = unpack_entry(THREAD / 16u < taken ? stack[height + THREAD / 16u] : 0u);
+        bool is_busy = (next.open >> (THREAD / 4u % 4u) & 1u) != 0u && !box_shows(next.box);
         if (THREAD == 0u)
-            pushed[~round_index & 1] = 0u;
+            pushed[turn] = 0u;
         synchronize();
-        if (taken == 0u)
-            break;
+        if (is_busy)
+            visit(next, turn, height);
+        synchronize();
+        height += pushed[turn];
     }
 }

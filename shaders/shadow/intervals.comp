@@ -14,7 +14,7 @@ void main()
         return;
     uint from = element_at(1, object), to = element_at(2, object) + 2u * parameters.view;
     if (parameters.has_outputs)
-        store_result(object, answers[from]);
+        store_result(object, pack_reason(answers[from], parameters.view));
     if (parameters.has_intervals) {
         intervals[to] = answers[from + 1u];
         intervals[to + 1u] = answers[from + 2u];

@@ -71,7 +71,7 @@ static void spoil_call(sequence *s, call *c)
     output_set *out = c->out;
     switch (random_below(&s->random, 8)) {
     case 0:
-        c->desc.precision = HIZ_PRECISION_TIGHT + 1;
+        c->desc.precision = HIZ_PRECISION_EXACT + 1;
         break;
     case 1:
         c->desc.padding = -1;

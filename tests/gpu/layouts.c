@@ -14,8 +14,8 @@
     X(mipmap, mipmap) X(read_level, read_level) X(ranges, ranges) \
     X(results, results) X(mask, mask) X(totals, totals) X(compact, compact) \
     X(draw_slots, draw_slots) \
-    X(query, query) X(append, query) X(tight, query) X(bvh_branches, query) X(bvh_leaves, query) \
-    X(history, history) \
+    X(query, query) X(bvh_branches, query) X(bvh_leaves, query) \
+    X(history, history) X(replay, history) \
     X(receivers, receivers) X(litmap, litmap) X(casters, casters) X(intervals, intervals)
 /* clang-format on */
 

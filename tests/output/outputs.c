@@ -11,8 +11,7 @@ static void assert_outputs(hiz_pyramid *pyramid, uint32_t count, output_set_opti
     release_since(mark);
 }
 
-/* Below TIGHT, the query kernel writes a list directly if it is the only output, so each list is
- * also tried alone. */
+/* The test writes a list itself if that is the only output, so each list is also tried alone. */
 static void assert_lists(hiz_pyramid *pyramid, uint32_t count, output_set_options options)
 {
     assert_outputs(pyramid, count, options);

@@ -156,13 +156,12 @@ static void it_is_as_tight_as_the_flat_query_and_hides_nothing_visible(void **st
     }
 }
 
-/* A workgroup of the TIGHT kernel loops over several batches only when this many leaves are
- * reached. */
+/* So many leaves are reached that each workgroup goes round its loop more than once. */
 static void a_large_bvh_starts_every_query_afresh(void **state)
 {
     (void)state;
-    enum { ONE_BATCH = TIGHT_BUSY_WORKGROUPS * TIGHT_WORKGROUP_OBJECTS };
-    enum { COUNT = 2 * ONE_BATCH + 1, MOST_PARENTS = COUNT / 31, SAMPLE_STEP = 499 };
+    enum { TWO_ROUNDS = 2 * BVH_LEAF_WORKGROUPS * QUERY_THREADS };
+    enum { COUNT = 2 * TWO_ROUNDS + 1, MOST_PARENTS = COUNT / 31, SAMPLE_STEP = 499 };
     rng r = {5};
     const box *boxes = random_boxes(&r, COUNT);
     hiz_hierarchy *hierarchy = make_hierarchy(
@@ -176,7 +175,7 @@ static void a_large_bvh_starts_every_query_afresh(void **state)
         const guarded tests = make_guarded(1);
         const hiz_query_desc desc = {.hierarchy = hierarchy, .test_count = &tests.array};
         const uint32_t *bvh = query_words(pyramid, desc, COUNT, HIZ_RESULT_FLAG);
-        assert_in_range(read_guarded(&tests)[0], ONE_BATCH + MOST_PARENTS, COUNT + MOST_PARENTS);
+        assert_in_range(read_guarded(&tests)[0], TWO_ROUNDS + MOST_PARENTS, COUNT + MOST_PARENTS);
         uint32_t kept = 0;
         for (uint32_t i = 0; i < COUNT; i++) {
             assert_in_range(bvh[i], i % SAMPLE_STEP == 0 && shows(boxes[i], picture), flat[i]);

@@ -46,6 +46,27 @@ static void spheres(void **state)
                        OBJECTS(7, .bounds = ARRAY_OF(balls), .shape = HIZ_SHAPE_SPHERE));
 }
 
+/* Each of these strides is read in vectors of another width. */
+static void a_radius_may_follow_its_centre_after_a_gap(void **state)
+{
+    (void)state;
+    const float balls[][4] = {{28, 20, 30, 2}, {28, 20, 30, 5}, {67, 20, 30, 2}};
+    hiz_pyramid *pyramid = make_cubic_wall_pyramid();
+    for (uint32_t stride = 6; stride <= 8; stride++) {
+        float words[COUNT_OF(balls) * 8];
+        memset(words, 0xFF, sizeof words);
+        for (size_t i = 0; i < COUNT_OF(balls); i++) {
+            memcpy(&words[i * stride], balls[i], 3 * sizeof(float));
+            words[i * stride + 4] = balls[i][3];
+        }
+        hiz_array *bounds = ARRAY_OF(words);
+        bounds->stride = stride * sizeof(float);
+        assert_reasons(
+            pyramid, "OVX", .precision = HIZ_PRECISION_FAST,
+            OBJECTS(3, .bounds = bounds, .shape = HIZ_SHAPE_SPHERE, .second_offset = 16));
+    }
+}
+
 static void sprites_of_their_own_size(void **state)
 {
     (void)state;
@@ -123,7 +144,7 @@ static void bounds_inside_the_hosts_structs(void **state)
     enum { COUNT = 300 };
     const layout layouts[] = {{0, 24, 12},   {4, 24, 12},   {8, 24, 12},   {0, 32, 16},
                               {16, 32, 16},  {260, 44, 28}, {12, 24, -12}, {272, 48, -32},
-                              {0, 4100, 12}, {0, 400, 388}};
+                              {0, 4100, 12}, {0, 400, 388}, {8, 40, 16},   {0, 96, 12}};
     hiz_pyramid *pyramid = make_wall_pyramid();
     const box_set *all = make_random_box_set(COUNT, 2);
     for (size_t i = 0; i < 2 * COUNT_OF(layouts); i++) {
@@ -385,6 +406,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(boxes_by_centre_and_extent),
         TEST(spheres),
+        TEST(a_radius_may_follow_its_centre_after_a_gap),
         TEST(sprites_of_their_own_size),
         TEST(sprites_of_one_size),
         TEST(doubtful_bounds_are_visible),

@@ -65,6 +65,7 @@ static void find_features(hiz_gl *gl)
                             has_subgroup_shuffles(gl);
     const char *renderer = (const char *)fn->GetString(GL_RENDERER);
     features->inlines_uniforms = renderer && strstr(renderer, "zink");
+    limits->is_software = renderer && strstr(renderer, "llvmpipe");
 
     /* Mesa's drivers may give NVIDIA as their vendor, but not in their version. */
     GLint bindings = hiz_gl_integer(gl, GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS);

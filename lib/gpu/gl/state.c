@@ -20,6 +20,9 @@ enum {
     TEXTURE_PARAMETER
 };
 
+/* HIZ_CONTEXT_NO_STATE_RESTORE gives up the storage bindings to this one, and no more. */
+enum { LAST_PUBLISHED_BINDING = 5 };
+
 static bool is_noted(const hiz_gl *gl, int kind, GLenum target, GLuint index, GLenum parameter)
 {
     for (uint32_t i = 0; i < gl->change_count; i++) {
@@ -114,7 +117,8 @@ void hiz_gl_bind_range(hiz_gl *gl, GLenum target, GLuint index, GLuint buffer, u
     static const GLenum uniform[] = {GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START,
                                      GL_UNIFORM_BUFFER_SIZE};
     note_buffer(gl, target);
-    GLint64 *saved = gl->keeps_bindings ? NULL : note(gl, BUFFER_RANGE, target, index, 0);
+    bool is_free = gl->keeps_bindings && index <= LAST_PUBLISHED_BINDING;
+    GLint64 *saved = is_free ? NULL : note(gl, BUFFER_RANGE, target, index, 0);
     for (int i = 0; saved && i < 3 && (i == 0 || saved[0]); i++)
         gl->fn.GetInteger64i_v((target == GL_UNIFORM_BUFFER ? uniform : storage)[i], index,
                                &saved[i]);

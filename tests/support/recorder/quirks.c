@@ -8,6 +8,8 @@ static const GLubyte *recorded_GetString(GLenum name)
     recorder.counts.calls++;
     if (name == GL_VERSION && recorder.quirks.version)
         return (const GLubyte *)recorder.quirks.version;
+    if (name == GL_RENDERER && recorder.quirks.poses_as_hardware) /* zink still needs its fix */
+        return (const GLubyte *)(strstr((const char *)glGetString(name), "zink") ? "zink" : "GPU");
     if (name == GL_EXTENSIONS) /* only old contexts are asked this; core ones refuse it */
         return (const GLubyte *)"";
     return glGetString(name);

@@ -24,6 +24,7 @@ typedef struct {
     bool drops_dispatches;
     unsigned dispatches_before_drop; /* as when a condition's result arrives in mid-call */
     bool clears_depth_to_zero;
+    bool poses_as_hardware;
     const char *version;          /* GL_VERSION, whose first two digits are the version too */
     const char *hidden_extension; /* left out of the list */
     GLenum limit;                 /* a GL_MAX_* that reads as `limit_value` */

@@ -1,0 +1,33 @@
+// The first of two phases: hands out the objects that the last query saw.
+#include "shaders/query/parameters.h"
+#define PARAMETERS hiz_history_parameters
+#define MAY_MERGE false
+#include "shaders/query/history.glsl"
+
+layout(local_size_x = WORKGROUP_SIZE) in;
+
+#define WORKGROUP_OBJECTS WORKGROUP_SIZE
+#include "shaders/output/direct.glsl"
+
+#if (VARIANT & OBJECTS_HAVE_LIVE_COUNT) != 0
+layout(std430, binding = REPLAY_LIVE_BINDING) readonly buffer live_block { uint live[]; };
+#define is_live(object) (FIRST_OBJECT + (object) < live[element_at(REPLAY_LIVE_BINDING, 0u)])
+#else
+#define is_live(object) true
+#endif
+
+void main()
+{
+    start_output();
+    uint object = gl_GlobalInvocationID.x;
+    bool exists = object < OBJECT_COUNT;
+    uint entry = exists ? entry_of(object) : 0u;
+    uint views = is_live(object) ? entry & PACKED_VIEWS : 0u;
+    if (object % HISTORY_PAGE_OBJECTS == 0u && exists)
+        stamp_of(object) = parameters.last_replay.serial;
+    if (exists)
+        output_result(object, pack_views(views, HIZ_REASON_NONE));
+    finish_output();
+    if ((views != 0u && last_result_fits()) != (entry >= HANDED_OUT))
+        entry_of(object) = entry ^ HANDED_OUT;
+}
