@@ -22,7 +22,7 @@ HIZ_STRUCT(hiz_source_parameters)
 #define SOURCE_IS_MULTISAMPLED 2
 #define SOURCE_IS_CUBE 4
 #define SOURCE_IS_LAYERED (SOURCE_IS_ARRAY | SOURCE_IS_CUBE)
-/* With the count as a constant, the fetches overlap. It lies above the bits of the rebuild. */
+/* The sample count follows the REBUILD_* bits. Fetches overlap only if it is a constant. */
 #define SOURCE_SAMPLES_SHIFT 6
 
 /* For rebuild.comp and nbuffer_base.comp. The uniforms of each view follow the struct. */

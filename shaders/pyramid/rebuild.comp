@@ -46,8 +46,10 @@ void write_texel(ivec2 texel, keys value)
 keys store(int level, ivec2 cell, keys value)
 {
     cell += TILE << (HIZ_TILE_LEVEL - level);
-    if (is_stored(level) && all(lessThanEqual(cell, hiz_last_cell(level))))
-        write_texel(hiz_atlas_origin(level, 0u) + cell, value);
+    ivec2 origin = hiz_atlas_origin(level, 0u);
+    bool is_held = is_stored(level) && all(lessThanEqual(cell, hiz_last_cell(level)));
+    // OpenGL discards a store outside the image, and that is faster than a branch.
+    write_texel(is_held ? origin + cell : ivec2(-1), value);
     return value;
 }
 
@@ -93,7 +95,9 @@ void reduce_through_shared_memory()
 {
     if (THREAD < 64u) {
         keys most = keys(0u);
-        for (int i = 0; i < 4; i++) {
+        // Beside the shuffles this is only a fallback, and unrolling it would spill on AMD.
+        int count = HAS_SUBGROUPS != 0 ? 4 + int(hiz_pyramid.origin.zero) : 4;
+        for (int i = 0; i < count; i++) {
             ivec2 cell = 2 * thread_in_workgroup(8) + hiz_quadrant(i);
             keys below[4];
             reduce_pixels(2 * cell, 1, below);
@@ -111,7 +115,7 @@ void reduce_through_shared_memory()
 }
 
 #if HAS_SUBGROUPS
-// A group of four lanes differs in `bit` and the next higher one. Each lane gets their maximum.
+// The four lanes whose numbers differ only in `bit` and in the next one all get their maximum.
 keys merge_four_lanes(keys value, uint bit)
 {
     value = max(value, subgroupShuffleXor(value, bit));
@@ -132,7 +136,7 @@ keys trade_among_four_lanes(keys parts[4], uint lane, uint bit)
 }
 
 // A lane's cell of level 1 lies at `low` in its cell of level 2, and that at `high` in level 3.
-// Each takes two bits of the lane's number, from these on.
+// Each position takes two bits of the lane's number, and these are the lower ones.
 const uint LOW_BIT = IS_MULTISAMPLED ? 4u : 1u, HIGH_BIT = IS_MULTISAMPLED ? 1u : 4u;
 
 // Samples cannot be gathered, and fetches are fastest where neighbouring lanes read neighbouring
@@ -168,12 +172,14 @@ void reduce_through_shuffles()
 
     keys most = trade_among_four_lanes(quadrants, lane, LOW_BIT);
     store(2, 4 * cell + 2 * low + high, most);
-    most = merge_four_lanes(most, HIGH_BIT);
-    if ((lane & 3u * HIGH_BIT) == 0u)
-        store(3, 2 * cell + low, most);
-    most = merge_four_lanes(most, LOW_BIT);
-    if ((lane & 15u) == 0u)
-        level_4[lane >> 4] = store(4, cell, most);
+
+    // Four lanes take level 3 and a fifth takes level 4, so that one store serves both levels.
+    keys quadrant = merge_four_lanes(most, HIGH_BIT), whole = merge_four_lanes(quadrant, LOW_BIT);
+    bool is_fifth = (lane & 15u) == HIGH_BIT;
+    if (is_fifth)
+        level_4[lane >> 4] = whole;
+    if (is_fifth || (lane & 3u * HIGH_BIT) == 0u)
+        store(is_fifth ? 4 : 3, is_fifth ? cell : 2 * cell + low, is_fifth ? whole : quadrant);
 }
 #endif
 

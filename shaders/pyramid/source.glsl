@@ -63,7 +63,9 @@ uvec2 read_pixel(ivec2 pixel, int view)
 {
     uvec2 range = uvec2(read_sample(pixel, view, 0));
 #if IS_MULTISAMPLED
-    for (int i = 1; i < SAMPLE_COUNT; i++) {
+    // For an array with more samples than four, an unrolled loop would spill on AMD.
+    int count = IS_ARRAY && SAMPLE_COUNT > 4 ? parameters.source.samples : SAMPLE_COUNT;
+    for (int i = 1; i < count; i++) {
         uint bits = read_sample(pixel, view, i);
         range = uvec2(min(range.x, bits), max(range.y, bits));
     }
