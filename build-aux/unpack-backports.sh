@@ -9,7 +9,8 @@ shift
 # The mirror that serves this release also serves its backports.
 release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
 # shellcheck disable=SC2016 # apt expands it
-mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' "Codename: $release" | head -n 1)
+mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' "Codename: $release" |
+    head -n 1)
 if [ -z "$mirror" ]; then
     echo "apt knows no Debian mirror for '$release'. On Debian, run: apt-get update" >&2
     exit 1

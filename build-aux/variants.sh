@@ -24,7 +24,8 @@ evaluate_bits() {
 for_each_variant() {
     for path in "$top"/shaders/*/*.comp; do
         kernel=${path##*/shaders/}
-        grep -q "^${kernel%.comp} " "$variants" || { echo "variants.txt lacks $kernel" >&2; exit 1; }
+        grep -q "^${kernel%.comp} " "$variants" ||
+            { echo "variants.txt lacks $kernel" >&2; exit 1; }
     done
     grep '^[a-z]' "$variants" | while read -r kernel essl bits; do
         number=$(evaluate_bits "$kernel" "$bits")
