@@ -382,6 +382,8 @@ enum {
     HIZ_REASON_VISIBLE = 1,
     HIZ_REASON_OCCLUDED = 2,
     HIZ_REASON_OUTSIDE = 3,
+    /* Below min_size or, at HIZ_PRECISION_EXACT, with no sample in its bounding rectangle. A box
+     * that misses the samples in its rectangle counts as occluded. */
     HIZ_REASON_TOO_SMALL = 4,
     HIZ_REASON_ALREADY_DRAWN = 5 /* visible, and handed out by hiz_history_replay() */
 };
@@ -437,7 +439,11 @@ enum {
     HIZ_PRECISION_COARSE = 1,  /* for the bounding rectangle: 2x2 texels, or one square */
     HIZ_PRECISION_FAST = 2,    /* constant time: 4x4 texels, or four squares of an N-buffer */
     HIZ_PRECISION_TIGHT = 3,   /* the box's outline and sloped faces, down to the finest level */
-    HIZ_PRECISION_EXACT = 4    /* for triangles only: the samples that the box really covers */
+    /* For triangles only: the samples that the box really covers, so it also hides a box that falls
+     * between samples. It is tightest with a block_size of 1. The objects must be drawn by this
+     * driver, with the depth's own samples and without conservative rasterisation; points and
+     * lines need `padding`. With a frustum_matrix it acts as TIGHT. */
+    HIZ_PRECISION_EXACT = 4
 };
 
 typedef struct hiz_query_desc {

@@ -17,7 +17,7 @@ static const char usage[] =
     "\n"
     "  --cameras FILE    the views: a line of six numbers, eye and target, for each\n"
     "  --boxes COUNT     generate a city of that many plain boxes\n"
-    "  --precision NAME  tight (default), fast or coarse\n"
+    "  --precision NAME  exact, tight (default), fast or coarse\n"
     "  --kind NAME       hiz (default) or nbuffer\n"
     "  --size WxH        pixels to draw (default 1920x1080; 1280x720 in a window)\n"
     "  --view NUMBER     the view to picture, or to start the window at (default 1)\n"
@@ -75,13 +75,15 @@ static void parse_size(demo_options *options, const char *text)
 
 static uint32_t parse_precision(const char *text)
 {
+    if (!strcasecmp(text, "exact"))
+        return HIZ_PRECISION_EXACT;
     if (!strcasecmp(text, "tight"))
         return HIZ_PRECISION_TIGHT;
     if (!strcasecmp(text, "fast"))
         return HIZ_PRECISION_FAST;
     if (!strcasecmp(text, "coarse"))
         return HIZ_PRECISION_COARSE;
-    refuse("--precision takes tight, fast or coarse, not \"%s\"", text);
+    refuse("--precision takes exact, tight, fast or coarse, not \"%s\"", text);
 }
 
 static uint32_t parse_kind(const char *text)

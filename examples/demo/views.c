@@ -152,9 +152,11 @@ bool run_views(hiz_context *context, renderer *painter, const render_target *tar
         .reasons = allocate(count, sizeof(uint32_t)),
         .oracle_flags = allocate(count, sizeof(uint32_t)),
     };
+    /* In a larger block, a sample would be compared with its neighbours' depths too. */
     const hiz_pyramid_desc *desc =
         HIZ_DESC(hiz_pyramid_desc, .kind = options->kind, .conventions = &camera_conventions,
-                 .width = target->width, .height = target->height);
+                 .width = target->width, .height = target->height,
+                 .block_size = options->precision == HIZ_PRECISION_EXACT ? 1 : 0);
     require_hiz(context, hiz_pyramid_create(context, desc, &checker.pyramid));
 
     const bool right = check_views(&checker, options);

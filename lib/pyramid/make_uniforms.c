@@ -24,6 +24,11 @@ static const double CENTER_INSET = 0.499;
 static const double POSITION_ULPS = 2;
 /* Under an encoding, the near plane is at this nearness, where it cuts nothing off. */
 static const double NO_NEAR_PLANE = 1e12;
+/* Two roundings of a window coordinate, wherever the viewport lies in the largest framebuffer. */
+static const double VIEWPORT_ERROR = 1.0 / 512;
+/* GL promises the first number of sub-pixel bits. A driver that claims more than the second may
+ * use fewer in a large viewport. */
+enum { LEAST_SUBPIXEL_BITS = 4, TRUSTED_SUBPIXEL_BITS = 8, POSSIBLE_SUBPIXEL_BITS = 32 };
 
 hiz_status hiz_check_origin(hiz_context *context, const char *name, const double *origin)
 {
@@ -116,6 +121,15 @@ hiz_depth_uniforms hiz_make_depth_uniforms(const hiz_conventions *conventions,
     return depth;
 }
 
+float hiz_exact_reach(float sample_reach, uint32_t subpixel_bits, const uint32_t size[2])
+{
+    if (subpixel_bits < LEAST_SUBPIXEL_BITS || subpixel_bits > POSSIBLE_SUBPIXEL_BITS)
+        return sample_reach;
+    double snapping = ldexp(1, -(int)hiz_min(subpixel_bits, TRUSTED_SUBPIXEL_BITS));
+    double slack = snapping + VIEWPORT_ERROR + fmax(size[0], size[1]) * HIZ_ROUNDING;
+    return sample_reach + fmin(slack - HIZ_PIXEL_SLACK, 0);
+}
+
 hiz_origin_uniforms hiz_make_origin_uniforms(const double *origin)
 {
     hiz_origin_uniforms uniforms = {.relative_error = origin ? POSITION_ULPS * FLT_EPSILON : 0};
@@ -173,18 +187,19 @@ hiz_view_uniforms hiz_make_view_uniforms(const hiz_conventions *conventions, con
 hiz_pyramid_uniforms hiz_make_layout_uniforms(const hiz_layout *layout)
 {
     uint64_t longest = hiz_max(layout->size[0], layout->size[1]);
-    hiz_pyramid_uniforms uniforms = {
-        .first_level = layout->first_level,
-        .last_level = layout->last_level,
-        .finest_descent_level = hiz_max(layout->first_level,
-                                        hiz_log2_up(hiz_divide_up(longest, HIZ_MAX_DESCENT_CELLS))),
-        .is_nbuffer = layout->is_nbuffer,
-        .strip_length = layout->strip_length,
-        .finest_scale = 1.0 / (1U << layout->first_level),
-        .view_layers = layout->view_layers,
-        .nearest_layer = layout->view_layers - layout->extreme_layers,
-        .has_farthest = layout->extremes != HIZ_EXTREME_NEAREST,
-        .has_nearest = layout->extremes != HIZ_EXTREME_FARTHEST};
+    uint32_t finest_level = hiz_log2_up(hiz_divide_up(longest, HIZ_MAX_DESCENT_CELLS));
+    hiz_pyramid_uniforms uniforms = {.first_level = layout->first_level,
+                                     .last_level = layout->last_level,
+                                     .finest_descent_level =
+                                         hiz_max(layout->first_level, finest_level),
+                                     .finest_exact_level = finest_level,
+                                     .is_nbuffer = layout->is_nbuffer,
+                                     .strip_length = layout->strip_length,
+                                     .finest_scale = 1.0 / (1U << layout->first_level),
+                                     .view_layers = layout->view_layers,
+                                     .nearest_layer = layout->view_layers - layout->extreme_layers,
+                                     .has_farthest = layout->extremes != HIZ_EXTREME_NEAREST,
+                                     .has_nearest = layout->extremes != HIZ_EXTREME_FARTHEST};
     for (int axis = 0; axis < 2; axis++) {
         uniforms.size[axis] = layout->size[axis];
         uniforms.strip_corner[axis] = layout->strip_corner[axis];

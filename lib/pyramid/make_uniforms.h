@@ -20,6 +20,8 @@ float hiz_depth_ceiling(const hiz_conventions *conventions, hiz_depth_precision 
 
 hiz_depth_uniforms hiz_make_depth_uniforms(const hiz_conventions *conventions,
                                            hiz_depth_precision precision);
+/* Replaces the HIZ_PIXEL_SLACK in a sample_reach with what this driver and viewport need. */
+float hiz_exact_reach(float sample_reach, uint32_t subpixel_bits, const uint32_t size[2]);
 /* `origin` may be NULL. */
 hiz_origin_uniforms hiz_make_origin_uniforms(const double *origin);
 hiz_view_uniforms hiz_make_view_uniforms(const hiz_conventions *conventions, const uint32_t size[2],

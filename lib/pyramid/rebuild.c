@@ -34,6 +34,8 @@ static hiz_pyramid_uniforms make_uniforms(const hiz_pyramid *pyramid, const rebu
     if (last_level_of_first_pass(pyramid) == layout->last_level)
         uniforms.built_views = layout->view_count;
     uniforms.depth = hiz_make_depth_uniforms(&pyramid->conventions, request->source.precision);
+    uniforms.exact_reach = hiz_exact_reach(
+        uniforms.depth.sample_reach, pyramid->context->gpu->limits.subpixel_bits, layout->size);
     uniforms.origin = hiz_make_origin_uniforms(request->desc.origin);
     return uniforms;
 }

@@ -86,10 +86,14 @@ HIZ_STRUCT(hiz_pyramid_uniforms)
     vec2 texel_size;  /* of the storage, in texture coordinates */
     hiz_bool is_litmap;
     float caster_padding;
+    /* For HIZ_PRECISION_EXACT, these replace depth.sample_reach and finest_descent_level. */
+    float exact_reach;
+    int finest_exact_level;
+    uvec2 unused;
     hiz_depth_uniforms depth;
     hiz_origin_uniforms origin;
 };
-#define HIZ_PYRAMID_VECTORS 13
+#define HIZ_PYRAMID_VECTORS 14
 
 HIZ_STRUCT(hiz_uniform_buffer)
 {

@@ -8,24 +8,35 @@
 #include "shaders/visibility/footprint.glsl"
 #include "shaders/visibility/planes.glsl"
 #include "shaders/visibility/rectangle.glsl"
+#include "shaders/visibility/samples.glsl"
+
+// A kernel may define this as a constant.
+#ifndef HIZ_IS_EXACT
+#define HIZ_IS_EXACT(bounds) (bounds).is_exact
+#endif
 
 // What the descent needs of a box besides its planes.
 struct hiz_bounds {
     ivec4 pixels;
     float nearness;
-    float padding;
-    bool is_sphere;
+    float reach; // of a pixel's samples past its border, with the padding
+    bool is_sphere, is_exact;
 };
 
 hiz_bounds hiz_make_bounds(hiz_box box, hiz_footprint footprint, uint precision_level)
 {
-    return hiz_bounds(hiz_pixels(footprint, box.padding), footprint.nearness, box.padding,
-                      box.is_sphere);
+    if (precision_level == HIZ_PRECISION_EXACT) {
+        float reach = hiz_exact_reach(footprint, box.padding);
+        return hiz_bounds(ivec4(hiz_sample_rectangle(footprint, reach)), footprint.nearness, reach,
+                          box.is_sphere, true);
+    }
+    return hiz_bounds(hiz_pixels(footprint, box.padding), footprint.nearness,
+                      hiz_pyramid.depth.sample_reach + box.padding, box.is_sphere, false);
 }
 
 int hiz_finest_level(hiz_bounds bounds)
 {
-    return hiz_pyramid.finest_descent_level;
+    return HIZ_IS_EXACT(bounds) ? hiz_pyramid.finest_exact_level : hiz_pyramid.finest_descent_level;
 }
 
 // Whether a point is on screen, and in front of the finest cell under it.
@@ -83,7 +94,10 @@ hiz_children hiz_children_of(hiz_bounds bounds, int layer, int parent_level, ive
 {
     int level = parent_level - 1;
     ivec2 cell = 2 * parent;
-    uvec4 keys = hiz_quad(layer, level, cell);
+    // Cells that are finer than the pyramid's blocks take their block's key.
+    bool is_in_block = HIZ_IS_EXACT(bounds) && level < hiz_pyramid.first_level;
+    uvec4 keys =
+        is_in_block ? uvec4(hiz_finest_cell(layer, cell << level)) : hiz_quad(layer, level, cell);
     vec4 nearness = vec4(hiz_nearness_to_pass(keys.x), hiz_nearness_to_pass(keys.y),
                          hiz_nearness_to_pass(keys.z), hiz_nearness_to_pass(keys.w));
     // Under depth clamp, anything past the far plane passes where the depth is far.
@@ -95,7 +109,7 @@ hiz_children hiz_children_of(hiz_bounds bounds, int layer, int parent_level, ive
     ivec4 cells = bounds.pixels >> level;
     return hiz_children(middle.x + vec4(0.0, side, 0.0, side),
                         middle.y + vec4(0.0, 0.0, side, side), nearness,
-                        0.5 * side + hiz_pyramid.depth.sample_reach + bounds.padding,
+                        0.5 * side + bounds.reach,
                         nearness - bounds.nearness, nearness - bounds.nearness,
                         hiz_children_within(cell, cells.xy, cells.zw),
                         hiz_children_within(cell, cells.xy + 1, cells.zw - 1));
@@ -141,15 +155,13 @@ void hiz_cut(inout hiz_children children, hiz_cone cone)
 #define HIZ_BOX_SHOWS 16u
 
 // After all cuts: a bit for each open child, or HIZ_BOX_SHOWS if the descent is over.
-uint hiz_open_children(hiz_children children, int parent_level)
+uint hiz_open_children(hiz_children children, int parent_level, int finest_level)
 {
     int level = parent_level - 1;
     uint open = children.touched & ~hiz_bits(greaterThan(children.all_outside, vec4(0.0)));
     // A box that covers a whole child, in front of its farthest depth, shows at that depth's pixel.
     uint covered = children.inner & hiz_bits(lessThanEqual(children.any_outside, vec4(0.0)));
-    uint showing = level <= hiz_pyramid.finest_descent_level ? open
-                   : level <= hiz_pyramid.last_level         ? covered
-                                                             : 0u;
+    uint showing = level <= finest_level ? open : level <= hiz_pyramid.last_level ? covered : 0u;
     return showing != 0u ? HIZ_BOX_SHOWS : open;
 }
 
@@ -164,7 +176,7 @@ uint hiz_visit(hiz_bounds bounds, hiz_planes x, hiz_planes y, hiz_planes z, int 
         hiz_cut(children, y);
         hiz_cut(children, z);
     }
-    return hiz_open_children(children, level);
+    return hiz_open_children(children, level, hiz_finest_level(bounds));
 }
 
 // One invocation visits at most this many cells, and then answers "visible".
@@ -182,8 +194,7 @@ uint hiz_descend_alone(hiz_box box, uint precision_level)
     hiz_planes z = hiz_make_planes(box, footprint.least_w, 2);
     // The root is the finest cell that holds the whole rectangle.
     ivec2 differing = bounds.pixels.xy ^ bounds.pixels.zw;
-    int root =
-        max(hiz_highest_bit(differing.x | differing.y), hiz_pyramid.finest_descent_level) + 1;
+    int root = max(hiz_highest_bit(differing.x | differing.y), hiz_finest_level(bounds)) + 1;
     int level = root;
     ivec2 cell = bounds.pixels.xy >> root;
     uint pending[18]; // the children still to visit, for each level of the path

@@ -15,7 +15,16 @@ bool hiz_is_too_small(hiz_box box, hiz_footprint footprint, float min_size)
     return min_size > 0.0 && max(size.x, size.y) < min_size;
 }
 
-// Tests the frustum and the bounding rectangle. Only HIZ_PRECISION_TIGHT leaves boxes undecided.
+// One ray settles most visible boxes, and most of those whose rectangle is a single pixel.
+uint hiz_cast_ray(hiz_box box, vec4 pixels, float reach)
+{
+    hiz_ray ray = hiz_aim_at(box, pixels);
+    if (pixels.xy == pixels.zw && hiz_ray_misses(box, ray, reach))
+        return HIZ_REASON_OCCLUDED;
+    return hiz_ray_shows(box, ray) ? HIZ_REASON_VISIBLE : HIZ_UNDECIDED;
+}
+
+// Tests the frustum and the bounding rectangle. Only TIGHT and EXACT leave boxes undecided.
 uint hiz_constant_time_test(hiz_box box, uint precision_level, float min_size)
 {
     if (!box.is_valid)
@@ -25,13 +34,20 @@ uint hiz_constant_time_test(hiz_box box, uint precision_level, float min_size)
         return HIZ_REASON_OUTSIDE;
     if (hiz_is_too_small(box, footprint, min_size))
         return HIZ_REASON_TOO_SMALL;
-    vec4 rectangle = hiz_rectangle(footprint, box.padding);
     bool is_coarse = precision_level == HIZ_PRECISION_COARSE;
+    bool is_exact = precision_level == HIZ_PRECISION_EXACT;
+    float reach = is_exact ? hiz_exact_reach(footprint, box.padding) : 0.0;
+    vec4 rectangle =
+        is_exact ? hiz_sample_rectangle(footprint, reach) : hiz_rectangle(footprint, box.padding);
+    if (is_exact && any(greaterThan(rectangle.xy, rectangle.zw)))
+        return HIZ_REASON_TOO_SMALL;
     uint key_to_show = hiz_key_to_show(footprint.nearness);
     if (hiz_is_rectangle_hidden(box.layer, rectangle, key_to_show, is_coarse))
         return HIZ_REASON_OCCLUDED;
     if (is_coarse || precision_level == HIZ_PRECISION_FAST)
         return HIZ_REASON_VISIBLE;
+    if (is_exact)
+        return footprint.least_w == 0.0 ? HIZ_REASON_VISIBLE : hiz_cast_ray(box, rectangle, reach);
     // A descent cannot help a box that touches the eye, or lies within one cell.
     ivec4 cells = ivec4(rectangle) >> hiz_pyramid.finest_descent_level;
     bool is_kept =

@@ -1,8 +1,8 @@
-// Clamps a fragment's depth to the range that its triangle has within 1/16 pixel of the sample.
-// GL lets a rasteriser snap vertices by at most that much.
+// Clamps a fragment's depth to the range that its triangle has within `snapping` of the sample.
 #include "encoding.glsl"
 
 uniform bool encodes_fragments;
+uniform float snapping; // how far the rasteriser may move a vertex, in pixels
 uniform vec2 to_window; // scale and bias, from device z
 uniform vec4 viewport; // centre and half size; the height is negative under GL_UPPER_LEFT
 flat in vec4 corners[3];
@@ -30,7 +30,7 @@ void clip(vec4 plane)
 void main()
 {
     vec2 at = (gl_FragCoord.xy - viewport.xy) / viewport.zw;
-    vec2 reach = 0.0625 / abs(viewport.zw);
+    vec2 reach = snapping / abs(viewport.zw);
     for (count = 0; count < 3; count++)
         polygon[count] = corners[count];
     clip(vec4(1, 0, 0, reach.x - at.x));

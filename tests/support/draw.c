@@ -195,7 +195,7 @@ uint32_t *draw_boxes(const placed_box *boxes, uint32_t count, const matrix *worl
     return draw_boxes_with(&program, boxes, count, write_depth);
 }
 
-bool passes_without_strays(const box_program *program, const placed_box *placed)
+bool passes_without_strays(const box_program *program, const placed_box *placed, float snapping)
 {
     static GLuint name;
     use_program(&name, TEXTS(test_box_vert), test_clamped_frag);
@@ -205,6 +205,7 @@ bool passes_without_strays(const box_program *program, const placed_box *placed)
     const bool from_zero = conventions->clip == HIZ_CLIP_ZERO_TO_ONE;
     const float scale = (range[1] - range[0]) / (from_zero ? 1 : 2);
     glUniform2f(glGetUniformLocation(name, "to_window"), scale, range[0] + (from_zero ? 0 : scale));
+    glUniform1f(glGetUniformLocation(name, "snapping"), snapping);
     GLint viewport[4];
     glGetIntegerv(GL_VIEWPORT, viewport);
     const float up = conventions->flags & HIZ_VIEW_FLIP_Y ? -1 : 1;

@@ -49,9 +49,9 @@ uint32_t *draw_boxes_with(const box_program *program, const placed_box *boxes, u
 
 /* GL requires a fragment's depth to be that of a point on its triangle. Some rasterisers take
  * coverage from snapped vertices but depth from the unsnapped plane, which is far off on slivers.
- * This draws one box with each fragment's depth clamped to its triangle's range near that
- * sample. */
-bool passes_without_strays(const box_program *program, const placed_box *placed);
+ * This draws one box with each fragment's depth clamped to its triangle's range within
+ * `snapping` pixels of that sample. */
+bool passes_without_strays(const box_program *program, const placed_box *placed, float snapping);
 
 /* Reads levels 0 to `level_count` - 1 of a 2D, 2D array or multisampled texture. The size is that
  * of level 0. Each level's layers or samples are stacked as for view_of(). */

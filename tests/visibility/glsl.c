@@ -193,9 +193,13 @@ static void assert_use_agrees(GLenum stage, use which)
     for (uint32_t kind = HIZ_KIND_HIZ; kind <= HIZ_KIND_NBUFFER; kind++) {
         hiz_pyramid *pyramid = make_bound_pyramid(&r, kind);
         assert_agreement(pyramid, program, objects, (trial){.stage = stage, .which = which});
-        for (uint32_t precision = 1; which <= SPHERE && precision <= 3; precision++)
+        for (uint32_t precision = 1; which <= SPHERE && precision <= HIZ_PRECISION_EXACT;
+             precision++)
             assert_agreement(pyramid, program, objects,
                              (trial){stage, which, precision, .padding = 1.5F});
+        if (which <= SPHERE)
+            assert_agreement(pyramid, program, objects,
+                             (trial){stage, which, HIZ_PRECISION_EXACT, .padding = 0});
     }
 }
 

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { KINDS = 2, PRECISIONS = 3, MAX_OCCLUDERS = 24, MAX_REPORTS = 4 };
+enum { KINDS = 2, PRECISIONS = 4, MAX_OCCLUDERS = 24, MAX_REPORTS = 4 };
 /* Exact geometry costs a test for each box and sample, so each box adds this many to a budget. */
 enum { EXACT_BUDGET = 400 };
 /* Controls are undisputed visible boxes, which validate the rasteriser's second check. llvmpipe
@@ -31,15 +31,18 @@ typedef struct {
     placed_box *given; /* as given to libhiz */
     placed_box *drawn; /* as given to the host's shaders */
     family *families;
-    uint32_t *seen;  /* what found each box visible */
+    uint32_t *seen;         /* what found each box visible */
+    uint32_t *seen_exactly; /* the same for HIZ_PRECISION_EXACT, whose second check is finer */
     uint32_t judged; /* so many of the first boxes are known to be hidden if they were not seen */
 } world;
 
 typedef struct {
     uint64_t boxes, seen, wrong;
-    uint64_t strays; /* hidden, and shown only by fragments that are not on their triangle */
+    /* Hidden, and shown only by fragments that are not on their triangle: below EXACT, and at it.
+     */
+    uint64_t strays[2];
     /* Counts the plain boxes that are not visible, by the reason that the library gave. */
-    uint64_t unseen[KINDS][PRECISIONS][HIZ_REASON_OUTSIDE + 1];
+    uint64_t unseen[KINDS][PRECISIONS][HIZ_REASON_TOO_SMALL + 1];
 } counters;
 
 static bool uses_clip_control(const hiz_conventions *conventions)
@@ -85,11 +88,20 @@ static uint32_t ask_exact_geometry(const world *w, uint32_t index)
                : NOBODY;
 }
 
-static uint32_t ask_rasteriser_again(const world *w, uint32_t index)
+/* Only HIZ_PRECISION_EXACT may count on finer snapping than GL promises. */
+static float snapping_for(uint32_t precision)
+{
+    GLint bits = 4;
+    if (precision == HIZ_PRECISION_EXACT)
+        glGetIntegerv(GL_SUBPIXEL_BITS, &bits);
+    return fmaxf(ldexpf(1, -bits), 0x1p-8F);
+}
+
+static uint32_t ask_rasteriser_again(const world *w, uint32_t index, uint32_t precision)
 {
     const box_program program = program_of(&w->view);
     enter_conventions(w);
-    const bool passes = passes_without_strays(&program, &w->drawn[index]);
+    const bool passes = passes_without_strays(&program, &w->drawn[index], snapping_for(precision));
     leave_conventions(w);
     return passes ? RASTERISER_CONFIRMED : ask_exact_geometry(w, index);
 }
@@ -199,6 +211,8 @@ static void look_inside_unseen_boxes(world *w)
         }
     /* The rasteriser draws only the box inside a sphere. */
     w->judged = !(w->view.traits & SPHERES) ? w->count : w->view.singular ? 0 : i;
+    w->seen_exactly =
+        memcpy(scratch(w->count, sizeof *w->seen), w->seen, w->count * sizeof *w->seen);
 }
 
 /* Linear float depth whose range runs from 0 to a power of two is the plain distance, scaled
@@ -249,6 +263,11 @@ static hiz_pyramid *build_pyramid(world *w, uint32_t kind)
     return pyramid;
 }
 
+static uint32_t *seen_at(const world *w, uint32_t precision)
+{
+    return precision == HIZ_PRECISION_EXACT ? w->seen_exactly : w->seen;
+}
+
 static void print_floats(const char *name, const float *floats, int count)
 {
     printf("    %s:", name);
@@ -267,7 +286,7 @@ static void report(const world *w, uint32_t index, const hiz_pyramid_info *info,
     printf("HIZ_TEST_SEED=%" PRIu64 ": box %u of family %d has reason %u, but %s sees it; exactly, "
            "its clearance is %g\n",
            w->seed, index, w->families[index], reason,
-           w->seen[index] == EXACT_GEOMETRY ? "exact geometry" : "the rasteriser",
+           seen_at(w, precision)[index] == EXACT_GEOMETRY ? "exact geometry" : "the rasteriser",
            exact_clearance(&w->view, &w->depth, &w->boxes[index]));
     printf("    kind %u, precision %u, levels %u to %u, %ux%u, format 0x%04x, depth %u, clip %u, "
            "flags %u, range %g to %g, origin %.17g %.17g %.17g\n",
@@ -294,15 +313,18 @@ static void check_query(const world *w, hiz_pyramid *pyramid, const hiz_objects 
     const uint32_t *reasons = query_words(
         pyramid, (hiz_query_desc){.precision = precision, .objects = objects, .margin = w->margin},
         w->count, HIZ_RESULT_REASON);
+    const bool is_exact = precision == HIZ_PRECISION_EXACT;
+    uint32_t *seen = seen_at(w, precision);
     for (uint32_t i = 0; i < w->count; i++) {
-        assert_in_range(reasons[i], HIZ_REASON_VISIBLE, HIZ_REASON_OUTSIDE);
-        if (w->seen[i] == RASTERISER && reasons[i] != HIZ_REASON_VISIBLE) {
-            w->seen[i] = ask_rasteriser_again(w, i);
-            sum->strays += w->seen[i] == NOBODY;
+        assert_in_range(reasons[i], HIZ_REASON_VISIBLE,
+                        is_exact ? HIZ_REASON_TOO_SMALL : HIZ_REASON_OUTSIDE);
+        if (seen[i] == RASTERISER && reasons[i] != HIZ_REASON_VISIBLE) {
+            seen[i] = ask_rasteriser_again(w, i, precision);
+            sum->strays[is_exact] += seen[i] == NOBODY;
         }
-        if (!w->seen[i] && w->families[i] == PLAIN && i < w->judged)
+        if (!seen[i] && w->families[i] == PLAIN && i < w->judged)
             sum->unseen[info.kind - 1][precision - 1][reasons[i]]++;
-        if (w->seen[i] && reasons[i] != HIZ_REASON_VISIBLE && sum->wrong++ < MAX_REPORTS)
+        if (seen[i] && reasons[i] != HIZ_REASON_VISIBLE && sum->wrong++ < MAX_REPORTS)
             report(w, i, &info, precision, reasons[i]);
     }
 }
@@ -319,8 +341,9 @@ static void ask_about_controls(uint64_t seed, uint32_t traits, uint32_t boxes, u
         for (uint32_t i = 0, asked = 0; i < w.count && asked < CONTROLS_PER_WORLD; i++)
             if (w.seen[i] == RASTERISER) {
                 asked++;
-                controls++;
-                confirmed += ask_rasteriser_again(&w, i) == RASTERISER_CONFIRMED;
+                const uint32_t precision =
+                    controls++ % 2 ? HIZ_PRECISION_EXACT : HIZ_PRECISION_TIGHT;
+                confirmed += ask_rasteriser_again(&w, i, precision) == RASTERISER_CONFIRMED;
             }
         release_since(0);
     }
@@ -353,7 +376,7 @@ static void try_world(world *w, counters *sum)
 }
 
 /* `floors` has a percentage for each precision. Of the plain boxes that are in the frustum but not
- * visible, at least that share must be reported as occluded. */
+ * visible, at least that share must be hidden. */
 static void try_worlds(uint32_t traits, const uint32_t floors[PRECISIONS])
 {
     const uint64_t worlds = environment_number("HIZ_TEST_WORLDS", 60);
@@ -369,13 +392,13 @@ static void try_worlds(uint32_t traits, const uint32_t floors[PRECISIONS])
     }
 
     printf("%" PRIu64 " boxes: %" PRIu64 " visible, %" PRIu64 " wrongly hidden, %" PRIu64
-           " shown only by stray fragments; of the unseen, hid",
-           sum.boxes, sum.seen, sum.wrong, sum.strays);
+           " shown only by stray fragments (%" PRIu64 " at EXACT); of the unseen, hid",
+           sum.boxes, sum.seen, sum.wrong, sum.strays[0], sum.strays[1]);
     bool tight_enough = true;
     for (int i = 0; i < KINDS * PRECISIONS; i++) {
         const uint64_t *unseen = sum.unseen[i / PRECISIONS][i % PRECISIONS];
-        const double share = 100.0 * unseen[HIZ_REASON_OCCLUDED] /
-                             (unseen[HIZ_REASON_OCCLUDED] + unseen[HIZ_REASON_VISIBLE]);
+        const uint64_t hidden = unseen[HIZ_REASON_OCCLUDED] + unseen[HIZ_REASON_TOO_SMALL];
+        const double share = 100.0 * hidden / (hidden + unseen[HIZ_REASON_VISIBLE]);
         printf("%s %.0f%%", i == 0 ? " Hi-Z" : i == PRECISIONS ? ", N-buffer" : "", share);
         tight_enough &= share >= floors[i % PRECISIONS];
     }
@@ -390,87 +413,87 @@ static void try_worlds(uint32_t traits, const uint32_t floors[PRECISIONS])
 static void it_holds_under_every_convention(void **state)
 {
     (void)state;
-    try_worlds(0, (uint32_t[]){68, 77, 86});
+    try_worlds(0, (uint32_t[]){68, 77, 86, 90});
 }
 
 static void it_holds_with_multisampling(void **state)
 {
     (void)state;
-    try_worlds(MULTISAMPLED, (uint32_t[]){60, 72, 82});
+    try_worlds(MULTISAMPLED, (uint32_t[]){60, 72, 82, 86});
 }
 
 static void it_holds_for_oriented_boxes(void **state)
 {
     (void)state;
-    try_worlds(ORIENTED, (uint32_t[]){70, 78, 86});
+    try_worlds(ORIENTED, (uint32_t[]){70, 78, 86, 90});
 }
 
 static void it_holds_far_from_the_origin(void **state)
 {
     (void)state;
-    try_worlds(FAR_AWAY, (uint32_t[]){66, 74, 82});
+    try_worlds(FAR_AWAY, (uint32_t[]){66, 74, 82, 86});
 }
 
 static void it_holds_for_singular_and_odd_matrices(void **state)
 {
     (void)state;
-    try_worlds(ODD_MATRIX, (uint32_t[]){55, 60, 68});
+    try_worlds(ODD_MATRIX, (uint32_t[]){55, 60, 68, 72});
 }
 
 static void it_holds_however_engines_multiply(void **state)
 {
     (void)state;
-    try_worlds(ANY_ENGINE, (uint32_t[]){65, 74, 84});
+    try_worlds(ANY_ENGINE, (uint32_t[]){65, 74, 84, 88});
 }
 
 static void it_holds_for_engines_far_from_the_origin(void **state)
 {
     (void)state;
-    try_worlds(ANY_ENGINE | FAR_AWAY, (uint32_t[]){62, 70, 78});
+    try_worlds(ANY_ENGINE | FAR_AWAY, (uint32_t[]){62, 70, 78, 82});
 }
 
 static void it_holds_for_nearly_affine_transforms(void **state)
 {
     (void)state;
-    try_worlds(ORIENTED | NEARLY_AFFINE, (uint32_t[]){58, 70, 83});
+    try_worlds(ORIENTED | NEARLY_AFFINE, (uint32_t[]){58, 70, 83, 87});
 }
 
 static void it_holds_within_a_margin(void **state)
 {
     (void)state;
-    try_worlds(DISPLACED, (uint32_t[]){62, 70, 78});
+    try_worlds(DISPLACED, (uint32_t[]){62, 70, 78, 82});
 }
 
 static void it_holds_for_logarithmic_and_linear_depth(void **state)
 {
     (void)state;
-    try_worlds(ENCODED, (uint32_t[]){66, 75, 85});
+    try_worlds(ENCODED, (uint32_t[]){66, 75, 85, 89});
 }
 
 static void it_holds_for_all_of_these_at_once(void **state)
 {
     (void)state;
     try_worlds(ANY_ENGINE | FAR_AWAY | NEARLY_AFFINE | DISPLACED | ENCODED,
-               (uint32_t[]){60, 68, 77});
+               (uint32_t[]){60, 68, 77, 81});
 }
 
 static void it_holds_for_spheres(void **state)
 {
     (void)state;
-    try_worlds(SPHERES, (uint32_t[]){66, 74, 86});
+    try_worlds(SPHERES, (uint32_t[]){66, 74, 86, 90});
 }
 
 static void it_holds_for_ellipsoids_under_odd_matrices(void **state)
 {
     (void)state;
-    try_worlds(SPHERES | ORIENTED | ODD_MATRIX | MULTISAMPLED, (uint32_t[]){42, 54, 64});
+    try_worlds(SPHERES | ORIENTED | ODD_MATRIX | MULTISAMPLED, (uint32_t[]){42, 54, 64, 68});
 }
 
 static void it_holds_for_spheres_with_all_of_these_at_once(void **state)
 {
     (void)state;
     try_worlds(SPHERES | ANY_ENGINE | FAR_AWAY | NEARLY_AFFINE | DISPLACED | ENCODED,
-               (uint32_t[]){56, 65, 76});
+               (uint32_t[]){56, 65, 76, 80});
 }
 
 int main(void)

@@ -127,3 +127,4 @@ class Precision(IntEnum):
     COARSE = 1
     FAST = 2
     TIGHT = 3
+    EXACT = 4

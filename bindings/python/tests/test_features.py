@@ -39,6 +39,14 @@ def test_kinds_and_precisions(context, kind, precision):
     assert pyramid.visible(BOXES, precision=precision).tolist() == VISIBLE
 
 
+def test_exact_hides_a_box_between_samples(context):
+    pyramid = context.create_pyramid(64, 64, **STANDARD)
+    pyramid.rebuild(DEPTH, MATRIX)
+    specks = [[[x, 4.4, 0.5], [x + 0.2, 4.6, 0.6]] for x in (52.4, 52.9)]
+    assert pyramid.visible(specks, precision=hiz.Precision.EXACT).tolist() == [True, False]
+    assert pyramid.visible(specks).tolist() == [True, True]
+
+
 def test_conventions(context):
     pyramid = context.create_pyramid(
         64,

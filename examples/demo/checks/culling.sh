@@ -19,6 +19,8 @@ expect 0 "^total +$some +$some +$some +0 " "$demo" --size 160x90
 tight=$(awk '$1 == "total" { print $2 }' log)
 expect 0 "^total +$some +$some +$some +0 " "$demo" --size 160x90 --precision coarse
 [ "$(awk '$1 == "total" { print $2 }' log)" -gt "$tight" ] || fail "coarse keeps no more than tight"
+expect 0 "^total +$some +$some +$some +0 " "$demo" --size 160x90 --precision exact
+[ "$(awk '$1 == "total" { print $2 }' log)" -lt "$tight" ] || fail "exact keeps no less than tight"
 
 expect 0 '^city: 5000 objects' "$demo" --boxes 5000 --size 161x91
 
@@ -29,6 +31,7 @@ check_walk() {
         END { exit !(left > 0 && 2 * left < all) }' log || fail "the walk culls too little"
 }
 check_walk "$demo"
+check_walk "$demo" --precision exact
 check_walk env MESA_EXTENSION_OVERRIDE=-GL_ARB_indirect_parameters "$demo" --kind nbuffer
 
 expect 1 '^total +2 +[0-9]+ +[0-9]+ +3 ' \

@@ -60,7 +60,7 @@ expect 1 '^missing.obj: Unable to open' "$demo" missing.obj
 
 expect 0 '^Usage: hiz-demo' "$demo" --help
 expect 2 'unrecognized option' "$demo" --fast
-expect 2 'tight, fast or coarse, not "exact"' "$demo" --precision exact
+expect 2 'exact, tight, fast or coarse, not "best"' "$demo" --precision best
 expect 2 'hiz or nbuffer, not "quadtree"' "$demo" --kind quadtree
 for size in 640 640x 0x480 640x-1 640x480x2 99999x1; do
     expect 2 "--size takes WIDTHxHEIGHT.* not \"$size\"" "$demo" --size "$size"
