@@ -42,6 +42,9 @@ hiz_status hiz_query_read(hiz_context *context, const hiz_query_desc *given, hiz
     HIZ_TRY(HIZ_READ(context, "desc", given, &query->desc));
     HIZ_TRY(check_options(context, desc));
     query->desc.precision = desc->precision ? desc->precision : HIZ_PRECISION_TIGHT;
+    /* A box between the old view's samples may cover one of the new view's. */
+    if (desc->precision == HIZ_PRECISION_EXACT && desc->frustum_matrix)
+        query->desc.precision = HIZ_PRECISION_TIGHT;
     HIZ_TRY(desc->hierarchy ? hiz_hierarchy_leaves(context, desc->hierarchy, &query->objects)
                             : hiz_objects_read(context, desc->objects, &query->objects));
     query->test_count = hiz_table(1, sizeof(uint32_t));

@@ -10,6 +10,7 @@
 #define HIZ_IS_SCATTERED(x) (abs(subgroupShuffle(x, 0u) - subgroupShuffle(x, 1u)) > 32.0)
 #endif
 #define PRECISION uint(VARIANT >> QUERY_PRECISION_SHIFT)
+#define HIZ_IS_EXACT(bounds) (PRECISION == HIZ_PRECISION_EXACT)
 #define HAS_OPTIONS ((VARIANT & QUERY_HAS_OPTIONS) != 0)
 // The compiler knows where the matrix of view 0 is.
 #define VIEW (HAS_OPTIONS ? parameters.view : 0u)
