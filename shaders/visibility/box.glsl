@@ -87,9 +87,10 @@ hiz_box hiz_project(hiz_view view, vec3 center, mat3x4 axes, vec3 extent, bool i
     uint limit = floatBitsToUint(HIZ_IS_SPHERE(box) ? HIZ_HUGE_ROOT : HIZ_HUGE);
     box.is_valid = box.is_valid && sum < limit && min(min(extent.x, extent.y), extent.z) >= 0.0 &&
                    padding >= 0.0;
-    // A slightly larger radius covers the rounding of squares and their roots.
+    // A slightly larger radius covers the rounding of squares and their roots. It is never 0, as
+    // that would make NaN of a root that has overflowed.
     if (HIZ_IS_SPHERE(box))
-        box.extent = vec3(extent.x * (1.0 + 4.0 * HIZ_ROUNDING));
+        box.extent = vec3(extent.x * (1.0 + 4.0 * HIZ_ROUNDING) + HIZ_TINY);
     return box;
 }
 

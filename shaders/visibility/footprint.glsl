@@ -1,8 +1,8 @@
 // Bounds a box on screen by a rectangle and its greatest nearness.
 //
-// A box's bounds have one form. If no point of the box has x - a * w greater than e, and none has
-// a w below least_w, then none has x / w greater than a + e / least_w. That holds for any guess a,
-// and a good guess makes e small.
+// Nearly every bound here has one form. If no point of the box has x - a * w greater than e, and
+// none has a w below least_w, then none has x / w greater than a + e / least_w. That holds for any
+// guess a, and a good guess makes e small.
 #include "shaders/visibility/frustum.glsl"
 
 // A box counts as small if its distance is this many times its radius.
@@ -116,20 +116,27 @@ hiz_footprint hiz_box_footprint(hiz_box box)
     return footprint;
 }
 
-// The planes that touch a sphere and hold x / w, y / w or z / w constant are the roots of a
-// quadratic. This gives the middle of each pair and half of its distance, without the errors.
-void hiz_find_tangents(hiz_box sphere, vec3 w_slopes, float w_square, out vec3 middle,
-                       out vec3 radius)
+// Bounds x / w, y / w and z / w over a sphere by `middle`, give or take `radius`. The projected
+// centre is the guess, which will do for a small sphere. For a large one, the planes that touch it
+// are the roots of a quadratic.
+void hiz_bound_sphere(hiz_box sphere, vec3 w_slopes, float w_square, float least_w, bool is_small,
+                      out vec3 middle, out vec3 radius)
 {
-    float inverse_w = 1.0 / sphere.center.w, size = sphere.extent.x * inverse_w;
-    vec3 center = sphere.center.xyz * inverse_w;
-    mat3 slopes = mat3(sphere.axes) - outerProduct(center, w_slopes);
+    float inverse_w = 1.0 / sphere.center.w, inverse_least_w = 1.0 / least_w;
+    middle = sphere.center.xyz * inverse_w;
+    mat3 slopes = mat3(sphere.axes) - outerProduct(middle, w_slopes);
     vec3 squares =
         HIZ_TINY_SQUARE + slopes[0] * slopes[0] + slopes[1] * slopes[1] + slopes[2] * slopes[2];
-    vec3 linear = size * (slopes * w_slopes);
-    float leading = 1.0 - size * (size * w_square), scale = size / leading;
-    middle = center - linear * scale;
-    radius = sqrt(linear * linear + squares * leading) * scale;
+    vec3 error = sphere.error.xyz + abs(middle) * sphere.error.w;
+    radius = (sphere.extent.x * sqrt(squares) + error) * inverse_least_w;
+    if (!is_small && floatBitsToUint(radius.x + radius.y + radius.z) < floatBitsToUint(1e12)) {
+        float size = sphere.extent.x * inverse_w;
+        vec3 linear = size * (slopes * w_slopes);
+        float leading = 1.0 - size * (size * w_square), scale = size / leading;
+        middle -= linear * scale;
+        radius = sqrt(linear * linear + squares * leading) * scale +
+                 (error + radius * sphere.error.w) * inverse_least_w;
+    }
 }
 
 // A cheap test that spares most of the small spheres in the eye's plane from being clipped.
@@ -142,27 +149,23 @@ bool hiz_is_beside_view(hiz_box box)
 
 hiz_footprint hiz_sphere_footprint(hiz_box sphere)
 {
-    vec3 w_slopes = vec3(sphere.axes[0].w, sphere.axes[1].w, sphere.axes[2].w), middle, radius;
+    vec3 w_slopes = vec3(sphere.axes[0].w, sphere.axes[1].w, sphere.axes[2].w);
     float w_square = HIZ_TINY_SQUARE + dot(w_slopes, w_slopes);
     float w_radius = sphere.extent.x * sqrt(w_square) + sphere.error.w;
     float least_w = sphere.center.w - w_radius;
-    hiz_find_tangents(sphere, w_slopes, w_square, middle, radius);
-    radius += (sphere.error.xyz + (abs(middle) + radius) * sphere.error.w) * (1.0 / least_w);
-    vec3 low = middle - radius, high = middle + radius;
-
-    hiz_footprint footprint =
-        hiz_footprint(low.xy, high.xy, clamp(high.z, 0.0, 1.0), high.z, least_w);
-    bool is_cut_off;
-    if (least_w > 2.0 * sphere.error.w + HIZ_TINY &&
-        floatBitsToUint(radius.x + radius.y + radius.z) < floatBitsToUint(HIZ_HUGE)) {
-        is_cut_off = !hiz_pyramid.depth.is_clamped &&
-                     (high.z < 0.0 || low.z > hiz_pyramid.depth.near_nearness);
-    } else {
-        is_cut_off = sphere.center.w < -w_radius || hiz_is_beside_view(sphere);
-        if (!is_cut_off)
-            footprint = hiz_clipped_footprint(sphere);
+    hiz_footprint footprint = hiz_footprint(vec2(HIZ_HUGE), vec2(HIZ_HUGE), 0.0, 0.0, 0.0);
+    if (least_w > 2.0 * sphere.error.w + 1.0 / HIZ_HUGE_ROOT) {
+        vec3 middle, radius;
+        bool is_small = HIZ_SMALL * w_radius < least_w;
+        hiz_bound_sphere(sphere, w_slopes, w_square, least_w, is_small, middle, radius);
+        vec3 low = middle - radius, high = middle + radius;
+        bool is_cut_off = !hiz_pyramid.depth.is_clamped &&
+                          (high.z < 0.0 || low.z > hiz_pyramid.depth.near_nearness);
+        footprint = hiz_footprint(vec2(is_cut_off ? HIZ_HUGE : low.x, low.y), high.xy,
+                                  clamp(high.z, 0.0, 1.0), high.z, least_w);
+    } else if (sphere.center.w >= -w_radius && !hiz_is_beside_view(sphere)) {
+        footprint = hiz_clipped_footprint(sphere);
     }
-    footprint.low.x = is_cut_off ? HIZ_HUGE : footprint.low.x;
     return footprint;
 }
 
