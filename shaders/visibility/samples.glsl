@@ -7,7 +7,8 @@
 // more, and points and lines have rules of their own, so those keep the usual allowance.
 float hiz_exact_reach(hiz_footprint footprint, float padding)
 {
-    bool is_clipped = any(greaterThan(max(-footprint.low, footprint.high), hiz_pyramid.half_size)) ||
+    vec2 furthest = max(-footprint.low, footprint.high);
+    bool is_clipped = any(greaterThan(furthest, hiz_pyramid.half_size)) ||
                       footprint.unclamped_nearness > hiz_pyramid.depth.near_nearness;
     return is_clipped || padding > 0.0 ? hiz_pyramid.depth.sample_reach + padding
                                        : hiz_pyramid.exact_reach;
