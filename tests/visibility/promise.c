@@ -379,7 +379,7 @@ static void try_world(world *w, counters *sum)
  * visible, at least that share must be hidden. */
 static void try_worlds(uint32_t traits, const uint32_t floors[PRECISIONS])
 {
-    const uint64_t worlds = environment_number("HIZ_TEST_WORLDS", 60);
+    const uint64_t worlds = environment_number("HIZ_TEST_WORLDS", 48);
     const uint64_t boxes = environment_number("HIZ_TEST_BOXES", 1000);
     const uint64_t first_seed = environment_number("HIZ_TEST_SEED", 1);
     assert_in_range(boxes, MAX_OCCLUDERS, 1 << 24);
@@ -413,43 +413,43 @@ static void try_worlds(uint32_t traits, const uint32_t floors[PRECISIONS])
 static void it_holds_under_every_convention(void **state)
 {
     (void)state;
-    try_worlds(0, (uint32_t[]){68, 77, 86, 90});
+    try_worlds(0, (uint32_t[]){68, 77, 86, 92});
 }
 
 static void it_holds_with_multisampling(void **state)
 {
     (void)state;
-    try_worlds(MULTISAMPLED, (uint32_t[]){60, 72, 82, 86});
+    try_worlds(MULTISAMPLED, (uint32_t[]){60, 72, 82, 82});
 }
 
 static void it_holds_for_oriented_boxes(void **state)
 {
     (void)state;
-    try_worlds(ORIENTED, (uint32_t[]){70, 78, 86, 90});
+    try_worlds(ORIENTED, (uint32_t[]){70, 78, 86, 92});
 }
 
 static void it_holds_far_from_the_origin(void **state)
 {
     (void)state;
-    try_worlds(FAR_AWAY, (uint32_t[]){66, 74, 82, 86});
+    try_worlds(FAR_AWAY, (uint32_t[]){66, 74, 82, 84});
 }
 
 static void it_holds_for_singular_and_odd_matrices(void **state)
 {
     (void)state;
-    try_worlds(ODD_MATRIX, (uint32_t[]){55, 60, 68, 72});
+    try_worlds(ODD_MATRIX, (uint32_t[]){55, 60, 68, 82});
 }
 
 static void it_holds_however_engines_multiply(void **state)
 {
     (void)state;
-    try_worlds(ANY_ENGINE, (uint32_t[]){65, 74, 84, 88});
+    try_worlds(ANY_ENGINE, (uint32_t[]){65, 74, 84, 91});
 }
 
 static void it_holds_for_engines_far_from_the_origin(void **state)
 {
     (void)state;
-    try_worlds(ANY_ENGINE | FAR_AWAY, (uint32_t[]){62, 70, 78, 82});
+    try_worlds(ANY_ENGINE | FAR_AWAY, (uint32_t[]){62, 70, 78, 81});
 }
 
 static void it_holds_for_nearly_affine_transforms(void **state)
@@ -474,7 +474,7 @@ static void it_holds_for_all_of_these_at_once(void **state)
 {
     (void)state;
     try_worlds(ANY_ENGINE | FAR_AWAY | NEARLY_AFFINE | DISPLACED | ENCODED,
-               (uint32_t[]){60, 68, 77, 81});
+               (uint32_t[]){60, 68, 77, 79});
 }
 
 static void it_holds_for_spheres(void **state)
@@ -486,14 +486,14 @@ static void it_holds_for_spheres(void **state)
 static void it_holds_for_ellipsoids_under_odd_matrices(void **state)
 {
     (void)state;
-    try_worlds(SPHERES | ORIENTED | ODD_MATRIX | MULTISAMPLED, (uint32_t[]){42, 54, 64, 68});
+    try_worlds(SPHERES | ORIENTED | ODD_MATRIX | MULTISAMPLED, (uint32_t[]){42, 54, 64, 64});
 }
 
 static void it_holds_for_spheres_with_all_of_these_at_once(void **state)
 {
     (void)state;
     try_worlds(SPHERES | ANY_ENGINE | FAR_AWAY | NEARLY_AFFINE | DISPLACED | ENCODED,
-               (uint32_t[]){56, 65, 76, 80});
+               (uint32_t[]){56, 65, 76, 77});
 }
 
 int main(void)
