@@ -82,6 +82,15 @@ static void padding_and_margins_reach_samples(void **state)
     assert_exact(pyramid, "VVVV", .objects = BOXES(specks), .padding = 0.5F);
 }
 
+static void a_sprite_always_covers_a_sample(void **state)
+{
+    (void)state;
+    const float sprites[][4] = {{48, 20, 0.5F, 0}, {48.3F, 20.7F, 0.5F, 0.1F}, {8, 20, 0.5F, 1}};
+    assert_exact(make_wall_pyramid(), "VVO",
+                 .objects = HIZ_DESC(hiz_objects, .count = 3, .bounds = ARRAY_OF(sprites),
+                                     .shape = HIZ_SHAPE_SPRITE));
+}
+
 static void a_multisampled_pixel_may_have_samples_anywhere(void **state)
 {
     (void)state;
@@ -95,6 +104,16 @@ static void a_multisampled_pixel_may_have_samples_anywhere(void **state)
         HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_TEXTURE_2D_MULTISAMPLE, .name = texture),
         scene_matrix());
     assert_exact(pyramid, "OVVV", .objects = BOXES(specks));
+}
+
+static void a_new_camera_has_other_samples(void **state)
+{
+    (void)state;
+    const box boxes[] = {specks[3], box_for(HIZ_REASON_OCCLUDED)};
+    matrix moved = *scene_matrix();
+    moved.m[12] += 1.0F / SIZE;
+    moved.m[13] += 1.0F / SIZE;
+    assert_exact(make_wall_pyramid(), "VO", .objects = BOXES(boxes), .frustum_matrix = moved.m);
 }
 
 static GLint claimed_bits;
@@ -201,7 +220,9 @@ int main(void)
         TEST(a_sphere_fits_between_four_samples),
         TEST(a_sample_is_compared_with_its_block),
         TEST(padding_and_margins_reach_samples),
+        TEST(a_sprite_always_covers_a_sample),
         TEST(a_multisampled_pixel_may_have_samples_anywhere),
+        TEST(a_new_camera_has_other_samples),
         TEST(the_drivers_subpixel_bits_count_if_they_are_plausible),
         TEST(the_rasteriser_agrees_far_out_in_a_wide_framebuffer),
     };
