@@ -16,9 +16,8 @@ uint hiz_square(int layer, int log2_side, ivec2 block)
 uint hiz_cell(int layer, int level, ivec2 cell)
 {
     int log2_side = level - hiz_pyramid.first_level;
-    if (HIZ_IS_NBUFFER)
-        return hiz_square(layer, log2_side, cell << log2_side);
-    return texelFetch(hiz_keys, ivec3(hiz_atlas_origin(level) + cell, layer), 0).x;
+    return HIZ_IS_NBUFFER ? hiz_square(layer, log2_side, cell << log2_side)
+                          : texelFetch(hiz_keys, ivec3(hiz_atlas_origin(level) + cell, layer), 0).x;
 }
 
 uint hiz_finest_cell(int layer, ivec2 pixel)
@@ -38,9 +37,8 @@ uvec4 hiz_gather(int layer, int level, vec2 cell)
 // The same for either kind of pyramid. Cells past the image may hold anything.
 uvec4 hiz_quad(int layer, int level, ivec2 cell)
 {
-    if (!HIZ_IS_NBUFFER)
-        return hiz_gather(layer, level, vec2(cell));
     ivec4 ends = min(ivec4(cell, cell + 1), hiz_last_cell(level).xyxy);
-    return uvec4(hiz_cell(layer, level, ends.xy), hiz_cell(layer, level, ends.zy),
-                 hiz_cell(layer, level, ends.xw), hiz_cell(layer, level, ends.zw));
+    return HIZ_IS_NBUFFER ? uvec4(hiz_cell(layer, level, ends.xy), hiz_cell(layer, level, ends.zy),
+                                  hiz_cell(layer, level, ends.xw), hiz_cell(layer, level, ends.zw))
+                          : hiz_gather(layer, level, vec2(cell));
 }

@@ -12,9 +12,9 @@ shared uint root_reasons[WORKGROUP_ROOTS];
 
 uint test_node(uint node)
 {
-    hiz_box box;
+    projection projected;
     test_count++;
-    return test_object(node, HIZ_PRECISION_FAST, box);
+    return test_object(node, HIZ_PRECISION_FAST, projected);
 }
 
 void enqueue(uint branch)

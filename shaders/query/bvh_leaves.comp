@@ -14,9 +14,9 @@ void start_item(uint item)
     is_tested = leaf < OBJECT_COUNT && branch < BRANCH_IS_OUTSIDE;
 }
 
-uint test_item(uint item, out hiz_box box)
+uint test_item(uint item, out projection projected)
 {
-    return is_tested ? test_object(leaf, PRECISION, box) : HIZ_REASON_OUTSIDE;
+    return is_tested ? test_object(leaf, PRECISION, projected) : HIZ_REASON_OUTSIDE;
 }
 
 void finish_item(uint item, uint reason)

@@ -28,12 +28,15 @@ hiz_box read_padded_box(hiz_view view, uint object)
     return read_box(view, object, HAS_OPTIONS ? parameters.padding : 0.0);
 }
 
-// `box` is set if the object stays undecided.
-uint test_object(uint object, uint precision_level, out hiz_box box)
+// What the descent needs of an object that stays undecided.
+struct projection {
+    hiz_box box;
+    hiz_footprint footprint;
+};
+
+uint test_live_object(uint object, uint precision_level, out projection projected)
 {
-    if (!is_live(object))
-        return HIZ_REASON_NONE;
-    box = read_padded_box(hiz_get_view(VIEW), object);
+    hiz_box box = read_padded_box(hiz_get_view(VIEW), object);
 #if (VARIANT & QUERY_HAS_FRUSTUM) != 0
     // With old depth and a new camera, only what lies wholly in the old view can be occluded.
     if (box.is_valid) {
@@ -48,5 +51,12 @@ uint test_object(uint object, uint precision_level, out hiz_box box)
 #if (VARIANT & QUERY_HAS_OFFSET) != 0
     box = hiz_apply_polygon_offset(box, parameters.offset_factor, parameters.offset_units);
 #endif
-    return hiz_constant_time_test(box, precision_level, HAS_OPTIONS ? parameters.min_size : 0.0);
+    projected = projection(box, hiz_footprint_of(box));
+    return hiz_constant_time_test(box, projected.footprint, precision_level,
+                                  HAS_OPTIONS ? parameters.min_size : 0.0);
+}
+
+uint test_object(uint object, uint precision_level, out projection projected)
+{
+    return is_live(object) ? test_live_object(object, precision_level, projected) : HIZ_REASON_NONE;
 }

@@ -19,9 +19,9 @@ void start_item(uint object)
     read_history(object);
 }
 
-uint test_item(uint object, out hiz_box box)
+uint test_item(uint object, out projection projected)
 {
-    return test_object(object, PRECISION, box);
+    return test_object(object, PRECISION, projected);
 }
 
 void finish_item(uint object, uint reason)
@@ -37,8 +37,8 @@ void main()
 #else
     uint object = gl_GlobalInvocationID.x;
     if (object < OBJECT_COUNT) {
-        hiz_box box;
-        uint reason = test_item(object, box);
+        projection projected;
+        uint reason = test_item(object, projected);
         start_item(object); // after the test, which needs every register that it can get
         finish_item(object, reason);
     }

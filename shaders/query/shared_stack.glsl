@@ -16,7 +16,7 @@
 // A box with more entries than this counts as visible.
 #define ENTRY_BUDGET 3072u
 
-shared hiz_box batch[BATCH_SIZE];
+shared projection batch[BATCH_SIZE];
 shared hiz_bounds box_bounds[BATCH_SIZE];
 shared hiz_planes box_planes[3u * BATCH_SIZE];
 shared int top_levels[BATCH_SIZE];
@@ -52,8 +52,8 @@ bool box_shows(uint box)
 // Three threads share a box, one for each axis. That also keeps the code a third as long.
 void prepare_box(uint index, int axis)
 {
-    hiz_box box = batch[index];
-    hiz_footprint footprint = hiz_footprint_of(box);
+    hiz_box box = batch[index].box;
+    hiz_footprint footprint = batch[index].footprint;
     box_planes[THREAD] = hiz_make_planes(box, footprint.least_w, axis);
     if (axis == 0) {
         hiz_bounds bounds = hiz_make_bounds(box, footprint, PRECISION);

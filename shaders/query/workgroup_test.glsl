@@ -6,7 +6,7 @@ layout(local_size_x = QUERY_THREADS) in;
 // The kernel defines these. A thread starts an item before it tests or finishes it, to let the
 // kernel read what those two need. The test is like test_object(). Each item is finished once.
 void start_item(uint item);
-uint test_item(uint item, out hiz_box box);
+uint test_item(uint item, out projection projected);
 void finish_item(uint item, uint reason);
 
 // Items are dealt out to the workgroups in short runs. Neighbouring objects tend to be equally hard
@@ -31,14 +31,14 @@ shared uint batch_items[BATCH_SIZE];
 uint fill_batch(uint item, uint item_count)
 {
     for (; item < item_count; item += ITEM_STEP) {
-        hiz_box box;
+        projection projected;
         start_item(item);
-        uint reason = test_item(item, box);
+        uint reason = test_item(item, projected);
         if (reason == HIZ_UNDECIDED) {
             uint place = atomicAdd(undecided_count, 1u);
             if (place >= BATCH_SIZE)
                 break;
-            batch[place] = box;
+            batch[place] = projected;
             batch_items[place] = item;
         } else {
             finish_item(item, reason);
@@ -71,9 +71,9 @@ void test_items(uint item_count)
 void test_items(uint item_count)
 {
     for (uint item = first_item(); item < item_count; item += ITEM_STEP) {
-        hiz_box box;
+        projection projected;
         start_item(item);
-        finish_item(item, test_item(item, box));
+        finish_item(item, test_item(item, projected));
     }
 }
 #endif

@@ -41,22 +41,18 @@ struct hiz_box {
 // The most that a linear function with these slopes along the axes rises from the centre.
 float hiz_rise(hiz_box box, vec3 slopes)
 {
-    if (!HIZ_IS_SPHERE(box))
-        return dot(abs(slopes), box.extent);
-    slopes *= box.extent;
-    return sqrt(dot(slopes, slopes) + HIZ_TINY_SQUARE);
+    vec3 rises = slopes * box.extent;
+    return HIZ_IS_SPHERE(box) ? sqrt(dot(rises, rises) + HIZ_TINY_SQUARE)
+                              : dot(abs(slopes), box.extent);
 }
 
 // No coordinate of any point in the box is further than this from the centre's.
 vec4 hiz_radius(hiz_box box)
 {
-    if (HIZ_IS_SPHERE(box)) {
-        mat3x4 axes = box.axes * box.extent.x;
-        return box.error +
-               sqrt(axes[0] * axes[0] + axes[1] * axes[1] + axes[2] * axes[2] + HIZ_TINY_SQUARE);
-    }
-    return box.error + abs(box.axes[0]) * box.extent.x + abs(box.axes[1]) * box.extent.y +
-           abs(box.axes[2]) * box.extent.z;
+    vec4 x = box.axes[0] * box.extent.x, y = box.axes[1] * box.extent.y;
+    vec4 z = box.axes[2] * box.extent.z;
+    return box.error + (HIZ_IS_SPHERE(box) ? sqrt(x * x + y * y + z * z + HIZ_TINY_SQUARE)
+                                           : abs(x) + abs(y) + abs(z));
 }
 
 // The support function: no point of the box has a greater dot product with the plane.

@@ -25,13 +25,12 @@ struct hiz_bounds {
 
 hiz_bounds hiz_make_bounds(hiz_box box, hiz_footprint footprint, uint precision_level)
 {
-    if (precision_level == HIZ_PRECISION_EXACT) {
-        float reach = hiz_exact_reach(footprint, box.padding);
-        return hiz_bounds(ivec4(hiz_sample_rectangle(footprint, reach)), footprint.nearness, reach,
-                          box.is_sphere, true);
-    }
-    return hiz_bounds(hiz_pixels(footprint, box.padding), footprint.nearness,
-                      hiz_pyramid.depth.sample_reach + box.padding, box.is_sphere, false);
+    bool is_exact = precision_level == HIZ_PRECISION_EXACT;
+    float reach = is_exact ? hiz_exact_reach(footprint, box.padding)
+                           : hiz_pyramid.depth.sample_reach + box.padding;
+    vec4 rectangle =
+        is_exact ? hiz_sample_rectangle(footprint, reach) : hiz_rectangle(footprint, box.padding);
+    return hiz_bounds(ivec4(rectangle), footprint.nearness, reach, box.is_sphere, is_exact);
 }
 
 int hiz_finest_level(hiz_bounds bounds)
@@ -67,7 +66,8 @@ ivec2 hiz_child(ivec2 cell, int index)
 
 uint hiz_bits(bvec4 set)
 {
-    return (set.x ? 1u : 0u) | (set.y ? 2u : 0u) | (set.z ? 4u : 0u) | (set.w ? 8u : 0u);
+    uvec4 bits = uvec4(set) * uvec4(1u, 2u, 4u, 8u);
+    return bits.x | bits.y | bits.z | bits.w;
 }
 
 // A bit for each of the 2x2 cells from `cell` that lies in a rectangle of cells.
@@ -185,9 +185,8 @@ uint hiz_visit(hiz_bounds bounds, hiz_planes x, hiz_planes y, hiz_planes z, int 
 #endif
 
 // The whole descent in one invocation, depth first. The library's kernels share it out instead.
-uint hiz_descend_alone(hiz_box box, uint precision_level)
+uint hiz_descend_alone(hiz_box box, hiz_footprint footprint, uint precision_level)
 {
-    hiz_footprint footprint = hiz_footprint_of(box);
     hiz_bounds bounds = hiz_make_bounds(box, footprint, precision_level);
     hiz_planes x = hiz_make_planes(box, footprint.least_w, 0);
     hiz_planes y = hiz_make_planes(box, footprint.least_w, 1);

@@ -64,8 +64,11 @@ hiz_footprint hiz_clipped_footprint(hiz_box box)
 {
     bool is_outside = false;
     float least_w = 0.0;
-    for (int i = 0; i < min(hiz_plane_count(), HIZ_PLANE_FAR); i++)
-        least_w = max(least_w, hiz_least_w_inside(box, hiz_clip_plane(i, box.padding), is_outside));
+    // The loop goes through bits, because NVIDIA's compiler takes long to unroll one that counts.
+    for (int bits = (1 << min(hiz_plane_count(), HIZ_PLANE_FAR)) - 1; bits != 0; bits &= bits - 1) {
+        vec4 plane = hiz_clip_plane(hiz_lowest_bit(bits), box.padding);
+        least_w = max(least_w, hiz_least_w_inside(box, plane, is_outside));
+    }
     hiz_footprint footprint = hiz_footprint(vec2(-HIZ_HUGE), vec2(HIZ_HUGE), 1.0, HIZ_HUGE, 0.0);
     if (least_w > HIZ_TINY) {
         vec4 radius = hiz_radius(box), least = box.center - radius, most = box.center + radius;
@@ -171,9 +174,12 @@ hiz_footprint hiz_sphere_footprint(hiz_box sphere)
 
 hiz_footprint hiz_footprint_of(hiz_box box)
 {
+    hiz_footprint footprint;
     if (HIZ_IS_SPHERE(box))
-        return hiz_sphere_footprint(box);
-    return hiz_box_footprint(box);
+        footprint = hiz_sphere_footprint(box);
+    else
+        footprint = hiz_box_footprint(box);
+    return footprint;
 }
 
 bool hiz_is_off_screen(hiz_footprint footprint, float padding)

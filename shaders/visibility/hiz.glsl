@@ -24,41 +24,50 @@ uint hiz_cast_ray(hiz_box box, vec4 pixels, float reach)
     return hiz_ray_shows(box, ray) ? HIZ_REASON_VISIBLE : HIZ_UNDECIDED;
 }
 
+// For a box that its rectangle does not hide: settles it without a descent, if that is cheap.
+uint hiz_refine(hiz_box box, hiz_footprint footprint, vec4 rectangle, float reach, bool is_exact)
+{
+    // A descent cannot help a box that touches the eye or, below EXACT, lies within one cell.
+    ivec4 cells = ivec4(rectangle) >> hiz_pyramid.finest_descent_level;
+    uint reason = HIZ_UNDECIDED;
+    if (footprint.least_w == 0.0)
+        reason = HIZ_REASON_VISIBLE;
+    else if (is_exact)
+        reason = hiz_cast_ray(box, rectangle, reach);
+    else if (cells.xy == cells.zw || hiz_corner_or_center_shows(box))
+        reason = HIZ_REASON_VISIBLE;
+    return reason;
+}
+
 // Tests the frustum and the bounding rectangle. Only TIGHT and EXACT leave boxes undecided.
-uint hiz_constant_time_test(hiz_box box, uint precision_level, float min_size)
+uint hiz_constant_time_test(hiz_box box, hiz_footprint footprint, uint precision_level,
+                            float min_size)
 {
     if (!box.is_valid)
         return HIZ_REASON_VISIBLE;
-    hiz_footprint footprint = hiz_footprint_of(box);
     if (hiz_is_off_screen(footprint, box.padding))
         return HIZ_REASON_OUTSIDE;
-    if (hiz_is_too_small(box, footprint, min_size))
-        return HIZ_REASON_TOO_SMALL;
     bool is_coarse = precision_level == HIZ_PRECISION_COARSE;
     bool is_exact = precision_level == HIZ_PRECISION_EXACT;
     float reach = is_exact ? hiz_exact_reach(footprint, box.padding) : 0.0;
     vec4 rectangle =
         is_exact ? hiz_sample_rectangle(footprint, reach) : hiz_rectangle(footprint, box.padding);
-    if (is_exact && any(greaterThan(rectangle.xy, rectangle.zw)))
+    bool has_no_sample = is_exact && any(greaterThan(rectangle.xy, rectangle.zw));
+    if (has_no_sample || hiz_is_too_small(box, footprint, min_size))
         return HIZ_REASON_TOO_SMALL;
     uint key_to_show = hiz_key_to_show(footprint.nearness);
     if (hiz_is_rectangle_hidden(box.layer, rectangle, key_to_show, is_coarse))
         return HIZ_REASON_OCCLUDED;
-    if (is_coarse || precision_level == HIZ_PRECISION_FAST)
-        return HIZ_REASON_VISIBLE;
-    if (is_exact)
-        return footprint.least_w == 0.0 ? HIZ_REASON_VISIBLE : hiz_cast_ray(box, rectangle, reach);
-    // A descent cannot help a box that touches the eye, or lies within one cell.
-    ivec4 cells = ivec4(rectangle) >> hiz_pyramid.finest_descent_level;
-    bool is_kept =
-        footprint.least_w == 0.0 || cells.xy == cells.zw || hiz_corner_or_center_shows(box);
-    return is_kept ? HIZ_REASON_VISIBLE : HIZ_UNDECIDED;
+    return is_coarse || precision_level == HIZ_PRECISION_FAST
+               ? HIZ_REASON_VISIBLE
+               : hiz_refine(box, footprint, rectangle, reach, is_exact);
 }
 
 uint hiz_full_test(hiz_box box, uint precision_level)
 {
-    uint reason = hiz_constant_time_test(box, precision_level, 0.0);
-    return reason == HIZ_UNDECIDED ? hiz_descend_alone(box, precision_level) : reason;
+    hiz_footprint footprint = hiz_footprint_of(box);
+    uint reason = hiz_constant_time_test(box, footprint, precision_level, 0.0);
+    return reason == HIZ_UNDECIDED ? hiz_descend_alone(box, footprint, precision_level) : reason;
 }
 
 // Each hiz_test_*() returns a HIZ_REASON_*. Positions are in the world and padding is in pixels.
@@ -91,7 +100,7 @@ uint hiz_test_sprite(vec3 position, float size, uint view)
     hiz_view seen_from = hiz_get_view(view);
     hiz_box point = hiz_project_aligned(seen_from, hiz_subtract_origin(seen_from, position),
                                         vec3(0.0), false, hiz_sprite_padding(size));
-    return hiz_constant_time_test(point, HIZ_PRECISION_FAST, 0.0);
+    return hiz_constant_time_test(point, hiz_footprint_of(point), HIZ_PRECISION_FAST, 0.0);
 }
 
 bool hiz_box_visible(vec3 low, vec3 high)

@@ -69,10 +69,14 @@ hiz_planes hiz_box_planes(hiz_box box, float least_w, int axis)
 // A sphere has a cone instead, which takes the place of the first two axes' planes.
 hiz_planes hiz_make_planes(hiz_box box, float least_w, int axis)
 {
-    if (!HIZ_IS_SPHERE(box))
-        return hiz_box_planes(box, least_w, axis);
-    hiz_cone cone = hiz_make_cone(box);
-    return hiz_planes(cone.front, axis == 0 ? cone.across : cone.limit, cone.up);
+    hiz_planes planes;
+    if (HIZ_IS_SPHERE(box)) {
+        hiz_cone cone = hiz_make_cone(box);
+        planes = hiz_planes(cone.front, axis == 0 ? cone.across : cone.limit, cone.up);
+    } else {
+        planes = hiz_box_planes(box, least_w, axis);
+    }
+    return planes;
 }
 
 hiz_cone hiz_cone_in(hiz_planes x, hiz_planes y)

@@ -103,18 +103,22 @@ uint hiz_key_of_four_squares(int layer, ivec4 blocks)
 // Whether every key under the rectangle is less than `key_to_show`.
 bool hiz_is_rectangle_hidden(int layer, vec4 rectangle, uint key_to_show, bool is_coarse)
 {
+    bool is_hidden;
     if (HIZ_IS_NBUFFER) {
         ivec4 blocks = ivec4(rectangle) >> hiz_pyramid.first_level;
         bool is_exact;
-        if (hiz_key_of_square(layer, blocks, is_exact) < key_to_show)
-            return true;
-        return !is_coarse && !is_exact && hiz_key_of_four_squares(layer, blocks) < key_to_show;
+        is_hidden = hiz_key_of_square(layer, blocks, is_exact) < key_to_show;
+        if (!is_hidden && !is_coarse && !is_exact)
+            is_hidden = hiz_key_of_four_squares(layer, blocks) < key_to_show;
+    } else if (is_coarse) {
+        is_hidden = hiz_key_of_2x2(layer, rectangle) < key_to_show;
+    } else {
+        // Boxes far apart on screen miss the texture cache, so test them at a coarse level first.
+        // Boxes close together gain nothing, as one in each subgroup nearly always goes on.
+        is_hidden =
+            HIZ_IS_SCATTERED(rectangle.x) && hiz_pretest_key(layer, rectangle) < key_to_show;
+        if (!is_hidden)
+            is_hidden = hiz_key_of_4x4(layer, rectangle) < key_to_show;
     }
-    if (is_coarse)
-        return hiz_key_of_2x2(layer, rectangle) < key_to_show;
-    // Boxes far apart on screen miss the texture cache, so test them at a coarse level first. For
-    // boxes close together that saves nothing, as one in each subgroup nearly always goes on.
-    if (HIZ_IS_SCATTERED(rectangle.x) && hiz_pretest_key(layer, rectangle) < key_to_show)
-        return true;
-    return hiz_key_of_4x4(layer, rectangle) < key_to_show;
+    return is_hidden;
 }
