@@ -486,7 +486,7 @@ static void it_holds_for_spheres(void **state)
 static void it_holds_for_ellipsoids_under_odd_matrices(void **state)
 {
     (void)state;
-    try_worlds(SPHERES | ORIENTED | ODD_MATRIX | MULTISAMPLED, (uint32_t[]){42, 54, 64, 64});
+    try_worlds(SPHERES | ORIENTED | ODD_MATRIX | MULTISAMPLED, (uint32_t[]){35, 52, 60, 60});
 }
 
 static void it_holds_for_spheres_with_all_of_these_at_once(void **state)
