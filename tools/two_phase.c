@@ -9,11 +9,10 @@ two_phase two_phase_create(hiz_context *context, renderer *painter, uint32_t kin
                            uint32_t precision)
 {
     two_phase culler = {.context = context, .painter = painter, .precision = precision};
-    require_hiz(context, hiz_pyramid_create(context,
-                                            HIZ_DESC(hiz_pyramid_desc, .kind = kind,
-                                                     .conventions = &camera_conventions, .width = 1,
-                                                     .height = 1),
-                                            &culler.pyramid));
+    const hiz_pyramid_desc *desc =
+        HIZ_DESC(hiz_pyramid_desc, .kind = kind, .conventions = &camera_conventions, .width = 1,
+                 .height = 1, .block_size = precision == HIZ_PRECISION_EXACT ? 1 : 0);
+    require_hiz(context, hiz_pyramid_create(context, desc, &culler.pyramid));
     require_hiz(context, hiz_history_create(context, &culler.history));
     for (int phase = REPLAY; phase <= QUERY; phase++) {
         phase_draws *draws = &culler.phases[phase];

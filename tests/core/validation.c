@@ -387,7 +387,7 @@ static void query_rules(void **state)
     hiz_query_desc *desc = &args.query;
     hiz_hierarchy *hierarchy = make_hierarchy(&args.objects);
     RULE(query, INVALID, "struct_size", desc->struct_size = 0);
-    RULE(query, INVALID, "precision", desc->precision = 4);
+    RULE(query, INVALID, "precision", desc->precision = HIZ_PRECISION_EXACT + 1);
     RULE(query, INVALID, "objects", desc->objects = NULL);
     RULE(query, INVALID, "hierarchy", desc->hierarchy = hierarchy);
     RULE(query, INVALID, "outputs", desc->outputs = NULL);
