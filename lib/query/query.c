@@ -14,10 +14,6 @@ HIZ_KERNEL(query);
 
 /* So many workgroups occupy a large GPU. A software renderer pays in full for idle threads. */
 enum { BUSY_WORKGROUPS = 1024, SOFTWARE_WORKGROUPS = 8 };
-/* llvmpipe silently ends an invocation's loops after 65,535 iterations in all, so there a workgroup
- * keeps what is left after this many rounds. With one object for each thread, it never needs them.
- */
-enum { SOFTWARE_ROUNDS = 56000 };
 
 /* A polygon offset away from the eye can only hide more, so it counts as 0. */
 static float toward_eye(const hiz_pyramid *pyramid, float offset)
@@ -35,8 +31,6 @@ static hiz_query_parameters read_options(const hiz_pyramid *pyramid, const hiz_q
         .margin = desc->margin,
         .offset_factor = toward_eye(pyramid, desc->polygon_offset[0]),
         .offset_units = toward_eye(pyramid, desc->polygon_offset[1])};
-    parameters.round_budget =
-        pyramid->context->gpu->limits.is_software ? SOFTWARE_ROUNDS : INT32_MAX;
     if (desc->frustum_matrix) {
         parameters.frustum_origin = hiz_make_origin_uniforms(desc->frustum_origin);
         parameters.frustum = hiz_make_view_uniforms(&pyramid->conventions, pyramid->layout.size,
@@ -64,8 +58,7 @@ static bool fuses_history(const hiz_context *context, const hiz_query_desc *desc
            hiz_can_fuse(context);
 }
 
-/* A short array is spread over many workgroups, because one descent may keep a workgroup busy. In a
- * long one a thread takes several objects, so that the batches for the descent are fuller. */
+/* A short array is spread over many workgroups, because one descent may keep a workgroup busy. */
 static uint32_t objects_per_workgroup(const hiz_context *context, const hiz_query *query)
 {
     if (query->desc.precision < HIZ_PRECISION_TIGHT)
@@ -73,8 +66,7 @@ static uint32_t objects_per_workgroup(const hiz_context *context, const hiz_quer
     bool is_software = context->gpu->limits.is_software;
     uint32_t even_share =
         hiz_divide_up(query->objects.count, is_software ? SOFTWARE_WORKGROUPS : BUSY_WORKGROUPS);
-    return hiz_min(1U << hiz_log2_up(even_share),
-                   is_software ? QUERY_THREADS : QUERY_DESCENT_OBJECTS);
+    return hiz_min(1U << hiz_log2_up(even_share), QUERY_THREADS);
 }
 
 static hiz_status append_view(const hiz_pyramid *pyramid, const hiz_query *query, uint32_t view)

@@ -1,15 +1,19 @@
-// Where a kernel sends its results: to a word for each object, or straight into an unordered list.
-// All threads call start_output() and finish_output(). In between, any of them may call
-// output_result(), for up to WORKGROUP_OBJECTS objects in all.
+// Where a kernel with one object for each thread sends its results: to a word for each object, or
+// straight into an unordered list. All threads call start_output() and then output_result(), which
+// returns false for a visible object that did not fit.
 #include "shaders/core/kernel.glsl"
 
 #if (VARIANT & LIST_IS_DIRECT) == 0
 #include "shaders/output/store.glsl"
 
-#define start_output()
-#define output_result store_result
-#define finish_output()
-#define last_result_fits() true
+void start_output() {}
+
+bool output_result(uint object, bool exists, uint result)
+{
+    if (exists)
+        store_result(object, result);
+    return true;
+}
 #else
 #include "shaders/output/compaction.glsl"
 
@@ -25,9 +29,6 @@
 // A shorter command's last word is copied twice.
 #define early_word(i) min(uint(i), ITEM_WORDS - 1u)
 
-shared uint kept[WORKGROUP_OBJECTS];
-uint last_rank = 0u;
-
 void start_output()
 {
     if (THREAD == 0u)
@@ -35,44 +36,28 @@ void start_output()
     synchronize();
 }
 
-void output_result(uint object, uint result)
+bool output_result(uint object, bool exists, uint result)
 {
-    if ((result & PACKED_VIEWS) != 0u) {
-        last_rank = atomicAdd(kept_count, 1u);
-        kept[last_rank] = object;
-    }
-}
-
-void read_early_words(uint rank, inout uint words[EARLY_WORDS])
-{
-    if (rank < kept_count)
-        for (int i = 0; i < EARLY_WORDS; i++)
-            words[i] = item_word(kept[rank], early_word(i));
-}
-
-void finish_output()
-{
+    bool is_kept = (result & PACKED_VIEWS) != 0u;
+    uint rank = is_kept ? atomicAdd(kept_count, 1u) : 0u, early[EARLY_WORDS];
     synchronize();
-    // A thread reads its first item before it knows the slot, so that this overlaps with the claim.
-    uint words[EARLY_WORDS];
-    read_early_words(THREAD, words);
+    // The item is read before its slot is known, so that the read overlaps with the claim.
+    if (is_kept)
+        for (int i = 0; i < EARLY_WORDS; i++)
+            early[i] = item_word(object, early_word(i));
     if (THREAD == 0u)
         claim_slots();
     synchronize();
-    for (uint rank = THREAD; rank < fitting_count(first_claimed); rank += gl_WorkGroupSize.x) {
+    bool fits = rank < fitting_count(first_claimed);
+    if (is_kept && fits) {
         uint at = element_at(ITEMS_BINDING, first_claimed + rank);
         for (int i = 0; i < EARLY_WORDS; i++)
-            items[at + early_word(i)] = words[i];
+            items[at + early_word(i)] = early[i];
         for (uint word = uint(EARLY_WORDS); word < ITEM_WORDS; word++)
-            items[at + word] = item_word(kept[rank], word);
-        if (uint(WORKGROUP_OBJECTS) <= gl_WorkGroupSize.x)
-            break;
-        read_early_words(rank + gl_WorkGroupSize.x, words);
+            items[at + word] = item_word(object, word);
     }
     if (THREAD == 0u)
         write_count_if_last();
+    return fits;
 }
-
-// After finish_output(): whether this thread's last visible object found a slot.
-#define last_result_fits() (first_claimed + last_rank < parameters.list.capacity)
 #endif

@@ -15,23 +15,21 @@ layout(std430, binding = HISTORY_BINDING) buffer history_block { uint history[];
 #define entry_of(object) \
     history[page_of(object) + HISTORY_HEADER_WORDS + (object) % HISTORY_PAGE_OBJECTS]
 
-uint entry_before, stamp_before;
-
-// This comes before update_history(), and may come early so that the reads overlap with other work.
-void read_history(uint object)
+// An object's entry, and its page's stamp.
+uvec2 read_history(uint object)
 {
-    entry_before = entry_of(object);
-    stamp_before = stamp_of(object);
+    return uvec2(entry_of(object), stamp_of(object));
 }
 
 // Remembers who sees an object, and takes what the replay handed out from its packed result.
-uint update_history(uint object, uint result)
+uint update_history(uint object, uvec2 before, uint result)
 {
-    uint seen = entry_before & PACKED_VIEWS, views = result & PACKED_VIEWS;
+    uint entry = before.x, stamp = before.y;
+    uint seen = entry & PACKED_VIEWS, views = result & PACKED_VIEWS;
     if (views != seen)
         entry_of(object) = views;
-    bool is_handed_out = entry_before >= HANDED_OUT && views != 0u &&
-                         stamp_before == parameters.last_replay.serial &&
+    bool is_handed_out = entry >= HANDED_OUT && views != 0u &&
+                         stamp == parameters.last_replay.serial &&
                          FIRST_OBJECT + object < parameters.last_replay.count;
     uint fresh = parameters.last_replay.is_per_view ? views & ~seen : 0u;
     return is_handed_out ? pack_views(fresh, HIZ_REASON_ALREADY_DRAWN) : result;

@@ -12,8 +12,12 @@
 #define PRECISION uint(VARIANT >> QUERY_PRECISION_SHIFT)
 #define HIZ_IS_EXACT(bounds) (PRECISION == HIZ_PRECISION_EXACT)
 #define HAS_OPTIONS ((VARIANT & QUERY_HAS_OPTIONS) != 0)
+// bvh_leaves.comp explains this.
+#ifndef VIEW_OFFSET
+#define VIEW_OFFSET 0u
+#endif
 // The compiler knows where the matrix of view 0 is.
-#define VIEW (HAS_OPTIONS ? parameters.view : 0u)
+#define VIEW (HAS_OPTIONS ? parameters.view + VIEW_OFFSET : 0u)
 #define MAY_MERGE HAS_OPTIONS
 
 #include "shaders/query/objects.glsl"
@@ -37,23 +41,21 @@ struct projection {
 uint test_live_object(uint object, uint precision_level, out projection projected)
 {
     hiz_box box = read_padded_box(hiz_get_view(VIEW), object);
+    bool is_outside = false;
 #if (VARIANT & QUERY_HAS_FRUSTUM) != 0
     // With old depth and a new camera, only what lies wholly in the old view can be occluded.
-    if (box.is_valid) {
-        hiz_view new_view = hiz_view(parameters.frustum, parameters.frustum_origin, 0.0, 0, true);
-        hiz_box in_new_view = read_padded_box(new_view, object);
-        if (in_new_view.is_valid && hiz_is_outside(in_new_view))
-            return HIZ_REASON_OUTSIDE;
-        if (!hiz_is_wholly_inside(box))
-            return HIZ_REASON_VISIBLE;
-    }
+    hiz_view new_view = hiz_view(parameters.frustum, parameters.frustum_origin, 0.0, 0, true);
+    hiz_box in_new_view = read_padded_box(new_view, object);
+    is_outside = all(bvec3(box.is_valid, in_new_view.is_valid, hiz_is_outside(in_new_view)));
+    box.is_valid = all(bvec3(box.is_valid, !is_outside, hiz_is_wholly_inside(box)));
 #endif
 #if (VARIANT & QUERY_HAS_OFFSET) != 0
     box = hiz_apply_polygon_offset(box, parameters.offset_factor, parameters.offset_units);
 #endif
     projected = projection(box, hiz_footprint_of(box));
-    return hiz_constant_time_test(box, projected.footprint, precision_level,
-                                  HAS_OPTIONS ? parameters.min_size : 0.0);
+    float min_size = HAS_OPTIONS ? parameters.min_size : 0.0;
+    uint reason = hiz_constant_time_test(box, projected.footprint, precision_level, min_size);
+    return is_outside ? HIZ_REASON_OUTSIDE : reason;
 }
 
 uint test_object(uint object, uint precision_level, out projection projected)

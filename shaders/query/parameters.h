@@ -72,15 +72,14 @@ HIZ_STRUCT(hiz_query_parameters)
     uint view;
     float padding, min_size, margin;
     float offset_factor, offset_units; /* of polygon offset toward the eye; never negative */
-    int round_budget;                  /* for shared_stack.glsl */
+    uint unused;
     hiz_bvh_parameters bvh;
     hiz_origin_uniforms frustum_origin;
     hiz_view_uniforms frustum;
 };
 /* Few, since a workgroup holds its place until its slowest thread ends. */
 #define QUERY_THREADS 128
-#define QUERY_DESCENT_OBJECTS 256 /* the most for a workgroup that descends */
-#define QUERY_LOG2_RUN 5          /* lets a subgroup read neighbouring objects */
+#define QUERY_LOG2_RUN 5 /* lets a subgroup read neighbouring objects */
 #define QUERY_HISTORY_BINDING 5
 #define QUERY_IS_NBUFFER (1 << 13)
 #define QUERY_IS_ENCODED (1 << 14)
@@ -90,6 +89,7 @@ HIZ_STRUCT(hiz_query_parameters)
 #define QUERY_HAS_HISTORY (1 << 18)
 #define QUERY_PRECISION_SHIFT 19
 #define QUERY_PRECISION(precision) ((precision) << QUERY_PRECISION_SHIFT)
+#define QUERY_DESCENDS(variant) ((variant) >= QUERY_PRECISION(3)) /* from TIGHT up */
 
 /* For replay.comp and history.comp. */
 HIZ_STRUCT(hiz_history_parameters)

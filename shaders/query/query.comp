@@ -2,46 +2,25 @@
 // the history and write the host's output.
 #include "shaders/query/workgroup_test.glsl"
 #include "shaders/output/packed.glsl"
-
-#define WORKGROUP_OBJECTS (DESCENDS ? QUERY_DESCENT_OBJECTS : QUERY_THREADS)
 #include "shaders/output/direct.glsl"
 
 #if (VARIANT & QUERY_HAS_HISTORY) != 0
 #define HISTORY_BINDING QUERY_HISTORY_BINDING
 #include "shaders/query/history.glsl"
 #else
-#define read_history(object)
-#define update_history(object, result) (result)
+#define read_history(object) uvec2(0u)
+#define update_history(object, before, result) (result)
 #endif
-
-void start_item(uint object)
-{
-    read_history(object);
-}
-
-uint test_item(uint object, out projection projected)
-{
-    return test_object(object, PRECISION, projected);
-}
-
-void finish_item(uint object, uint reason)
-{
-    output_result(object, update_history(object, pack_reason(reason, VIEW)));
-}
 
 void main()
 {
     start_output();
-#if DESCENDS
-    test_items(OBJECT_COUNT);
-#else
-    uint object = gl_GlobalInvocationID.x;
-    if (object < OBJECT_COUNT) {
-        projection projected;
-        uint reason = test_item(object, projected);
-        start_item(object); // after the test, which needs every register that it can get
-        finish_item(object, reason);
-    }
-#endif
-    finish_output();
+    uint object = DESCENDS ? interleaved_item() : gl_GlobalInvocationID.x;
+    bool exists = object < OBJECT_COUNT;
+    // This is read first, so that the read overlaps with the test.
+    uvec2 before = read_history(exists ? object : 0u);
+    uint result = pack_reason(test_together(object, exists), VIEW);
+    if (exists)
+        result = update_history(object, before, result);
+    output_result(object, exists, result);
 }

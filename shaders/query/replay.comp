@@ -3,11 +3,9 @@
 #define PARAMETERS hiz_history_parameters
 #define MAY_MERGE false
 #include "shaders/query/history.glsl"
+#include "shaders/output/direct.glsl"
 
 layout(local_size_x = WORKGROUP_SIZE) in;
-
-#define WORKGROUP_OBJECTS WORKGROUP_SIZE
-#include "shaders/output/direct.glsl"
 
 #if (VARIANT & OBJECTS_HAVE_LIVE_COUNT) != 0
 layout(std430, binding = REPLAY_LIVE_BINDING) readonly buffer live_block { uint live[]; };
@@ -25,9 +23,7 @@ void main()
     uint views = is_live(object) ? entry & PACKED_VIEWS : 0u;
     if (object % HISTORY_PAGE_OBJECTS == 0u && exists)
         stamp_of(object) = parameters.last_replay.serial;
-    if (exists)
-        output_result(object, pack_views(views, HIZ_REASON_NONE));
-    finish_output();
-    if ((views != 0u && last_result_fits()) != (entry >= HANDED_OUT))
+    bool fits = output_result(object, exists, pack_views(views, HIZ_REASON_NONE));
+    if ((views != 0u && fits) != (entry >= HANDED_OUT))
         entry_of(object) = entry ^ HANDED_OUT;
 }

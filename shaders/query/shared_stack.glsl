@@ -15,10 +15,14 @@
 #define STACK_SIZE (5u * uint(QUERY_THREADS))
 // A box with more entries than this counts as visible.
 #define ENTRY_BUDGET 3072u
+// llvmpipe silently ends an invocation's loops after 65,535 iterations in all. A workgroup's boxes
+// never need this many rounds, unless a BVH gives it several turns.
+#define ROUND_BUDGET 56000
 
+// The planes come first, because AMD's compiler needs no registers for small offsets.
+shared hiz_planes box_planes[3u * BATCH_SIZE];
 shared projection batch[BATCH_SIZE];
 shared hiz_bounds box_bounds[BATCH_SIZE];
-shared hiz_planes box_planes[3u * BATCH_SIZE];
 shared int top_levels[BATCH_SIZE];
 shared uint entry_counts[BATCH_SIZE]; // so far; past the budget once the box is known to show
 shared uint stack[STACK_SIZE];
@@ -80,7 +84,7 @@ void visit(entry from, int turn, uint height)
     uint planes = 3u * from.box;
     uint open = hiz_visit(bounds, box_planes[planes], box_planes[planes + 1u],
                           box_planes[planes + 2u], hiz_layer(VIEW, false), level, cell);
-    if (open == HIZ_BOX_SHOWS || rounds_so_far >= parameters.round_budget) {
+    if (open == HIZ_BOX_SHOWS || rounds_so_far >= ROUND_BUDGET) {
         atomicAdd(entry_counts[from.box], ENTRY_BUDGET + 1u);
     } else if (open != 0u) {
         atomicAdd(entry_counts[from.box], 1u);

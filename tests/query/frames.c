@@ -128,18 +128,14 @@ static void long_lists_get_their_count_on_either_side_of_the_cursors_limit(void 
     }
 }
 
-/* On a GPU a workgroup takes from one object to two for each thread, as the count grows. */
+/* On a GPU, the objects of a short array are spread far more thinly than on llvmpipe. */
 static void a_gpus_shares_of_the_objects_give_the_same_lists(void **state)
 {
     (void)state;
-    enum { MOST = 140001 };
+    enum { MOST = 20001 };
     rng r = {8};
     const image walls = random_walls(&r, SCENE_SIZE, SCENE_SIZE);
-    box *boxes = random_boxes(&r, MOST);
-    /* These are all visible, so their workgroups have more to list than they have threads. */
-    for (uint32_t i = 0; i < MOST; i++)
-        if (i / 32 % 547 < 3)
-            boxes[i] = (box){{8, 8, 0}, {12, 12, 0.5F}};
+    const box *boxes = random_boxes(&r, MOST);
     hiz_pyramid *pyramid = make_wall_pyramid();
     rebuild_from_image(pyramid, walls, scene_matrix());
     const uint32_t *reasons =
@@ -149,14 +145,14 @@ static void a_gpus_shares_of_the_objects_give_the_same_lists(void **state)
     use_new_context(0);
     pyramid = make_wall_pyramid();
     rebuild_from_image(pyramid, walls, scene_matrix());
-    for (uint32_t count = MOST; count > 100; count /= 30) {
+    for (uint32_t count = MOST; count > 100; count /= 10) {
         const output_set *out = OUTPUT_SET(count, .with = WITH_DRAWS);
         const hiz_array *bounds = HIZ_DESC(hiz_array, .memory = boxes);
         assert_ok(
             query_into(pyramid, HIZ_DESC(hiz_objects, .count = count, .bounds = bounds), out));
         assert_output_set(out, reasons);
         if (out->draw_list.count)
-            assert_in_range(*read_guarded(&out->draw_count), 96, count - 1);
+            assert_in_range(*read_guarded(&out->draw_count), count / 20, count * 3 / 4);
     }
 }
 
