@@ -168,14 +168,14 @@ static hiz_status append_compaction(hiz_context *context, const hiz_output_set *
         .command_words = list->items.element_bytes / HIZ_WORD,
         .arrivals_shift = cursor_bits + hiz_log2_up(workgroups) <= 32 ? cursor_bits : 0};
     bool is_direct = set->direct == HIZ_DIRECT_LIST;
-    hiz_pass_array *arrays = &pass->arrays[is_direct ? DIRECT_COUNT_BINDING : LIST_COUNT_BINDING];
     pass->variant |= is_direct ? LIST_IS_DIRECT : 0;
     pass->arrays[COUNTERS_BINDING] = hiz_writing(counters_of(context, set));
-    arrays[0] = hiz_writing(list->count);
-    arrays[1] = hiz_writing(list->items);
+    pass->arrays[is_direct ? DIRECT_COUNT_BINDING : LIST_COUNT_BINDING] = hiz_writing(list->count);
+    pass->arrays[is_direct ? DIRECT_ITEMS_BINDING : LIST_ITEMS_BINDING] = hiz_writing(list->items);
     if (list == &set->draws) {
         pass->variant |= LIST_HAS_COMMANDS;
-        arrays[2] = hiz_reading(list->templates);
+        pass->arrays[is_direct ? DIRECT_TEMPLATES_BINDING : LIST_TEMPLATES_BINDING] =
+            hiz_reading(list->templates);
     }
     HIZ_TRY(zero_if_empty(context, set, list->count));
     return dispatch_with_counters(context, pass, set->count, objects_per_workgroup);

@@ -101,7 +101,8 @@ hiz_status hiz_replay_prepare(hiz_history *history, hiz_query *query)
     pass.arrays[HISTORY_PAGES_BINDING] = hiz_writing(pages_of(history, outputs->count));
     if (live_count->count) {
         pass.variant |= OBJECTS_HAVE_LIVE_COUNT;
-        pass.arrays[REPLAY_LIVE_BINDING] = hiz_reading(*live_count);
+        pass.arrays[OBJECTS_LIVE_BINDING(context->gpu->limits.storage_blocks)] =
+            hiz_reading(*live_count);
     }
     parameters.store = hiz_pass_stores_results(&pass, outputs, false);
     HIZ_TRY(hiz_outputs_append_source(context, outputs, &pass, context->gpu->limits.workgroup_size,

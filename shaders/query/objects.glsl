@@ -1,5 +1,5 @@
 // Reads the host's objects as boxes.
-#include "shaders/core/kernel.glsl"
+#include "shaders/query/live_count.glsl"
 
 #define HAS_SHAPE(shape) ((VARIANT & OBJECTS_SHAPE_MASK) == OBJECTS_SHAPE(shape))
 #define HAS_CORNERS HAS_SHAPE(1)
@@ -51,18 +51,6 @@ mat2x3 read_parts(uint object)
     return mat2x3(read_vec3(at + parameters.objects.first_part),
                   SECOND_FLOATS == 3 ? read_vec3(second) : vec3(uintBitsToFloat(bounds[second])));
 }
-#endif
-
-#if (VARIANT & OBJECTS_HAVE_LIVE_COUNT) != 0
-#if STORAGE_BLOCKS > 4
-layout(std430, binding = 4) readonly buffer live_block { uint live[]; };
-#else
-layout(std430, binding = OBJECTS_INDICES_BINDING) readonly buffer live_block { uint live[]; };
-#endif
-#define is_live(object) \
-    (FIRST_OBJECT + (object) < live[element_at(OBJECTS_LIVE_BINDING(STORAGE_BLOCKS), 0u)])
-#else
-#define is_live(object) true
 #endif
 
 #if !HAS_LAYOUT(0)

@@ -100,7 +100,6 @@ HIZ_STRUCT(hiz_history_parameters)
     hiz_list_parameters list;
 };
 #define HISTORY_PAGES_BINDING 1
-#define REPLAY_LIVE_BINDING 2
 #define HISTORY_FOLLOWS_REPLAY 1
 
 #endif

@@ -3,16 +3,10 @@
 #define PARAMETERS hiz_history_parameters
 #define MAY_MERGE false
 #include "shaders/query/history.glsl"
+#include "shaders/query/live_count.glsl"
 #include "shaders/output/direct.glsl"
 
 layout(local_size_x = WORKGROUP_SIZE) in;
-
-#if (VARIANT & OBJECTS_HAVE_LIVE_COUNT) != 0
-layout(std430, binding = REPLAY_LIVE_BINDING) readonly buffer live_block { uint live[]; };
-#define is_live(object) (FIRST_OBJECT + (object) < live[element_at(REPLAY_LIVE_BINDING, 0u)])
-#else
-#define is_live(object) true
-#endif
 
 void main()
 {

@@ -95,8 +95,9 @@ static void find_limits(hiz_gl *gl)
     uint32_t outputs = hiz_gl_integer(gl, GL_MAX_COMBINED_SHADER_OUTPUT_RESOURCES);
     limits->images =
         at_most(hiz_gl_integer(gl, GL_MAX_COMPUTE_IMAGE_UNIFORMS), outputs) >= 8 ? 8 : 4;
+    uint32_t bindings = at_most(hiz_gl_integer(gl, GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS), outputs);
     limits->storage_blocks =
-        at_most(hiz_gl_integer(gl, GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS), outputs);
+        at_most(hiz_gl_integer(gl, GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS), bindings);
     limits->storage_alignment = hiz_gl_integer(gl, GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT);
 
     /* Shaders index words with 32 bits, and some drivers turn those into signed byte offsets. */
