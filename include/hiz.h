@@ -128,10 +128,13 @@ typedef struct hiz_capabilities {
     uint32_t max_size;    /* of a pyramid's width and height */
     uint32_t max_views;   /* of one pyramid or litmap */
     uint32_t max_objects; /* of one query */
-    /* Below 5, compacted draws are refused, and so are indexed transforms with a live count. */
+    /* Below 5, compacted draws are refused, and so are indexed transforms with a live count, meshes
+     * or a subset. Below 8, so are levels of detail, clusters and compacted batches. */
     uint32_t max_storage_blocks;
-    /* Bounds the arrays that are reached at random: a compacted list, an indexed transform table,
-     * a hierarchy at 28 bytes for each object. Other arrays may be any size. */
+    /* Bounds the arrays that are reached at random: a compacted list, an indexed table, transforms
+     * with clusters, a hierarchy at 28 bytes for each object, and the library's own memory for
+     * instances: up to 20 bytes for each, and 8 for each of hiz_clusters.capacity. Other arrays may
+     * be any size. */
     uint64_t max_storage_block_bytes;
     uint32_t reads_multisampled_framebuffers; /* and renderbuffers; 2D textures always work */
     uint32_t reads_multisampled_arrays;
@@ -351,10 +354,17 @@ enum {
     HIZ_TRANSFORM_3X4_ROW_MAJOR = 4     /* three rows of four */
 };
 
+typedef struct hiz_meshes hiz_meshes;
+typedef struct hiz_lod hiz_lod;
+typedef struct hiz_index_list hiz_index_list;
+
+/* As a mesh index, this marks a slot that holds no instance. */
+#define HIZ_FREE_SLOT 0xffffffffU
+
 typedef struct hiz_objects {
     uint32_t struct_size;
     uint32_t count;          /* may be 0 */
-    const hiz_array *bounds; /* required */
+    const hiz_array *bounds; /* required; one for each object, or for each of the `meshes` */
     /* One for each object, or `transform_count` of them if there are indices. */
     const hiz_array *transforms;
     /* A uint32 for each object. An index past the table makes its object visible. */
@@ -367,7 +377,75 @@ typedef struct hiz_objects {
     uint32_t transform_count;
     float sprite_size; /* pixels, for every sprite: their bounds then have no second part */
     uint32_t flags;    /* none yet */
+    /* With these two, the objects are instances: a uint32 for each says which mesh it places. An
+     * index past the table makes its object visible, but puts it in no batch. */
+    const hiz_array *mesh_indices;
+    const hiz_meshes *meshes;
+    const hiz_lod *lod; /* without it, every instance takes its mesh's first level */
+    /* Only the objects in this list are tested, and the others are not visible. It may be another
+     * query's output, or this one's. Its `base` is taken off every index, and one word of its count
+     * is read. Objects keep their own indices in all outputs. */
+    const hiz_index_list *subset;
 } hiz_objects;
+
+/* ---- Meshes, levels of detail and clusters --------------------------------------------------- */
+
+/* All of these tables are read on the GPU, and may change between frames. A range is two uint32:
+ * the first element, and the number of elements. One that passes the end of its table counts as
+ * empty, and is reported. */
+
+enum { HIZ_MAX_MESH_LEVELS = 32, HIZ_MAX_LEVEL_CLUSTERS = 1 << 20 };
+
+/* The parts of the meshes, such as meshlets or submeshes. With batches or pairs among the outputs,
+ * each cluster of each visible instance is tested, and has its own history. */
+typedef struct hiz_clusters {
+    uint32_t struct_size;
+    uint32_t count;
+    const hiz_array *ranges; /* required: the clusters of each level, or else of each mesh */
+    const hiz_array *bounds; /* required; in the mesh's coordinates */
+    /* Seven floats each, as in meshopt_Bounds from cone_apex on: an apex, a unit axis and a cutoff.
+     * A cluster whose triangles all face away from a view's eye is then hidden in that view, so
+     * leave this out for two-sided geometry. Instances that mirror are exempt, whichever way the
+     * host winds them, and so are queries with a margin and views that keep the farthest depth. */
+    const hiz_array *cones;
+    uint32_t shape;        /* HIZ_SHAPE_*, but not sprites */
+    int32_t second_offset; /* as in hiz_objects */
+    /* Required: room for the clusters of all visible instances, up to 2^27. The sum over all
+     * instances always suffices. What does not fit is dropped, and reported. */
+    uint32_t capacity;
+    uint32_t flags; /* none yet */
+} hiz_clusters;
+
+struct hiz_meshes {
+    uint32_t struct_size;
+    uint32_t count;
+    /* Each mesh's levels of detail, finest first. A mesh's bounds hold all of its levels. */
+    const hiz_array *level_ranges;
+    /* Required with level_ranges: a float for each level, its error in the mesh's own units. */
+    const hiz_array *level_errors;
+    const hiz_clusters *clusters;
+    uint32_t level_count; /* of all meshes together */
+    uint32_t flags;       /* none yet */
+};
+
+enum { HIZ_LOD_ORTHOGRAPHIC = 1 /* errors are not divided by the distance */ };
+
+/* The camera that picks the levels, in all views; give a shadow view the main camera's. An instance
+ * takes the last level for which error * scale * pixels_per_unit / distance < threshold, or else
+ * the first. `distance` is from the eye to the world-aligned box around the instance's transformed
+ * box (for a sphere, its cube). `scale` is the most that the transform stretches; under shear,
+ * more. */
+struct hiz_lod {
+    uint32_t struct_size;
+    uint32_t flags; /* HIZ_LOD_* */
+    float eye[3];   /* in the world */
+    /* Required with a threshold: the pixels that one unit spans at a distance of 1. That is half of
+     * the viewport's height times the projection's element (1, 1). */
+    float pixels_per_unit;
+    float threshold; /* in pixels */
+    /* APPROXIMATE: objects that are further away are not visible. The default is no limit. */
+    float draw_distance;
+};
 
 /* ---- Outputs --------------------------------------------------------------------------------- */
 
@@ -378,7 +456,8 @@ enum {
     HIZ_RESULT_VIEW_BITS = 3 /* bit v is set if visible in view v */
 };
 enum {
-    HIZ_REASON_NONE = 0, /* past the live count, or left out of a replay */
+    /* Free, past the live count or the draw distance, or left out of a subset or a replay. */
+    HIZ_REASON_NONE = 0,
     HIZ_REASON_VISIBLE = 1,
     HIZ_REASON_OCCLUDED = 2,
     HIZ_REASON_OUTSIDE = 3,
@@ -388,10 +467,15 @@ enum {
     HIZ_REASON_ALREADY_DRAWN = 5 /* visible, and handed out by hiz_history_replay() */
 };
 enum { HIZ_TOTALS_WORDS = 8 };
-enum { HIZ_LIST_ORDERED = 1 /* in input order; costs one more dispatch */ };
+enum {
+    HIZ_LIST_ORDERED = 1, /* in input order; costs one more dispatch */
+    /* The count is only its first word, so it may be a field of a command, such as instanceCount.
+     */
+    HIZ_LIST_ONE_WORD_COUNT = 2
+};
 
 /* The indices of the visible objects. */
-typedef struct hiz_index_list {
+struct hiz_index_list {
     uint32_t struct_size;
     uint32_t flags;           /* HIZ_LIST_* */
     const hiz_array *indices; /* required; uint32 */
@@ -400,7 +484,7 @@ typedef struct hiz_index_list {
     const hiz_array *count;
     uint32_t capacity; /* default: the number of objects */
     uint32_t base;     /* added to every index */
-} hiz_index_list;
+};
 
 /* Indirect draw commands for the visible objects. */
 typedef struct hiz_draw_list {
@@ -417,6 +501,60 @@ typedef struct hiz_draw_list {
     uint32_t command_bytes;
 } hiz_draw_list;
 
+/* Instanced draws. There is a template for each cluster, or else for each level, or else for each
+ * mesh. Its command draws the instances that show it, whose indices lie side by side in a list. */
+typedef struct hiz_batch_list {
+    uint32_t struct_size;
+    /* Required: 16 for glDrawArrays commands, 20 for glDrawElements commands, or up to 256 to carry
+     * the host's own words after those 20. */
+    uint32_t command_bytes;
+    const hiz_array *templates; /* required */
+    /* Required: room for a command for each template. It is the template with its instanceCount,
+     * and with its first place in `instances` as baseInstance. */
+    const hiz_array *commands;
+    const hiz_array *instances; /* required; uint32 */
+    /* A uint32 for each group, for glMultiDraw*IndirectCount: empty commands are then left out.
+     * Without it, every template's command goes to its own slot. */
+    const hiz_array *counts;
+    /* To sort commands by material or pass, give these two with `counts`: a uint32 for each
+     * template, which is its group, and each group's range of `commands`. */
+    const hiz_array *groups;
+    const hiz_array *group_ranges;
+    /* With one of these two, baseInstance stays as the template has it. OpenGL ES needs that,
+     * unless it has EXT_base_instance. The first receives a uint32 for each command, which is its
+     * first place. The second is an input: a fixed range of `instances` for each template. */
+    const hiz_array *bases;
+    const hiz_array *instance_ranges;
+    uint32_t group_count; /* default 1 */
+    /* Of `instances`. The default is the number of objects, or hiz_clusters.capacity. */
+    uint32_t capacity;
+} hiz_batch_list;
+
+/* The visible clusters, for compute or mesh shaders. */
+typedef struct hiz_pair_list {
+    uint32_t struct_size;
+    uint32_t flags;         /* HIZ_LIST_ONE_WORD_COUNT */
+    const hiz_array *pairs; /* required; two uint32 each: an instance and a cluster */
+    const hiz_array *count; /* required; as in hiz_index_list */
+    /* One element of three uint32: the workgroups x, y and 1 of an indirect dispatch or mesh-task
+     * draw. y is 1 up to 65,535 workgroups. Past that, the last row may have some to spare. */
+    const hiz_array *workgroups;
+    uint32_t pairs_per_workgroup; /* default 1 */
+    /* Default: hiz_clusters.capacity. With batches it is at least theirs, and the pairs are those
+     * that the batches hold. */
+    uint32_t capacity;
+} hiz_pair_list;
+
+/* The words of a report. The first three are 0 if all is well. */
+enum {
+    HIZ_REPORT_BAD_INDICES = 0, /* meshes, transforms, groups and subset entries past their table */
+    HIZ_REPORT_BAD_RANGES = 1,  /* each time that a range past its table, or too long, was needed */
+    HIZ_REPORT_DROPPED = 2,  /* instances or clusters that the batches and pairs had no room for */
+    HIZ_REPORT_CLUSTERS = 3, /* of the visible instances: what hiz_clusters.capacity must hold */
+    HIZ_REPORT_ENTRIES = 4,  /* instances or clusters to draw: what the lists must hold */
+    HIZ_REPORT_WORDS = 8
+};
+
 /* Any of these, and at least one. They may interleave in a buffer, but not overlap. */
 typedef struct hiz_outputs {
     uint32_t struct_size;
@@ -430,6 +568,15 @@ typedef struct hiz_outputs {
     const hiz_index_list *indices;
     const hiz_draw_list *draws;
     hiz_readback *readback; /* also sends the results to the CPU; may give HIZ_FULL */
+    /* The outputs above are for whole objects, with or without clusters. Those below must not
+     * overlap the query's inputs. In a replay with batches, `indices` and `draws` need room for all
+     * objects, unless the batches are of clusters. */
+    const hiz_batch_list *batches;
+    const hiz_pair_list *pairs;
+    /* A uint32 for each instance, visible or not: the level that it takes, as an index into all
+     * levels; without levels, its mesh. HIZ_FREE_SLOT if it has none. */
+    const hiz_array *levels;
+    const hiz_array *report; /* one element of HIZ_REPORT_WORDS uint32 */
 } hiz_outputs;
 
 /* ---- Queries --------------------------------------------------------------------------------- */
@@ -520,16 +667,16 @@ hiz_status hiz_query_ranges(hiz_pyramid *pyramid, const hiz_range_desc *desc);
 hiz_status hiz_history_create(hiz_context *context, hiz_history **history);
 void hiz_history_destroy(hiz_history *history);
 
-/* Takes the descriptor of step 3, of which it uses the number of objects, their live count and
- * the outputs. `desc->history` is this history or NULL. */
+/* Takes the descriptor of step 3, with this frame's objects, and tests nothing. An instance keeps
+ * the level that it is handed out with. `desc->history` is this history or NULL. */
 hiz_status hiz_history_replay(hiz_history *history, const hiz_query_desc *desc);
 
 /* ---- Hierarchy ------------------------------------------------------------------------------- */
 
 /* Copies static objects into a bounding volume hierarchy, whose query skips hidden branches.
  * Outputs keep the objects' order. A skipped object takes its branch's reason, so one outside the
- * frustum may count as occluded. The objects are boxes or spheres, without transforms or a live
- * count; reading them from a GL buffer waits for the GPU. */
+ * frustum may count as occluded. The objects are a count of boxes or spheres, and nothing more;
+ * reading them from a GL buffer waits for the GPU. */
 hiz_status hiz_hierarchy_create(hiz_context *context, const hiz_objects *objects,
                                 hiz_hierarchy **hierarchy);
 void hiz_hierarchy_destroy(hiz_hierarchy *hierarchy);
@@ -597,7 +744,8 @@ typedef struct hiz_caster_desc {
     /* An element for each caster, with two floats for each of the litmap's views: the window
      * depths for the light, nearer then farther, between which its shadow can meet a receiver.
      * They may lie outside 0 to 1, and are infinite in doubt. Both are 0 for a culled caster.
-     * Views outside `view_mask` are left alone. */
+     * Views outside `view_mask` are left alone. With clusters, this and `light_depth` are for whole
+     * instances. */
     const hiz_array *intervals;
     /* APPROXIMATE: a pyramid of the light's own depth, with the same views. Casters that it hides
      * are culled too, although a depth map misses gaps finer than a texel. */
