@@ -8,7 +8,8 @@ evaluate_bits() {
     expression=$(
         printf '%s\n' "$2" |
             ${CC:-cc} -E -P -I"$top" -imacros shaders/core/constants.glsl \
-                -imacros "shaders/${1%/*}/parameters.h" -imacros "$variants" - |
+                -imacros "shaders/${1%/*}/parameters.h" -imacros shaders/query/instancing.h \
+                -imacros "$variants" - |
             tr -d '\n' | sed 's/\([0-9]\)[uU]/\1/g'
     )
     # The shell would take an unknown name as 0.

@@ -397,7 +397,8 @@ typedef struct hiz_objects {
 enum { HIZ_MAX_MESH_LEVELS = 32, HIZ_MAX_LEVEL_CLUSTERS = 1 << 20 };
 
 /* The parts of the meshes, such as meshlets or submeshes. With batches or pairs among the outputs,
- * each cluster of each visible instance is tested, and has its own history. */
+ * each cluster of each visible instance is tested, and has its own history. A cluster that any of
+ * the views sees is handed out once, for all of them. */
 typedef struct hiz_clusters {
     uint32_t struct_size;
     uint32_t count;

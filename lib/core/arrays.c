@@ -17,13 +17,11 @@ static hiz_status import_buffer(hiz_context *context, const char *name, const hi
     return HIZ_OK;
 }
 
-static hiz_status check_table_size(hiz_context *context, const char *name,
-                                   const hiz_buffer_view *view)
+hiz_status hiz_check_table_size(hiz_context *context, const char *name, const hiz_buffer_view *view)
 {
     const hiz_gpu_limits *limits = &context->gpu->limits;
     uint64_t bytes = hiz_array_bytes(view);
-    if (view->objects_per_element ||
-        view->offset % limits->storage_alignment + bytes <= limits->storage_bytes)
+    if (view->offset % limits->storage_alignment + bytes <= limits->storage_bytes)
         return HIZ_OK;
     return HIZ_FAIL(context, HIZ_ERROR_LIMIT,
                     "%s spans %" PRIu64 " bytes, past this driver's max_storage_block_bytes of "
@@ -65,7 +63,8 @@ hiz_status hiz_read_input(hiz_context *context, const char *name, const hiz_arra
     HIZ_REQUIRE(context, given.buffer || given.memory || view->count == 0,
                 "%s has neither a buffer nor memory; give one", name);
     view->memory = given.memory;
-    HIZ_TRY(check_table_size(context, name, view));
+    if (!view->objects_per_element)
+        HIZ_TRY(hiz_check_table_size(context, name, view));
     return given.buffer ? import_buffer(context, name, &given, view) : HIZ_OK;
 }
 
@@ -135,4 +134,15 @@ bool hiz_arrays_overlap(const hiz_buffer_view *a, const hiz_buffer_view *b)
             return false;
     }
     return false;
+}
+
+bool hiz_widen_to_vectors(hiz_buffer_view *view, uint32_t vector_bytes)
+{
+    hiz_buffer_view wide = *view;
+    wide.element_bytes = hiz_divide_up(view->element_bytes, vector_bytes) * vector_bytes;
+    if ((view->offset | view->stride) % vector_bytes != 0 ||
+        (view->count > 0 && view->offset + hiz_array_bytes(&wide) > view->buffer.size))
+        return false;
+    *view = wide;
+    return true;
 }

@@ -16,6 +16,8 @@ typedef struct {
 
 /* At this stride, a chunk of 1,024 objects still fits the smallest storage block that GL allows. */
 enum { HIZ_MAX_STRIDE = 8192, HIZ_WORD = sizeof(uint32_t) };
+/* A range of a table: its first element, and how many it has. */
+enum { HIZ_RANGE_BYTES = 2 * HIZ_WORD };
 
 static inline hiz_buffer_view hiz_table(uint32_t count, uint32_t element_bytes)
 {
@@ -54,11 +56,19 @@ hiz_status hiz_read_input(hiz_context *context, const char *name, const hiz_arra
 hiz_status hiz_read_output(hiz_context *context, const char *name, const hiz_array *array,
                            hiz_buffer_view *view);
 
+/* Requires that one storage block can hold the whole view. */
+hiz_status hiz_check_table_size(hiz_context *context, const char *name,
+                                const hiz_buffer_view *view);
+
 /* Moves a view of CPU memory into a scratch buffer, and leaves other views alone. */
 hiz_status hiz_array_upload(hiz_context *context, hiz_buffer_view *view, hiz_scratch scratch);
 
 /* Waits for the GPU, and copies all hiz_array_bytes() of a view of a buffer to CPU memory. */
 hiz_status hiz_array_download(hiz_context *context, const hiz_buffer_view *view, void *copy);
+
+/* Widens the elements to whole vectors, if they are aligned and the buffer has room for the last.
+ */
+bool hiz_widen_to_vectors(hiz_buffer_view *view, uint32_t vector_bytes);
 
 /* Whether any byte belongs to an element of both. */
 bool hiz_arrays_overlap(const hiz_buffer_view *a, const hiz_buffer_view *b);

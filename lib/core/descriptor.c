@@ -95,3 +95,12 @@ hiz_status hiz_check_count(hiz_context *context, const char *name, uint32_t coun
     return HIZ_FAIL(context, HIZ_ERROR_LIMIT, "%s is %u, past max_objects of %d; split the query",
                     name, count, HIZ_MAX_OBJECTS);
 }
+
+hiz_status hiz_require_storage_blocks(hiz_context *context, const char *name, uint32_t count)
+{
+    if (context->gpu->limits.storage_blocks >= count)
+        return HIZ_OK;
+    return HIZ_FAIL(context, HIZ_ERROR_UNSUPPORTED,
+                    "%s needs a max_storage_blocks of %u, but this driver has %u; leave it out",
+                    name, count, context->gpu->limits.storage_blocks);
+}

@@ -24,6 +24,8 @@ enum { HIZ_MAX_OBJECTS = 1 << 28 };
 
 hiz_status hiz_check_flags(hiz_context *context, const char *name, uint32_t flags, uint32_t known);
 hiz_status hiz_check_count(hiz_context *context, const char *name, uint32_t count);
+/* `name` is the field that needs them. */
+hiz_status hiz_require_storage_blocks(hiz_context *context, const char *name, uint32_t count);
 /* Requires a value from `first` to `last`, of the constants that start with `prefix`. */
 hiz_status hiz_check_choice(hiz_context *context, const char *name, uint32_t value, uint32_t first,
                             uint32_t last, const char *prefix);

@@ -29,14 +29,29 @@
     hiz_level_desc: HIZ_INSIDE(hiz_level_desc, depths) | HIZ_INSIDE(hiz_level_desc, capacity), \
     hiz_array: HIZ_INSIDE(hiz_array, offset) | HIZ_INSIDE(hiz_array, memory), \
     hiz_objects: HIZ_INSIDE(hiz_objects, bounds) | HIZ_INSIDE(hiz_objects, transforms) | \
-        HIZ_INSIDE(hiz_objects, transform_indices) | HIZ_INSIDE(hiz_objects, live_count), \
+        HIZ_INSIDE(hiz_objects, transform_indices) | HIZ_INSIDE(hiz_objects, live_count) | \
+        HIZ_INSIDE(hiz_objects, mesh_indices) | HIZ_INSIDE(hiz_objects, meshes) | \
+        HIZ_INSIDE(hiz_objects, lod) | HIZ_INSIDE(hiz_objects, subset), \
+    hiz_meshes: HIZ_INSIDE(hiz_meshes, level_ranges) | HIZ_INSIDE(hiz_meshes, level_errors) | \
+        HIZ_INSIDE(hiz_meshes, clusters), \
+    hiz_clusters: HIZ_INSIDE(hiz_clusters, ranges) | HIZ_INSIDE(hiz_clusters, bounds) | \
+        HIZ_INSIDE(hiz_clusters, cones), \
+    hiz_lod: HIZ_INSIDE(hiz_lod, eye), \
+    hiz_batch_list: HIZ_INSIDE(hiz_batch_list, templates) | HIZ_INSIDE(hiz_batch_list, commands) | \
+        HIZ_INSIDE(hiz_batch_list, instances) | HIZ_INSIDE(hiz_batch_list, counts) | \
+        HIZ_INSIDE(hiz_batch_list, groups) | HIZ_INSIDE(hiz_batch_list, group_ranges) | \
+        HIZ_INSIDE(hiz_batch_list, bases) | HIZ_INSIDE(hiz_batch_list, instance_ranges), \
+    hiz_pair_list: HIZ_INSIDE(hiz_pair_list, pairs) | HIZ_INSIDE(hiz_pair_list, count) | \
+        HIZ_INSIDE(hiz_pair_list, workgroups), \
     hiz_index_list: HIZ_INSIDE(hiz_index_list, indices) | HIZ_INSIDE(hiz_index_list, count), \
     hiz_draw_list: HIZ_INSIDE(hiz_draw_list, templates) | HIZ_INSIDE(hiz_draw_list, commands) | \
         HIZ_INSIDE(hiz_draw_list, count), \
     hiz_outputs: HIZ_INSIDE(hiz_outputs, tag) | HIZ_INSIDE(hiz_outputs, results) | \
         HIZ_INSIDE(hiz_outputs, mask) | HIZ_INSIDE(hiz_outputs, totals) | \
         HIZ_INSIDE(hiz_outputs, indices) | HIZ_INSIDE(hiz_outputs, draws) | \
-        HIZ_INSIDE(hiz_outputs, readback), \
+        HIZ_INSIDE(hiz_outputs, readback) | \
+        HIZ_INSIDE(hiz_outputs, batches) | HIZ_INSIDE(hiz_outputs, pairs) | \
+        HIZ_INSIDE(hiz_outputs, levels) | HIZ_INSIDE(hiz_outputs, report), \
     hiz_query_desc: HIZ_INSIDE(hiz_query_desc, objects) | \
         HIZ_INSIDE(hiz_query_desc, hierarchy) | HIZ_INSIDE(hiz_query_desc, outputs) | \
         HIZ_INSIDE(hiz_query_desc, history) | HIZ_INSIDE(hiz_query_desc, frustum_matrix) | \

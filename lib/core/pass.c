@@ -47,6 +47,10 @@ static uint32_t list_bindings(const hiz_context *context, const hiz_pass *pass,
     for (uint32_t slot = 0; slot < HIZ_MAX_ARRAYS; slot++)
         if (pass->arrays[slot].access)
             bind_array(context, pass, slot, &bindings[count++]);
+    if (pass->workgroups)
+        bindings[count++] =
+            (hiz_binding){HIZ_USE_INDIRECT, HIZ_READS, .buffer = pass->workgroups->buffer,
+                          .offset = pass->workgroups->offset, .size = 3 * HIZ_WORD};
     return count;
 }
 
@@ -105,6 +109,8 @@ uint32_t hiz_objects_per_chunk(const hiz_context *context, const hiz_pass *pass,
 hiz_status hiz_dispatch_chunked(hiz_context *context, const hiz_pass *pass, uint32_t count,
                                 uint32_t objects_per_workgroup)
 {
+    if (pass->workgroups)
+        return hiz_dispatch_workgroups(context, pass, 1, 1, 1);
     uint32_t most = hiz_objects_per_chunk(context, pass, objects_per_workgroup), first = 0;
     do {
         uint32_t chunk = hiz_min(count - first, most);

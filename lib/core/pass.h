@@ -39,7 +39,18 @@ typedef struct {
     const hiz_texture *textures[HIZ_MAX_TEXTURES];
     hiz_pass_image images[HIZ_MAX_IMAGES];
     hiz_pass_array arrays[HIZ_MAX_ARRAYS];
+    const hiz_buffer_view *workgroups; /* x, y and z on the GPU, if the pass is indirect */
 } hiz_pass;
+
+/* For an optional array: unless its view is all zero, binds it and sets its bits of the variant. */
+static inline void hiz_pass_may_use(hiz_pass *pass, uint32_t binding, hiz_pass_array array,
+                                    uint32_t variant)
+{
+    if (array.view.element_bytes) {
+        pass->arrays[binding] = array;
+        pass->variant |= variant;
+    }
+}
 
 /* In a hiz_pass's initialiser, gives it a kernel's struct of parameters. */
 #define HIZ_PARAMETERS(variable)                                                                   \
@@ -53,7 +64,8 @@ hiz_status hiz_dispatch_grid(hiz_context *context, const hiz_pass *pass, uint32_
 /* For a kernel whose workgroups loop over `count` objects. */
 hiz_status hiz_dispatch_looping(hiz_context *context, const hiz_pass *pass, uint32_t count,
                                 uint32_t workgroups);
-/* Over `count` objects, in as many chunks as the driver's limits require. */
+/* Over `count` objects, in as many chunks as the driver's limits require. An indirect pass is one
+ * dispatch, whatever the count. */
 hiz_status hiz_dispatch_chunked(hiz_context *context, const hiz_pass *pass, uint32_t count,
                                 uint32_t objects_per_workgroup);
 uint32_t hiz_objects_per_chunk(const hiz_context *context, const hiz_pass *pass,

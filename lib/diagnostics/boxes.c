@@ -45,8 +45,9 @@ hiz_status hiz_boxes_open(hiz_context *context, const hiz_objects *objects, hiz_
     *boxes = (hiz_boxes){0};
     hiz_object_set *set = &boxes->objects;
     HIZ_TRY(hiz_objects_read(context, objects, set));
-    hiz_buffer_view *arrays[] = {&set->bounds, &set->transforms, &set->indices, &set->live_count};
-    for (int i = 0; i < 4; i++)
+    hiz_buffer_view *arrays[] = {&set->bounds.view, &set->transforms, &set->indices,
+                                 &set->live_count, &set->mesh_indices};
+    for (int i = 0; i < HIZ_BOXES_ARRAYS; i++)
         HIZ_TRY(download(context, arrays[i], &boxes->downloads[i]));
     if (set->live_count.count)
         set->count = hiz_min(set->count, read_word(&set->live_count, 0));
@@ -55,23 +56,24 @@ hiz_status hiz_boxes_open(hiz_context *context, const hiz_objects *objects, hiz_
 
 void hiz_boxes_close(hiz_boxes *boxes)
 {
-    for (int i = 0; i < 4; i++)
+    for (int i = 0; i < HIZ_BOXES_ARRAYS; i++)
         free(boxes->downloads[i]);
 }
 
 /* A sphere is read as the cube around it, and a sprite as a point with padding. */
 static void read_bounds(const hiz_object_set *set, uint32_t index, hiz_box *box)
 {
-    const char *first = element(&set->bounds, index) + set->first_part;
-    const char *second = element(&set->bounds, index) + set->second_part;
+    const char *first = element(&set->bounds.view, index) + set->bounds.first_part;
+    const char *second = element(&set->bounds.view, index) + set->bounds.second_part;
     box->padding = 0;
-    if (set->shape == HIZ_SHAPE_SPRITE)
-        box->padding = (set->sprite_size > 0 ? set->sprite_size : read_float(second, 0)) / 2;
+    if (set->bounds.shape == HIZ_SHAPE_SPRITE)
+        box->padding =
+            (set->bounds.sprite_size > 0 ? set->bounds.sprite_size : read_float(second, 0)) / 2;
     for (int axis = 0; axis < 3; axis++) {
         double center = read_float(first, axis), extent = 0;
-        if (set->shape != HIZ_SHAPE_SPRITE)
-            extent = read_float(second, set->shape == HIZ_SHAPE_SPHERE ? 0 : axis);
-        if (set->shape == HIZ_SHAPE_MIN_MAX) {
+        if (set->bounds.shape != HIZ_SHAPE_SPRITE)
+            extent = read_float(second, set->bounds.shape == HIZ_SHAPE_SPHERE ? 0 : axis);
+        if (set->bounds.shape == HIZ_SHAPE_MIN_MAX) {
             extent = (extent - center) / 2;
             center += extent;
         }
@@ -110,8 +112,12 @@ static bool apply_transform(const hiz_object_set *set, uint32_t index, hiz_box *
 
 bool hiz_boxes_get(const hiz_boxes *boxes, uint32_t index, hiz_box *box)
 {
-    read_bounds(&boxes->objects, index, box);
-    if (boxes->objects.transform_layout && !apply_transform(&boxes->objects, index, box))
+    const hiz_object_set *set = &boxes->objects;
+    uint32_t bounds_index = set->has_meshes ? read_word(&set->mesh_indices, index) : index;
+    if (bounds_index >= set->bounds.view.count)
+        return false;
+    read_bounds(set, bounds_index, box);
+    if (set->transform_layout && !apply_transform(set, index, box))
         return false;
     const double *center = box->center, *extent = box->extent;
     return extent[0] >= 0 && extent[1] >= 0 && extent[2] >= 0 && box->padding >= 0 &&

@@ -11,9 +11,11 @@ typedef struct {
     double padding;    /* pixels on every side, for a sprite */
 } hiz_box;
 
+enum { HIZ_BOXES_ARRAYS = 5 };
+
 typedef struct {
     hiz_object_set objects; /* with every array in CPU memory, and only the live ones counted */
-    void *downloads[4];
+    void *downloads[HIZ_BOXES_ARRAYS];
 } hiz_boxes;
 
 /* Waits for the arrays that are in buffers. Call hiz_boxes_close() even if this fails. */

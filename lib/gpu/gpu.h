@@ -15,6 +15,7 @@ typedef struct {
     bool is_software; /* llvmpipe, through whichever API */
     bool has_subgroups, has_image_atomics;
     bool has_cube_arrays, has_multisample_arrays, copies_multisampled_depth;
+    bool has_base_instance; /* in indirect draws */
     uint32_t texture_size, texture_layers;
     uint32_t subpixel_bits; /* to which the rasteriser snaps vertices */
     uint32_t workgroup_size, images, storage_blocks;
@@ -107,7 +108,7 @@ enum { HIZ_MAX_BINDINGS = 16, HIZ_MAX_PARAMETER_BYTES = 2048, HIZ_MAX_WORKGROUPS
 
 typedef struct {
     const hiz_pipeline *pipeline;
-    uint32_t workgroups[3];
+    uint32_t workgroups[3]; /* unless the last binding is HIZ_USE_INDIRECT */
     const void *parameters;
     uint32_t parameter_bytes;
     const hiz_binding *bindings;

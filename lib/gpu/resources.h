@@ -61,7 +61,8 @@ typedef enum {
     HIZ_USE_HOST_BUFFER = 1 << 3, /* anything else that a host can do with a buffer */
     HIZ_USE_SAMPLED = 1 << 4,
     HIZ_USE_IMAGE = 1 << 5,
-    HIZ_USE_TEXTURE_TRANSFER = 1 << 6 /* or attaching it to a framebuffer */
+    HIZ_USE_TEXTURE_TRANSFER = 1 << 6, /* or attaching it to a framebuffer */
+    HIZ_USE_INDIRECT = 1 << 7          /* the three words that size a dispatch */
 } hiz_use;
 
 /* A writer may also read. */

@@ -60,7 +60,8 @@ static const hiz_list *only_list(const hiz_output_set *set)
 static uint32_t fitting_direct_way(const hiz_output_set *set)
 {
     int wanted = hiz_has_buffer(&set->results) + set->indices.is_wanted + set->draws.is_wanted;
-    if (wanted != 1 || hiz_has_buffer(&set->totals) || hiz_has_buffer(&set->mask) || set->readback)
+    if (wanted != 1 || hiz_has_buffer(&set->totals) || hiz_has_buffer(&set->mask) ||
+        set->readback || hiz_outputs_have_items(set))
         return HIZ_DIRECT_NONE;
     if (hiz_has_buffer(&set->results))
         return HIZ_DIRECT_RESULTS;
@@ -85,6 +86,7 @@ hiz_status hiz_outputs_prepare(hiz_context *context, hiz_output_set *set, uint32
                              (uint64_t)counters_of(context, set).count * HIZ_WORD, "hiz counters"));
     if (set->readback)
         HIZ_TRY(hiz_readback_reserve(set->readback, set->count));
+    HIZ_TRY(hiz_batches_upload(context, &set->batches));
     return hiz_array_upload(context, &set->draws.templates, HIZ_SCRATCH_TEMPLATES);
 }
 
@@ -166,6 +168,7 @@ static hiz_status append_compaction(hiz_context *context, const hiz_output_set *
         .capacity = list->items.count,
         .base = list->base,
         .command_words = list->items.element_bytes / HIZ_WORD,
+        .count_words = list->count.element_bytes / HIZ_WORD,
         .arrivals_shift = cursor_bits + hiz_log2_up(workgroups) <= 32 ? cursor_bits : 0};
     bool is_direct = set->direct == HIZ_DIRECT_LIST;
     pass->variant |= is_direct ? LIST_IS_DIRECT : 0;

@@ -33,11 +33,11 @@ hiz_bvh hiz_bvh_plan(uint32_t object_count)
 
 static hiz_node read_leaf(const hiz_object_set *objects, const void *bounds, uint32_t object)
 {
-    const char *element = (const char *)bounds + (size_t)object * objects->bounds.stride;
+    const char *element = (const char *)bounds + (size_t)object * objects->bounds.view.stride;
     hiz_node leaf = {.object = object};
-    memcpy(leaf.first, element + objects->first_part, sizeof leaf.first);
-    memcpy(leaf.second, element + objects->second_part,
-           objects->shape == HIZ_SHAPE_SPHERE ? sizeof(float) : sizeof leaf.second);
+    memcpy(leaf.first, element + objects->bounds.first_part, sizeof leaf.first);
+    memcpy(leaf.second, element + objects->bounds.second_part,
+           objects->bounds.shape == HIZ_SHAPE_SPHERE ? sizeof(float) : sizeof leaf.second);
     return leaf;
 }
 
@@ -79,7 +79,7 @@ static bool find_center(const hiz_object_set *objects, const void *bounds, uint3
                         extent *center)
 {
     hiz_node leaf = read_leaf(objects, bounds, object);
-    bool is_valid = measure(&leaf, objects->shape, center);
+    bool is_valid = measure(&leaf, objects->bounds.shape, center);
     for (int axis = 0; axis < 3; axis++)
         center->low[axis] = center->high[axis] = (center->low[axis] + center->high[axis]) / 2;
     return is_valid;
@@ -177,7 +177,7 @@ bool hiz_bvh_build(const hiz_bvh *bvh, const hiz_object_set *objects, const void
         for (uint32_t i = 0; i < bvh->counts[level]; i++)
             nodes[bvh->starts[level] + i] = bound_children(
                 below + i * FAN_OUT, hiz_min(bvh->counts[level - 1] - i * FAN_OUT, FAN_OUT),
-                level == HIZ_BRANCHES ? objects->shape : HIZ_SHAPE_MIN_MAX);
+                level == HIZ_BRANCHES ? objects->bounds.shape : HIZ_SHAPE_MIN_MAX);
     }
     return true;
 }

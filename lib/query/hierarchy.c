@@ -22,7 +22,7 @@ hiz_buffer_view hiz_hierarchy_nodes(const hiz_hierarchy *hierarchy, uint32_t fir
 static hiz_status upload_nodes(hiz_hierarchy *hierarchy, const hiz_object_set *objects)
 {
     hiz_context *context = hierarchy->context;
-    const hiz_buffer_view *view = &objects->bounds;
+    const hiz_buffer_view *view = &objects->bounds.view;
     uint64_t bytes = hierarchy->bvh.starts[HIZ_BVH_LEVELS] * sizeof(hiz_node);
     HIZ_TRY(hiz_gpu_reserve(context->gpu, &hierarchy->nodes, bytes, HIZ_BUFFER_STATIC,
                             "hiz hierarchy"));
@@ -49,19 +49,21 @@ static hiz_status set_up(hiz_hierarchy *hierarchy, const hiz_objects *given)
     const hiz_gpu_limits *limits = &context->gpu->limits;
     hiz_object_set objects;
     HIZ_TRY(hiz_objects_read(context, given, &objects));
-    HIZ_REQUIRE(context, objects.shape != HIZ_SHAPE_SPRITE,
+    HIZ_REQUIRE(context, objects.bounds.shape != HIZ_SHAPE_SPRITE,
                 "objects.shape is HIZ_SHAPE_SPRITE, but a hierarchy holds boxes or spheres");
     HIZ_REQUIRE(context, !objects.transform_layout,
                 "objects.transforms is set, but a hierarchy is static; give world-space bounds");
     HIZ_REQUIRE(context, !objects.live_count.count,
                 "objects.live_count is set, but a hierarchy is static; leave it out");
+    HIZ_REQUIRE(context, !hiz_is_selected(&objects),
+                "objects has meshes, a lod or a subset, but a hierarchy is static; leave them out");
     uint64_t most = limits->storage_bytes / sizeof(hiz_node);
     if (objects.count > most)
         return HIZ_FAIL(context, HIZ_ERROR_LIMIT,
                         "objects.count is %u, but this driver's limits allow a hierarchy only %u; "
                         "split it",
                         objects.count, (uint32_t)most);
-    hierarchy->shape = objects.shape;
+    hierarchy->shape = objects.bounds.shape;
     hierarchy->bvh = hiz_bvh_plan(objects.count);
     if (objects.count > 0)
         HIZ_TRY(upload_nodes(hierarchy, &objects));
@@ -95,9 +97,9 @@ hiz_status hiz_hierarchy_leaves(hiz_context *context, const hiz_hierarchy *hiera
 {
     HIZ_REQUIRE(context, hierarchy->context == context,
                 "desc.hierarchy was made from another hiz_context");
-    *leaves = (hiz_object_set){.count = hierarchy->bvh.counts[HIZ_LEAVES],
-                               .shape = hierarchy->shape,
-                               .second_part = offsetof(hiz_node, second),
-                               .bounds = hiz_hierarchy_nodes(hierarchy, HIZ_LEAVES, HIZ_LEAVES)};
+    *leaves =
+        (hiz_object_set){.count = hierarchy->bvh.counts[HIZ_LEAVES],
+                         .bounds = {hiz_hierarchy_nodes(hierarchy, HIZ_LEAVES, HIZ_LEAVES),
+                                    hierarchy->shape, .second_part = offsetof(hiz_node, second)}};
     return HIZ_OK;
 }

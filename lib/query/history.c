@@ -3,6 +3,7 @@
 #include "lib/base/numbers.h"
 #include "lib/core/call.h"
 #include "lib/output/emit.h"
+#include "lib/query/batches.h"
 
 HIZ_KERNEL(history);
 HIZ_KERNEL(replay);
@@ -10,6 +11,7 @@ HIZ_KERNEL(replay);
 struct hiz_history {
     hiz_context *context;
     hiz_buffer pages;
+    hiz_cluster_history clusters;
     uint32_t views; /* that the last query asked about */
     hiz_last_replay_parameters last_replay;
 };
@@ -26,6 +28,8 @@ void hiz_history_destroy(hiz_history *history)
     if (!history)
         return;
     hiz_gpu_release_buffer(history->context->gpu, &history->pages);
+    hiz_gpu_release_buffer(history->context->gpu, &history->clusters.entries);
+    hiz_gpu_release_buffer(history->context->gpu, &history->clusters.bits);
     hiz_handle_free(history->context, history);
 }
 
@@ -71,6 +75,12 @@ hiz_status hiz_history_append_update(const hiz_query *query)
     return append_update(query->desc.history, &query->outputs, 0);
 }
 
+hiz_phase hiz_second_phase(hiz_history *history)
+{
+    return history ? (hiz_phase){&history->clusters, .last_replay = history->last_replay}
+                   : (hiz_phase){0};
+}
+
 void hiz_history_end_frame(const hiz_query *query)
 {
     query->desc.history->last_replay.count = 0;
@@ -85,30 +95,44 @@ static hiz_last_replay_parameters next_replay(const hiz_history *history, const 
                                             query->outputs.format == HIZ_RESULT_VIEW_BITS};
 }
 
-hiz_status hiz_replay_prepare(hiz_history *history, hiz_query *query)
+static hiz_status append_replay(const hiz_history *history, const hiz_query *query)
 {
     hiz_context *context = history->context;
-    hiz_output_set *outputs = &query->outputs;
-    hiz_buffer_view *live_count = &query->objects.live_count;
-    outputs->views = history->views;
-    outputs->drops_overflow = true;
-    HIZ_TRY(hiz_history_prepare(context, history, outputs->count));
-    HIZ_TRY(hiz_array_upload(context, live_count, HIZ_SCRATCH_LIVE_COUNT));
-    HIZ_TRY(hiz_outputs_prepare(context, outputs, hiz_direct_ways(context, query)));
-
+    const hiz_output_set *outputs = &query->outputs;
     hiz_history_parameters parameters = {.last_replay = next_replay(history, query)};
     hiz_pass pass = {&replay_kernel, HIZ_PARAMETERS(parameters)};
     pass.arrays[HISTORY_PAGES_BINDING] = hiz_writing(pages_of(history, outputs->count));
-    if (live_count->count) {
-        pass.variant |= OBJECTS_HAVE_LIVE_COUNT;
-        pass.arrays[OBJECTS_LIVE_BINDING(context->gpu->limits.storage_blocks)] =
-            hiz_reading(*live_count);
-    }
+    hiz_pass_reads_selection(context, &pass, &query->objects);
     parameters.store = hiz_pass_stores_results(&pass, outputs, false);
-    HIZ_TRY(hiz_outputs_append_source(context, outputs, &pass, context->gpu->limits.workgroup_size,
-                                      &parameters.list));
+    return hiz_outputs_append_source(context, outputs, &pass, context->gpu->limits.workgroup_size,
+                                     &parameters.list);
+}
+
+hiz_status hiz_replay_prepare(hiz_history *history, hiz_query *query)
+{
+    hiz_context *context = history->context;
+    hiz_object_set *objects = &query->objects;
+    hiz_output_set *outputs = &query->outputs;
+    const hiz_phase phase = {&history->clusters, next_replay(history, query), .is_replay = true};
+    bool has_clusters = hiz_has_cluster_items(objects, outputs);
+    outputs->views = history->views;
+    outputs->drops_overflow = true;
+    HIZ_TRY(hiz_history_prepare(context, history, outputs->count));
+    HIZ_TRY(hiz_objects_upload_untested(context, objects));
+    HIZ_TRY(hiz_outputs_prepare(context, outputs, hiz_direct_ways(context, query)));
+    bool lists_drop = hiz_outputs_drop_overflow_later(outputs);
+    HIZ_REQUIRE(context, !lists_drop || !outputs->batches.is_wanted || has_clusters,
+                "in a replay with outputs.batches, the capacity of indices and draws must hold all "
+                "%u objects",
+                outputs->count);
+
+    HIZ_TRY(hiz_selection_append(context, objects, outputs));
+    HIZ_TRY(append_replay(history, query));
+    if (has_clusters)
+        HIZ_TRY(hiz_clusters_append_expansion(context, objects, outputs, &phase));
+    HIZ_TRY(hiz_batches_append(context, objects, outputs, &phase));
     HIZ_TRY(hiz_outputs_append(context, outputs));
-    return hiz_outputs_drop_overflow_later(outputs)
+    return lists_drop || hiz_batches_may_drop_instances(objects, outputs)
                ? append_update(history, outputs, HISTORY_FOLLOWS_REPLAY)
                : HIZ_OK;
 }

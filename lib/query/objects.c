@@ -1,38 +1,8 @@
 #include "lib/query/objects.h"
 
-#include "lib/base/numbers.h"
 #include "lib/core/descriptor.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-enum { VECTOR_BYTES = 3 * sizeof(float) };
-
-static uint32_t second_part_bytes(const hiz_object_set *set)
-{
-    return set->shape <= HIZ_SHAPE_CENTER_EXTENT ? VECTOR_BYTES : sizeof(float);
-}
-
-/* An element runs from whichever part comes first in memory to the end of the other. */
-static hiz_status read_bounds(hiz_context *context, const hiz_objects *desc, hiz_object_set *set)
-{
-    int64_t second = desc->second_offset ? desc->second_offset : VECTOR_BYTES;
-    int64_t second_bytes = second_part_bytes(set);
-    HIZ_REQUIRE(context,
-                second % 4 == 0 && (second >= VECTOR_BYTES || second <= -second_bytes) &&
-                    llabs(second) <= HIZ_MAX_STRIDE - VECTOR_BYTES,
-                "objects.second_offset is %d; it must be a multiple of 4 that keeps the two parts "
-                "apart and within a stride",
-                desc->second_offset);
-    if (desc->sprite_size > 0)
-        second = 0;
-    set->first_part = second < 0 ? -second : 0;
-    set->second_part = second < 0 ? 0 : second;
-    set->bounds = hiz_per_object(
-        desc->count, hiz_max(set->first_part + VECTOR_BYTES, set->second_part + second_bytes));
-    set->bounds.offset -= set->first_part;
-    return hiz_read_input(context, "objects.bounds", desc->bounds, &set->bounds);
-}
 
 static hiz_status read_transforms(hiz_context *context, const hiz_objects *desc,
                                   hiz_object_set *set)
@@ -57,6 +27,49 @@ static hiz_status read_transforms(hiz_context *context, const hiz_objects *desc,
     return hiz_read_input(context, "objects.transforms", desc->transforms, &set->transforms);
 }
 
+static hiz_status read_meshes(hiz_context *context, const hiz_objects *desc, hiz_object_set *set)
+{
+    HIZ_REQUIRE(context, desc->meshes && desc->mesh_indices,
+                "give both of objects.meshes and objects.mesh_indices, or neither");
+    HIZ_TRY(hiz_meshes_read(context, desc->meshes, &set->meshes));
+    set->has_meshes = true;
+    set->bounds.view = hiz_table(set->meshes.count, 0);
+    set->mesh_indices = hiz_per_object(desc->count, HIZ_WORD);
+    return hiz_read_input(context, "objects.mesh_indices", desc->mesh_indices, &set->mesh_indices);
+}
+
+static hiz_status read_subset(hiz_context *context, const hiz_index_list *given,
+                              hiz_object_set *set)
+{
+    hiz_index_list desc;
+    HIZ_TRY(HIZ_READ(context, "objects.subset", given, &desc));
+    HIZ_TRY(hiz_check_flags(context, "objects.subset.flags", desc.flags,
+                            HIZ_LIST_ORDERED | HIZ_LIST_ONE_WORD_COUNT));
+    HIZ_TRY(hiz_check_count(context, "objects.subset.capacity", desc.capacity));
+    set->has_subset = true;
+    set->subset_base = desc.base;
+    set->subset = hiz_per_object(desc.capacity ? desc.capacity : set->count, HIZ_WORD);
+    set->subset_count = hiz_table(1, HIZ_WORD);
+    HIZ_TRY(hiz_read_input(context, "objects.subset.indices", desc.indices, &set->subset));
+    return hiz_read_input(context, "objects.subset.count", desc.count, &set->subset_count);
+}
+
+static hiz_status read_selection(hiz_context *context, const hiz_objects *desc, hiz_object_set *set)
+{
+    if (desc->subset)
+        HIZ_TRY(read_subset(context, desc->subset, set));
+    set->has_lod = desc->lod != NULL;
+    if (desc->lod)
+        HIZ_TRY(hiz_lod_read(context, desc->lod, &set->lod));
+    if (desc->transform_indices && (desc->live_count || hiz_is_selected(set)))
+        HIZ_TRY(hiz_require_storage_blocks(
+            context, "objects.transform_indices, with a live_count, meshes or a subset,", 5));
+    if (!desc->live_count)
+        return HIZ_OK;
+    set->live_count = hiz_table(1, sizeof(uint32_t));
+    return hiz_read_input(context, "objects.live_count", desc->live_count, &set->live_count);
+}
+
 hiz_status hiz_objects_read(hiz_context *context, const hiz_objects *given, hiz_object_set *set)
 {
     hiz_objects desc;
@@ -70,89 +83,109 @@ hiz_status hiz_objects_read(hiz_context *context, const hiz_objects *given, hiz_
                                           isfinite(desc.sprite_size)),
                 "objects.sprite_size is %g; it is a positive number of pixels, for sprites only",
                 desc.sprite_size);
-    *set = (hiz_object_set){.count = desc.count,
-                            .shape = desc.shape ? desc.shape : HIZ_SHAPE_MIN_MAX,
-                            .sprite_size = desc.sprite_size};
-    HIZ_TRY(read_bounds(context, &desc, set));
+    *set = (hiz_object_set){
+        .count = desc.count,
+        .bounds = {hiz_per_object(desc.count, 0), desc.shape, .sprite_size = desc.sprite_size}};
+    if (desc.meshes || desc.mesh_indices)
+        HIZ_TRY(read_meshes(context, &desc, set));
+    HIZ_TRY(hiz_bounds_read(context, "objects", "objects.bounds", desc.bounds, desc.second_offset,
+                            &set->bounds));
     HIZ_TRY(read_transforms(context, &desc, set));
-    if (!desc.live_count)
+    if (set->meshes.clusters.capacity)
+        HIZ_TRY(hiz_check_table_size(context, "objects.transforms", &set->transforms));
+    return read_selection(context, &desc, set);
+}
+
+static hiz_status upload_geometry(hiz_context *context, hiz_object_set *set)
+{
+    HIZ_TRY(hiz_array_upload(context, &set->bounds.view, HIZ_SCRATCH_BOUNDS));
+    HIZ_TRY(hiz_array_upload(context, &set->transforms, HIZ_SCRATCH_TRANSFORMS));
+    return hiz_array_upload(context, &set->indices, HIZ_SCRATCH_INDICES);
+}
+
+hiz_status hiz_objects_upload_untested(hiz_context *context, hiz_object_set *set)
+{
+    hiz_mesh_set *meshes = &set->meshes;
+    HIZ_TRY(hiz_array_upload(context, &set->live_count, HIZ_SCRATCH_LIVE_COUNT));
+    if (!hiz_is_selected(set))
         return HIZ_OK;
-    if (desc.transform_indices && context->gpu->limits.storage_blocks < 5)
-        return HIZ_FAIL(context, HIZ_ERROR_UNSUPPORTED,
-                        "objects.live_count with transform_indices needs a max_storage_blocks of "
-                        "5; leave one out");
-    set->live_count = hiz_table(1, sizeof(uint32_t));
-    return hiz_read_input(context, "objects.live_count", desc.live_count, &set->live_count);
+    HIZ_TRY(hiz_array_upload(context, &set->indices, HIZ_SCRATCH_INDICES));
+    HIZ_TRY(hiz_array_upload(context, &set->mesh_indices, HIZ_SCRATCH_MESH_INDICES));
+    HIZ_TRY(hiz_array_upload(context, &set->subset, HIZ_SCRATCH_SUBSET));
+    HIZ_TRY(hiz_array_upload(context, &set->subset_count, HIZ_SCRATCH_SUBSET_COUNT));
+    HIZ_TRY(hiz_array_upload(context, &meshes->level_ranges, HIZ_SCRATCH_LEVEL_RANGES));
+    HIZ_TRY(hiz_array_upload(context, &meshes->level_errors, HIZ_SCRATCH_LEVEL_ERRORS));
+    HIZ_TRY(hiz_array_upload(context, &meshes->clusters.ranges, HIZ_SCRATCH_CLUSTER_RANGES));
+    return set->has_lod ? upload_geometry(context, set) : HIZ_OK;
 }
 
 hiz_status hiz_objects_upload(hiz_context *context, hiz_object_set *set)
 {
-    HIZ_TRY(hiz_array_upload(context, &set->bounds, HIZ_SCRATCH_BOUNDS));
-    HIZ_TRY(hiz_array_upload(context, &set->transforms, HIZ_SCRATCH_TRANSFORMS));
-    HIZ_TRY(hiz_array_upload(context, &set->indices, HIZ_SCRATCH_INDICES));
-    return hiz_array_upload(context, &set->live_count, HIZ_SCRATCH_LIVE_COUNT);
+    hiz_cluster_set *clusters = &set->meshes.clusters;
+    HIZ_TRY(upload_geometry(context, set));
+    HIZ_TRY(hiz_array_upload(context, &clusters->bounds.view, HIZ_SCRATCH_CLUSTER_BOUNDS));
+    HIZ_TRY(hiz_array_upload(context, &clusters->cones, HIZ_SCRATCH_CONES));
+    return hiz_objects_upload_untested(context, set);
 }
 
 bool hiz_objects_overlap(const hiz_object_set *set, const hiz_buffer_view *view)
 {
     if (!hiz_has_buffer(view))
         return false;
-    /* The host's own fields may lie between the two parts of the bounds. */
-    hiz_buffer_view first = set->bounds, second = set->bounds;
-    first.offset += set->first_part;
-    first.element_bytes = VECTOR_BYTES;
-    second.offset += set->second_part;
-    second.element_bytes = second_part_bytes(set);
-    return hiz_arrays_overlap(view, &first) || hiz_arrays_overlap(view, &second) ||
-           hiz_arrays_overlap(view, &set->transforms) || hiz_arrays_overlap(view, &set->indices) ||
-           hiz_arrays_overlap(view, &set->live_count);
+    const hiz_mesh_set *meshes = &set->meshes;
+    const hiz_buffer_view *arrays[] = {&set->transforms,         &set->indices,
+                                       &set->live_count,         &set->mesh_indices,
+                                       &meshes->level_ranges,    &meshes->level_errors,
+                                       &meshes->clusters.ranges, &meshes->clusters.cones};
+    for (size_t i = 0; i < sizeof arrays / sizeof arrays[0]; i++)
+        if (hiz_arrays_overlap(view, arrays[i]))
+            return true;
+    return hiz_bounds_overlap(&set->bounds, view) ||
+           hiz_bounds_overlap(&meshes->clusters.bounds, view);
 }
 
-/* Widens the elements to whole vectors, if they are aligned and the buffer has room for the last.
- */
-static bool widen_to_vectors(hiz_buffer_view *view, uint32_t vector_bytes)
+void hiz_pass_reads_selection(const hiz_context *context, hiz_pass *pass, const hiz_object_set *set)
 {
-    hiz_buffer_view wide = *view;
-    wide.element_bytes = hiz_divide_up(view->element_bytes, vector_bytes) * vector_bytes;
-    if ((view->offset | view->stride) % vector_bytes != 0 ||
-        (view->count > 0 && view->offset + hiz_array_bytes(&wide) > view->buffer.size))
-        return false;
-    *view = wide;
-    return true;
+    const hiz_workspace *workspace = &set->workspace;
+    hiz_pass_array *live = &pass->arrays[OBJECTS_LIVE_BINDING(context->gpu->limits.storage_blocks)];
+    if (set->are_clusters) {
+        pass->variant |= OBJECTS_ARE_CLUSTERS;
+        pass->arrays[OBJECTS_WORKSPACE_BINDING] =
+            hiz_reading(hiz_workspace_part(workspace, 0, workspace->layout.ranks));
+        pass->workgroups = &workspace->workgroups;
+    } else if (hiz_is_selected(set)) {
+        pass->variant |= OBJECTS_ARE_SELECTED;
+        *live = hiz_reading(hiz_workspace_part(workspace, workspace->layout.meshes, set->count));
+    } else if (set->live_count.count) {
+        pass->variant |= OBJECTS_HAVE_LIVE_COUNT;
+        *live = hiz_reading(set->live_count);
+    }
 }
 
-static uint32_t choose_bounds_variant(const hiz_object_set *set, hiz_buffer_view *bounds)
+hiz_objects_parameters hiz_pass_reads_geometry(hiz_pass *pass, const hiz_object_set *set)
 {
-    uint32_t gap = set->second_part == sizeof(vec4) ? BOUNDS_HAVE_GAP : 0;
-    if (!gap && set->second_part != VECTOR_BYTES)
-        return 0;
-    if (widen_to_vectors(bounds, sizeof(vec4)))
-        return BOUNDS_ARE_VEC4 | gap;
-    return widen_to_vectors(bounds, sizeof(vec2)) ? BOUNDS_ARE_VEC2 | gap : 0;
+    hiz_buffer_view transforms = set->transforms;
+    hiz_pass_reads_bounds(pass, &set->bounds);
+    pass->variant |=
+        OBJECTS_LAYOUT(set->transform_layout) | (set->has_meshes ? OBJECTS_HAVE_MESHES : 0);
+    if (set->transform_layout) {
+        pass->variant |= hiz_widen_to_vectors(&transforms, sizeof(vec4)) ? TRANSFORMS_ARE_VEC4 : 0;
+        pass->arrays[OBJECTS_TRANSFORMS_BINDING] = hiz_reading(transforms);
+    }
+    hiz_pass_may_use(pass, OBJECTS_INDICES_BINDING, hiz_reading(set->indices),
+                     OBJECTS_HAVE_INDICES);
+    return (hiz_objects_parameters){.first_part = set->bounds.first_part / HIZ_WORD,
+                                    .second_part = set->bounds.second_part / HIZ_WORD,
+                                    .sprite_size = fabsf(set->bounds.sprite_size),
+                                    .transform_count = set->transforms.count,
+                                    .bounds_count = set->bounds.view.count,
+                                    .placements = set->workspace.layout.placements,
+                                    .item_instances = set->workspace.layout.item_instances};
 }
 
 hiz_objects_parameters hiz_pass_reads_objects(const hiz_context *context, hiz_pass *pass,
                                               const hiz_object_set *set)
 {
-    hiz_buffer_view bounds = set->bounds, transforms = set->transforms;
-    pass->variant |= OBJECTS_SHAPE(set->shape) | OBJECTS_LAYOUT(set->transform_layout) |
-                     choose_bounds_variant(set, &bounds);
-    pass->arrays[OBJECTS_BOUNDS_BINDING] = hiz_reading(bounds);
-    if (set->transform_layout) {
-        pass->variant |= widen_to_vectors(&transforms, sizeof(vec4)) ? TRANSFORMS_ARE_VEC4 : 0;
-        pass->arrays[OBJECTS_TRANSFORMS_BINDING] = hiz_reading(transforms);
-    }
-    if (set->indices.element_bytes) {
-        pass->variant |= OBJECTS_HAVE_INDICES;
-        pass->arrays[OBJECTS_INDICES_BINDING] = hiz_reading(set->indices);
-    }
-    if (set->live_count.count) {
-        pass->variant |= OBJECTS_HAVE_LIVE_COUNT;
-        pass->arrays[OBJECTS_LIVE_BINDING(context->gpu->limits.storage_blocks)] =
-            hiz_reading(set->live_count);
-    }
-    return (hiz_objects_parameters){.first_part = set->first_part / HIZ_WORD,
-                                    .second_part = set->second_part / HIZ_WORD,
-                                    .sprite_size = fabsf(set->sprite_size),
-                                    .transform_count = set->transforms.count};
+    hiz_pass_reads_selection(context, pass, set);
+    return hiz_pass_reads_geometry(pass, set);
 }

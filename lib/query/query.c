@@ -5,15 +5,13 @@
 #include "lib/output/emit.h"
 #include "lib/pyramid/build.h"
 #include "lib/pyramid/projection.h"
+#include "lib/query/batches.h"
 #include "lib/query/history.h"
 #include "lib/query/traversal.h"
 
 #include <math.h>
 
 HIZ_KERNEL(query);
-
-/* So many workgroups occupy a large GPU. A software renderer pays in full for idle threads. */
-enum { BUSY_WORKGROUPS = 1024, SOFTWARE_WORKGROUPS = 8 };
 
 /* A polygon offset away from the eye can only hide more, so it counts as 0. */
 static float toward_eye(const hiz_pyramid *pyramid, float offset)
@@ -63,9 +61,7 @@ static uint32_t objects_per_workgroup(const hiz_context *context, const hiz_quer
 {
     if (query->desc.precision < HIZ_PRECISION_TIGHT)
         return QUERY_THREADS;
-    bool is_software = context->gpu->limits.is_software;
-    uint32_t even_share =
-        hiz_divide_up(query->objects.count, is_software ? SOFTWARE_WORKGROUPS : BUSY_WORKGROUPS);
+    uint32_t even_share = hiz_divide_up(query->objects.count, hiz_busy_workgroups(context));
     return hiz_min(1U << hiz_log2_up(even_share), QUERY_THREADS);
 }
 
@@ -86,19 +82,48 @@ static hiz_status append_view(const hiz_pyramid *pyramid, const hiz_query *query
         hiz_pass_stores_results(&pass, &query->outputs, !hiz_is_first_view(desc->view_mask, view));
     if (fuses_history(context, desc))
         parameters.last_replay = hiz_pass_updates_history(&pass, query);
+    if (query->objects.are_clusters) {
+        parameters.log2_run = CLUSTERS_LOG2_RUN;
+        HIZ_TRY(hiz_dispatch_chunked(context, &pass, query->objects.count, QUERY_THREADS));
+        return hiz_clusters_append_cones(pyramid, &query->objects, &query->outputs, pass.variant,
+                                         parameters);
+    }
     uint32_t share = objects_per_workgroup(context, query);
     parameters.log2_run = share < QUERY_THREADS ? 0 : QUERY_LOG2_RUN;
     return hiz_outputs_append_source(context, &query->outputs, &pass, share, &parameters.list);
 }
 
-hiz_status hiz_query_append(const hiz_pyramid *pyramid, const hiz_query *query)
+hiz_status hiz_query_append_tests(const hiz_pyramid *pyramid, const hiz_query *query)
 {
     for (uint32_t view = 0; view < pyramid->layout.view_count; view++)
         if (query->desc.view_mask >> view & 1)
             HIZ_TRY(append_view(pyramid, query, view));
-    if (query->desc.history && !fuses_history(pyramid->context, &query->desc))
+    return HIZ_OK;
+}
+
+static hiz_status append_clusters(const hiz_pyramid *pyramid, const hiz_query *query,
+                                  const hiz_phase *phase)
+{
+    HIZ_TRY(
+        hiz_clusters_append_expansion(pyramid->context, &query->objects, &query->outputs, phase));
+    hiz_query clusters = {.desc = query->desc};
+    clusters.desc.history = NULL;
+    hiz_placed_clusters(&query->objects, &clusters.objects, &clusters.outputs);
+    return hiz_query_append_tests(pyramid, &clusters);
+}
+
+static hiz_status append_all(const hiz_pyramid *pyramid, hiz_query *query)
+{
+    hiz_context *context = pyramid->context;
+    const hiz_phase phase = hiz_second_phase(query->desc.history);
+    HIZ_TRY(hiz_selection_append(context, &query->objects, &query->outputs));
+    HIZ_TRY(hiz_query_append_tests(pyramid, query));
+    if (query->desc.history && !fuses_history(context, &query->desc))
         HIZ_TRY(hiz_history_append_update(query));
-    return hiz_outputs_append(pyramid->context, &query->outputs);
+    if (hiz_has_cluster_items(&query->objects, &query->outputs))
+        HIZ_TRY(append_clusters(pyramid, query, &phase));
+    HIZ_TRY(hiz_batches_append(context, &query->objects, &query->outputs, &phase));
+    return hiz_outputs_append(context, &query->outputs);
 }
 
 /* The ways in which this query's test could write an output itself. */
@@ -131,7 +156,7 @@ static hiz_status prepare(hiz_pyramid *pyramid, const hiz_query_desc *given, hiz
         HIZ_TRY(hiz_history_prepare(context, desc->history, query->objects.count));
     HIZ_TRY(hiz_objects_upload(context, &query->objects));
     HIZ_TRY(hiz_outputs_prepare(context, &query->outputs, direct_ways(context, query)));
-    return hiz_query_append(pyramid, query);
+    return append_all(pyramid, query);
 }
 
 static hiz_status query_aabbs(hiz_pyramid *pyramid, const hiz_query_desc *desc)

@@ -5,7 +5,8 @@
 #include "lib/pyramid/pyramid.h"
 #include "lib/query/request.h"
 
-/* Appends the passes of a query whose objects are uploaded and whose outputs are prepared. */
-hiz_status hiz_query_append(const hiz_pyramid *pyramid, const hiz_query *query);
+/* Appends each view's test, for objects that are uploaded and selected, and outputs that are
+ * prepared. */
+hiz_status hiz_query_append_tests(const hiz_pyramid *pyramid, const hiz_query *query);
 
 #endif

@@ -36,6 +36,39 @@ static hiz_status check_options(hiz_context *context, const hiz_query_desc *desc
     return hiz_check_origin(context, "frustum_origin", desc->frustum_origin);
 }
 
+static hiz_output_sizes output_sizes(const hiz_object_set *objects)
+{
+    const hiz_cluster_set *clusters = &objects->meshes.clusters;
+    bool has_clusters = clusters->capacity != 0;
+    return (hiz_output_sizes){.objects = objects->count,
+                              .templates = has_clusters ? clusters->bounds.view.count
+                                                        : objects->meshes.level_count,
+                              .items = has_clusters ? clusters->capacity : objects->count,
+                              .has_meshes = objects->has_meshes,
+                              .has_clusters = has_clusters};
+}
+
+hiz_status hiz_read_outputs_for(hiz_context *context, const hiz_object_set *objects,
+                                const hiz_outputs *given, hiz_output_set *outputs)
+{
+    const hiz_output_sizes sizes = output_sizes(objects);
+    HIZ_TRY(hiz_outputs_read(context, given, &sizes, outputs));
+    if (!hiz_is_selected(objects)) {
+        HIZ_REQUIRE(context, !outputs->report.count,
+                    "outputs.report needs objects.meshes, objects.lod or objects.subset");
+        return HIZ_OK;
+    }
+    for (int i = 0; i < HIZ_OUTPUT_ARRAYS; i++) {
+        hiz_named_array array = hiz_output_array(outputs, i);
+        bool overlaps = i >= HIZ_OBJECT_OUTPUT_ARRAYS &&
+                        (hiz_objects_overlap(objects, array.view) ||
+                         hiz_arrays_overlap(&outputs->draws.templates, array.view));
+        HIZ_REQUIRE(context, !overlaps && !hiz_batch_inputs_overlap(&outputs->batches, array.view),
+                    "%s overlaps an input, which would be lost; give it its own place", array.name);
+    }
+    return HIZ_OK;
+}
+
 hiz_status hiz_query_read(hiz_context *context, const hiz_query_desc *given, hiz_query *query)
 {
     const hiz_query_desc *desc = &query->desc;
@@ -50,14 +83,14 @@ hiz_status hiz_query_read(hiz_context *context, const hiz_query_desc *given, hiz
     query->test_count = hiz_table(1, sizeof(uint32_t));
     if (desc->test_count)
         HIZ_TRY(hiz_read_output(context, "test_count", desc->test_count, &query->test_count));
-    HIZ_TRY(hiz_outputs_read(context, desc->outputs, query->objects.count, &query->outputs));
+    HIZ_TRY(hiz_read_outputs_for(context, &query->objects, desc->outputs, &query->outputs));
     return hiz_outputs_check_apart(context, &query->outputs, "desc.test_count", &query->test_count);
 }
 
 /* An output that overlaps the objects may only be written once all of them have been read. */
 uint32_t hiz_direct_ways(const hiz_context *context, const hiz_query *query)
 {
-    for (int i = 0; i < HIZ_OUTPUT_ARRAYS; i++)
+    for (int i = 0; i < HIZ_OBJECT_OUTPUT_ARRAYS; i++)
         if (hiz_objects_overlap(&query->objects, hiz_output_array(&query->outputs, i).view))
             return HIZ_DIRECT_NONE;
     return HIZ_DIRECT_RESULTS | (hiz_can_fuse(context) ? HIZ_DIRECT_LIST : 0);

@@ -12,6 +12,8 @@ typedef struct {
     hiz_buffer_view test_count;
 } hiz_query;
 
+hiz_status hiz_read_outputs_for(hiz_context *context, const hiz_object_set *objects,
+                                const hiz_outputs *given, hiz_output_set *outputs);
 hiz_status hiz_query_read(hiz_context *context, const hiz_query_desc *given, hiz_query *query);
 
 /* Whether a kernel has enough storage blocks for the objects, a history and a list together. */

@@ -2,12 +2,14 @@
 #include "lib/core/call.h"
 #include "lib/core/descriptor.h"
 #include "lib/output/emit.h"
+#include "lib/query/batches.h"
 #include "lib/query/query.h"
 #include "lib/shadow/litmap.h"
 #include "shaders/shadow/parameters.h"
 
 HIZ_KERNEL(casters);
 HIZ_KERNEL(intervals);
+HIZ_KERNEL(cluster_casters);
 
 typedef struct {
     hiz_caster_desc desc;
@@ -41,8 +43,12 @@ static hiz_status check_intervals(hiz_context *context, const caster_query *quer
         if (!(views & 1))
             continue;
         HIZ_TRY(hiz_outputs_check_apart(context, &query->outputs, "desc.intervals", &part));
-        HIZ_REQUIRE(context, views == 1 || !hiz_objects_overlap(&query->objects, &part),
-                    "desc.intervals overlaps the objects, which later views still need; give it "
+        HIZ_REQUIRE(context,
+                    (views == 1 && !hiz_outputs_have_items(&query->outputs)) ||
+                        !(hiz_objects_overlap(&query->objects, &part) ||
+                          hiz_batch_inputs_overlap(&query->outputs.batches, &part)),
+                    "desc.intervals overlaps the objects or their tables, which later passes still "
+                    "need; give it "
                     "its own place");
     }
     return HIZ_OK;
@@ -59,7 +65,7 @@ static hiz_status read_query(const hiz_litmap *litmap, const hiz_caster_desc *gi
     HIZ_TRY(hiz_check_margin(context, desc->margin));
     HIZ_TRY(hiz_read_view_mask(context, view_count, &desc->view_mask));
     HIZ_TRY(hiz_objects_read(context, desc->objects, &query->objects));
-    HIZ_REQUIRE(context, query->objects.shape != HIZ_SHAPE_SPRITE,
+    HIZ_REQUIRE(context, query->objects.bounds.shape != HIZ_SHAPE_SPRITE,
                 "objects.shape is HIZ_SHAPE_SPRITE, which has no size in the world; use spheres");
     HIZ_REQUIRE(context, desc->outputs || desc->intervals,
                 "desc asks for nothing; set outputs or intervals");
@@ -69,7 +75,7 @@ static hiz_status read_query(const hiz_litmap *litmap, const hiz_caster_desc *gi
     if (desc->intervals)
         HIZ_TRY(hiz_read_output(context, "intervals", desc->intervals, &query->intervals));
     if (desc->outputs)
-        HIZ_TRY(hiz_outputs_read(context, desc->outputs, query->objects.count, &query->outputs));
+        HIZ_TRY(hiz_read_outputs_for(context, &query->objects, desc->outputs, &query->outputs));
     query->outputs.views = desc->view_mask;
     return check_intervals(context, query);
 }
@@ -103,7 +109,7 @@ static hiz_status append_light_depth_test(const caster_query *query, uint32_t vi
                                       .format = HIZ_RESULT_REASON,
                                       .direct = HIZ_DIRECT_RESULTS,
                                       .packed = reasons}};
-    return hiz_query_append(query->desc.light_depth, &ordinary);
+    return hiz_query_append_tests(query->desc.light_depth, &ordinary);
 }
 
 static hiz_status append_test(const hiz_litmap *litmap, const caster_query *query, uint32_t view)
@@ -136,6 +142,37 @@ static hiz_status append_intervals(hiz_context *context, const caster_query *que
                                 context->gpu->limits.workgroup_size);
 }
 
+static hiz_status append_cluster_test(const hiz_litmap *litmap, const caster_query *query,
+                                      uint32_t view)
+{
+    hiz_object_set clusters;
+    hiz_output_set results;
+    hiz_placed_clusters(&query->objects, &clusters, &results);
+    hiz_query_parameters parameters = {.view = view, .margin = query->desc.margin};
+    hiz_pass pass = {&cluster_casters_kernel, HIZ_PARAMETERS(parameters)};
+    hiz_pass_reads_pyramid(&pass, litmap->pyramid);
+    parameters.objects = hiz_pass_reads_objects(litmap->context, &pass, &clusters);
+    parameters.store =
+        hiz_pass_stores_results(&pass, &results, !hiz_is_first_view(query->desc.view_mask, view));
+    HIZ_TRY(hiz_dispatch_chunked(litmap->context, &pass, clusters.count, QUERY_THREADS));
+    return hiz_clusters_append_cones(litmap->pyramid, &clusters, &results, 0, parameters);
+}
+
+static hiz_status append_outputs(const hiz_litmap *litmap, const caster_query *query)
+{
+    hiz_context *context = litmap->context;
+    const hiz_phase only_phase = {0};
+    if (hiz_has_cluster_items(&query->objects, &query->outputs)) {
+        HIZ_TRY(
+            hiz_clusters_append_expansion(context, &query->objects, &query->outputs, &only_phase));
+        for (uint32_t view = 0; view < litmap->pyramid->layout.view_count; view++)
+            if (query->desc.view_mask >> view & 1)
+                HIZ_TRY(append_cluster_test(litmap, query, view));
+    }
+    HIZ_TRY(hiz_batches_append(context, &query->objects, &query->outputs, &only_phase));
+    return hiz_outputs_append(context, &query->outputs);
+}
+
 /* Everything short of submitting. */
 static hiz_status prepare(const hiz_litmap *litmap, const hiz_caster_desc *desc,
                           caster_query *query)
@@ -144,13 +181,14 @@ static hiz_status prepare(const hiz_litmap *litmap, const hiz_caster_desc *desc,
     *query = (caster_query){0};
     HIZ_TRY(read_query(litmap, desc, query));
     HIZ_TRY(allocate(context, query));
+    HIZ_TRY(hiz_selection_append(context, &query->objects, &query->outputs));
     for (uint32_t view = 0; view < litmap->pyramid->layout.view_count; view++) {
         if (query->desc.view_mask >> view & 1) {
             HIZ_TRY(append_test(litmap, query, view));
             HIZ_TRY(append_intervals(context, query, view));
         }
     }
-    return query->desc.outputs ? hiz_outputs_append(context, &query->outputs) : HIZ_OK;
+    return query->desc.outputs ? append_outputs(litmap, query) : HIZ_OK;
 }
 
 static hiz_status query_casters(const hiz_litmap *litmap, const hiz_caster_desc *desc)

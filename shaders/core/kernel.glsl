@@ -18,6 +18,10 @@
 #define THREAD gl_LocalInvocationIndex
 #define THREADS uint(WORKGROUP_SIZE)
 
+// A long indirect dispatch is folded into rows.
+#define WORKGROUP_INDEX (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x)
+#define WORKGROUP_COUNT (gl_NumWorkGroups.y * gl_NumWorkGroups.x)
+
 // A thread's position when each workgroup is laid out in rows of `width` threads.
 #define thread_in_workgroup(width) ivec2(THREAD % uint(width), THREAD / uint(width))
 #define thread_in_grid(width) \

@@ -34,7 +34,8 @@ uint fitting_count(uint first_slot)
 void write_count(uint visible)
 {
     count[element_at(COUNT_BINDING, 0u)] = min(visible, parameters.list.capacity);
-    count[element_at(COUNT_BINDING, 0u) + 1u] = visible;
+    if (parameters.list.count_words > 1u)
+        count[element_at(COUNT_BINDING, 0u) + 1u] = visible;
 }
 
 // One thread of each workgroup calls this. Where the cursor counts the workgroups too, the last one

@@ -38,7 +38,8 @@ HIZ_STRUCT(hiz_list_parameters)
     uint command_words;
     /* If the cursor has room, its bits from here up count the workgroups. Otherwise this is 0. */
     uint arrivals_shift;
-    uint unused_0, unused_1, unused_2;
+    uint count_words;
+    uvec2 unused;
 };
 #define LIST_HAS_COMMANDS 1
 #define LIST_IS_DIRECT 2 /* the kernel that decides on the objects lists them itself */

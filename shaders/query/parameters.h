@@ -11,11 +11,15 @@ HIZ_STRUCT(hiz_objects_parameters)
     uint first_part, second_part; /* in words, within an element of the bounds */
     float sprite_size;            /* 0 if each sprite has its own */
     uint transform_count;
+    uint bounds_count;
+    uint placements, item_instances; /* for clusters: as in hiz_workspace_parameters */
+    uint unused;
 };
 #define OBJECTS_BOUNDS_BINDING 1
 #define OBJECTS_TRANSFORMS_BINDING 2
 #define OBJECTS_INDICES_BINDING 3
-/* With only four storage blocks, a query has indices or a live count but not both. */
+#define OBJECTS_WORKSPACE_BINDING OBJECTS_INDICES_BINDING /* for clusters */
+/* For a live count or a selection. With only four storage blocks, there can then be no indices. */
 #define OBJECTS_LIVE_BINDING(storage_blocks) ((storage_blocks) > 4 ? 4 : OBJECTS_INDICES_BINDING)
 #define OBJECTS_SHAPE(shape) (((shape)-1) << 2) /* HIZ_SHAPE_* */
 #define OBJECTS_SHAPE_MASK OBJECTS_SHAPE(4)
@@ -29,6 +33,9 @@ HIZ_STRUCT(hiz_objects_parameters)
 #define BOUNDS_ARE_VEC4 (1 << 10)
 #define BOUNDS_HAVE_GAP (1 << 11)
 #define TRANSFORMS_ARE_VEC4 (1 << 12)
+#define OBJECTS_ARE_SELECTED (1 << 19) /* by select.comp, which also applies the live count */
+#define OBJECTS_HAVE_MESHES (1 << 20)
+#define OBJECTS_ARE_CLUSTERS (1 << 21) /* the items that expand.comp has made */
 
 /* history.glsl. This describes the last replay. */
 HIZ_STRUCT(hiz_last_replay_parameters)
@@ -60,7 +67,7 @@ HIZ_STRUCT(hiz_bvh_parameters)
 #define BVH_QUEUE_BINDING 2
 #define BVH_TEST_COUNT_BINDING 3
 
-/* For every kernel that tests objects. */
+/* For every kernel that tests objects, and cones.comp. */
 HIZ_STRUCT(hiz_query_parameters)
 {
     hiz_dispatch_parameters dispatch;
@@ -87,7 +94,7 @@ HIZ_STRUCT(hiz_query_parameters)
 #define QUERY_HAS_OFFSET (1 << 16)
 #define QUERY_HAS_FRUSTUM (1 << 17)
 #define QUERY_HAS_HISTORY (1 << 18)
-#define QUERY_PRECISION_SHIFT 19
+#define QUERY_PRECISION_SHIFT 22
 #define QUERY_PRECISION(precision) ((precision) << QUERY_PRECISION_SHIFT)
 #define QUERY_DESCENDS(variant) ((variant) >= QUERY_PRECISION(3)) /* from TIGHT up */
 

@@ -15,7 +15,7 @@
 void main()
 {
     start_output();
-    uint object = DESCENDS ? interleaved_item() : gl_GlobalInvocationID.x;
+    uint object = DESCENDS ? interleaved_item() : WORKGROUP_INDEX * uint(QUERY_THREADS) + THREAD;
     bool exists = object < OBJECT_COUNT;
     // This is read first, so that the read overlaps with the test.
     uvec2 before = read_history(exists ? object : 0u);

@@ -3,7 +3,7 @@
 #define PARAMETERS hiz_history_parameters
 #define MAY_MERGE false
 #include "shaders/query/history.glsl"
-#include "shaders/query/live_count.glsl"
+#include "shaders/query/selection.glsl"
 #include "shaders/output/direct.glsl"
 
 layout(local_size_x = WORKGROUP_SIZE) in;

@@ -1,9 +1,17 @@
-// Reads an object's transform, for objects.glsl.
+// Reads an object's transform.
 #include "shaders/core/kernel.glsl"
 
+#define HAS_LAYOUT(layout) ((VARIANT & OBJECTS_LAYOUT_MASK) == OBJECTS_LAYOUT(layout))
 #define IS_4X4 (HAS_LAYOUT(1) || HAS_LAYOUT(2))
 #define IS_ROW_MAJOR (HAS_LAYOUT(2) || HAS_LAYOUT(4))
 
+#if HAS_LAYOUT(0)
+bool read_transform(uint object, out mat4 to_world)
+{
+    to_world = mat4(1.0);
+    return true;
+}
+#else
 #if (VARIANT & TRANSFORMS_ARE_VEC4) != 0
 layout(std430, binding = OBJECTS_TRANSFORMS_BINDING) readonly buffer transforms_block {
     vec4 transforms[];
@@ -25,13 +33,14 @@ vec4 read_vec4(uint at, uint index)
 layout(std430, binding = OBJECTS_INDICES_BINDING) readonly buffer indices_block {
     uint indices[];
 };
+#define transform_index(object) indices[element_at(OBJECTS_INDICES_BINDING, object)]
 #endif
 
 // Returns false if the object's index lies past the table.
 bool read_transform(uint object, out mat4 to_world)
 {
-#if (VARIANT & OBJECTS_HAVE_INDICES) != 0
-    uint index = indices[element_at(OBJECTS_INDICES_BINDING, object)];
+#ifdef transform_index
+    uint index = transform_index(object);
     bool is_in_table = index < parameters.objects.transform_count;
 #else
     uint index = object;
@@ -46,3 +55,4 @@ bool read_transform(uint object, out mat4 to_world)
         to_world = mat4(mat4x3(a, b, c));
     return is_in_table;
 }
+#endif

@@ -7,7 +7,7 @@ layout(local_size_x = QUERY_THREADS) in;
 // to test, so one long run could leave a single workgroup with all of the work.
 uint interleaved_item()
 {
-    uint run = (THREAD >> parameters.log2_run) * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    uint run = (THREAD >> parameters.log2_run) * WORKGROUP_COUNT + WORKGROUP_INDEX;
     return run << parameters.log2_run | (THREAD & ((1u << parameters.log2_run) - 1u));
 }
 

@@ -5,9 +5,7 @@
 // it is one sum, with no loop over corners. A sphere is held as the box around it, and stands for
 // the ellipsoid that touches that box's faces. docs/promise.md derives the error bounds.
 #include "shaders/pyramid/storage.glsl"
-
-// A transform counts as affine if its last row is this close to (0, 0, 0, 1).
-#define HIZ_AFFINE_TOLERANCE (1.0 / 16384.0)
+#include "shaders/visibility/affine.glsl"
 
 // A sphere's numbers are squared. They must stay below the first of these, and the second is added
 // to each sum of squares in place of what may have underflowed.
@@ -186,15 +184,13 @@ hiz_box hiz_project_oriented(hiz_view view, vec3 center, vec3 extent, bool is_sp
 
     // An inverted matrix often has a last row that is off by rounding. Whether the host uses the w
     // that results or drops it, a point moves by no more than the error that is added here.
-    vec4 off_row = abs(vec4(to_world[0].w, to_world[1].w, to_world[2].w, to_world[3].w - 1.0));
-    float w_error = dot(off_row, vec4(local, 1.0));
+    float w_error = dot(hiz_off_affine(to_world), vec4(local, 1.0));
     if (w_error != 0.0) {
         vec4 moved = hiz_times_magnitudes(to_window, abs(view.origin.position));
         error += w_error * (1.0 + 16.0 * HIZ_ROUNDING) * (moved + abs(to_window[3]));
     }
     box.error += error;
-    uint most_off = hiz_greatest(floatBitsToUint(off_row));
-    box.is_valid = box.is_valid && most_off <= floatBitsToUint(HIZ_AFFINE_TOLERANCE) &&
+    box.is_valid = box.is_valid && hiz_is_affine(to_world) &&
                    floatBitsToUint(dot(error, vec4(1.0))) < floatBitsToUint(HIZ_HUGE);
     return hiz_apply_encoding(box);
 }

@@ -1,5 +1,6 @@
 /* C and GLSL agree on where each field of a shared struct lies: in the array of vectors that OpenGL
  * is given, and in a std140 block. */
+#include "shaders/query/instancing.h"
 #include "shaders/shadow/parameters.h"
 #include "tests/support/gl.h"
 
@@ -16,6 +17,9 @@
     X(draw_slots, draw_slots) \
     X(query, query) X(bvh_branches, query) X(bvh_leaves, query) \
     X(history, history) X(replay, history) \
+    X(subset, select) X(select, select) X(levels, levels) X(expand, expand) X(cones, query) \
+    X(count, batch) X(commands, batch) X(scatter, batch) X(store_levels, batch) X(report, batch) \
+    X(cluster_casters, query) \
     X(receivers, receivers) X(litmap, litmap) X(casters, casters) X(intervals, intervals)
 /* clang-format on */
 

@@ -10,7 +10,7 @@
 /* No host binds a single byte, so this size tells our bindings from the host's own. */
 enum { MARK_SIZE = 1 };
 /* More than a call's descriptors can name. */
-enum { MAX_HOST_BUFFERS = 16 };
+enum { MAX_HOST_BUFFERS = 48 };
 
 static GLint64 ask_spare(hiz_gl *gl, GLenum question, uint32_t spare)
 {

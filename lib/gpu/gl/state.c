@@ -86,6 +86,8 @@ static void note_buffer(hiz_gl *gl, GLenum target)
 {
     if (target == GL_PIXEL_UNPACK_BUFFER)
         note_integer(gl, BUFFER, target, 0, GL_PIXEL_UNPACK_BUFFER_BINDING);
+    else if (target == GL_DISPATCH_INDIRECT_BUFFER)
+        note_integer(gl, BUFFER, target, 0, GL_DISPATCH_INDIRECT_BUFFER_BINDING);
     else if (!gl->keeps_bindings)
         note_integer(gl, BUFFER, target, 0,
                      target == GL_SHADER_STORAGE_BUFFER ? GL_SHADER_STORAGE_BUFFER_BINDING

@@ -13,6 +13,7 @@ static const struct {
                               GL_ELEMENT_ARRAY_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT |
                               GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_PIXEL_BUFFER_BARRIER_BIT |
                               GL_ATOMIC_COUNTER_BARRIER_BIT | GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT},
+    {HIZ_USE_INDIRECT, GL_COMMAND_BARRIER_BIT},
     {HIZ_USE_SAMPLED, GL_TEXTURE_FETCH_BARRIER_BIT},
     {HIZ_USE_IMAGE, GL_SHADER_IMAGE_ACCESS_BARRIER_BIT},
     {HIZ_USE_TEXTURE_TRANSFER, GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT}};
@@ -36,6 +37,8 @@ static void bind(hiz_gl *gl, const hiz_binding *binding)
         hiz_gl_bind_image(gl, binding, hiz_gl_format(binding->texture.desc.format));
     else if (binding->use == HIZ_USE_UNIFORM)
         hiz_gl_bind_range(gl, GL_UNIFORM_BUFFER, binding->slot, binding->buffer.handle, 0, 0);
+    else if (binding->use == HIZ_USE_INDIRECT)
+        hiz_gl_bind_buffer(gl, GL_DISPATCH_INDIRECT_BUFFER, binding->buffer.handle);
     else if (binding->buffer.handle)
         hiz_gl_bind_range(gl, GL_SHADER_STORAGE_BUFFER, binding->slot, binding->buffer.handle,
                           binding->offset, binding->size);
@@ -52,7 +55,11 @@ static void dispatch(hiz_gl *gl, const hiz_command *command)
         bind(gl, &command->bindings[i]);
     gl->fn.Uniform4uiv(program->location, (GLsizei)command->dispatch.parameter_bytes / 16,
                        command->dispatch.parameters);
-    gl->fn.DispatchCompute(workgroups[0], workgroups[1], workgroups[2]);
+    const hiz_binding *last = &command->bindings[command->binding_count - 1];
+    if (last->use == HIZ_USE_INDIRECT)
+        gl->fn.DispatchComputeIndirect((GLintptr)last->offset);
+    else
+        gl->fn.DispatchCompute(workgroups[0], workgroups[1], workgroups[2]);
 }
 
 static hiz_status run(hiz_gl *gl, const hiz_command *command)

@@ -1,0 +1,30 @@
+// Takes one view out of the results of the clusters that face away from its eye.
+#include "shaders/query/instancing.h"
+#define PARAMETERS hiz_query_parameters
+#include "shaders/query/selection.glsl"
+#include "shaders/query/transforms.glsl"
+#include "shaders/visibility/normal_cone.glsl"
+#include "shaders/visibility/views.glsl"
+
+layout(local_size_x = QUERY_THREADS) in;
+layout(std430, binding = STORE_BINDING) buffer results_block { uint results[]; };
+layout(std430, binding = OBJECTS_BOUNDS_BINDING) readonly buffer cones_block { float cones[]; };
+
+#define read_vec3(at) vec3(cones[at], cones[(at) + 1u], cones[(at) + 2u])
+
+void main()
+{
+    uint item = WORKGROUP_INDEX * uint(QUERY_THREADS) + THREAD, view_bit = 1u << parameters.view;
+    if (item >= OBJECT_COUNT || (results[element_at(STORE_BINDING, item)] & view_bit) == 0u)
+        return;
+#if (VARIANT & QUERY_HAS_FRUSTUM) != 0
+    hiz_view view = hiz_view(parameters.frustum, parameters.frustum_origin, 0.0, 0, true);
+#else
+    hiz_view view = hiz_get_view(parameters.view);
+#endif
+    uint at = element_at(OBJECTS_BOUNDS_BINDING, bounds_index(item));
+    mat4 to_world;
+    if (read_transform(item, to_world) &&
+        hiz_faces_away(view, read_vec3(at), read_vec3(at + 3u), cones[at + 6u], to_world))
+        results[element_at(STORE_BINDING, item)] &= ~view_bit;
+}
