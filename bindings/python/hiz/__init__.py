@@ -8,9 +8,15 @@ with hiz.Context.headless() as context:
     mask = pyramid.visible(boxes)
 """
 
+from ._batches import BatchList, PairList
+from ._clusters import Clusters
 from ._context import Capabilities, Context
 from ._conventions import Conventions
 from ._enums import (
+    FREE_SLOT,
+    MAX_LEVEL_CLUSTERS,
+    MAX_MESH_LEVELS,
+    REPORT_WORDS,
     TOTALS_WORDS,
     Clip,
     Depth,
@@ -28,20 +34,33 @@ from ._enums import (
     Transform,
 )
 from ._error import Error
+from ._fetch import Batches
 from ._library import glsl, version
+from ._lists import DrawList, IndexList
 from ._litmap import Litmap
+from ._meshes import Lod, Meshes
+from ._meshopt import MESHOPT_BOUNDS
 from ._names import Array
 from ._objects import Hierarchy, Objects
-from ._outputs import DrawList, IndexList, Outputs
+from ._outputs import Outputs
 from ._pyramid import Pyramid, PyramidInfo
 from ._query import History
 from ._readback import Readback, Ticket
+from ._report import Report
 
 __all__ = [
+    "FREE_SLOT",
+    "MAX_LEVEL_CLUSTERS",
+    "MAX_MESH_LEVELS",
+    "MESHOPT_BOUNDS",
+    "REPORT_WORDS",
     "TOTALS_WORDS",
     "Array",
+    "BatchList",
+    "Batches",
     "Capabilities",
     "Clip",
+    "Clusters",
     "Context",
     "Conventions",
     "Depth",
@@ -55,14 +74,18 @@ __all__ = [
     "IndexList",
     "Kind",
     "Litmap",
+    "Lod",
+    "Meshes",
     "Mipmap",
     "Objects",
     "Outputs",
+    "PairList",
     "Precision",
     "Pyramid",
     "PyramidInfo",
     "Readback",
     "Reason",
+    "Report",
     "Result",
     "Shape",
     "Source",

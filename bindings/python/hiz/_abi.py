@@ -115,6 +115,42 @@ Array = descriptor(
     buffer=c_uint32,
     flags=c_uint32,
 )
+IndexList = descriptor(
+    "hiz_index_list",
+    flags=enums.ListFlag,
+    indices=Array,
+    count=Array,
+    capacity=c_uint32,
+    base=c_uint32,
+)
+Clusters = descriptor(
+    "hiz_clusters",
+    count=c_uint32,
+    ranges=Array,
+    bounds=Array,
+    cones=Array,
+    shape=enums.Shape,
+    second_offset=c_int32,
+    capacity=c_uint32,
+    flags=c_uint32,
+)
+Meshes = descriptor(
+    "hiz_meshes",
+    count=c_uint32,
+    level_ranges=Array,
+    level_errors=Array,
+    clusters=Clusters,
+    level_count=c_uint32,
+    flags=c_uint32,
+)
+Lod = descriptor(
+    "hiz_lod",
+    flags=enums.LodFlag,
+    eye=c_float * 3,
+    pixels_per_unit=c_float,
+    threshold=c_float,
+    draw_distance=c_float,
+)
 Objects = descriptor(
     "hiz_objects",
     count=c_uint32,
@@ -128,14 +164,10 @@ Objects = descriptor(
     transform_count=c_uint32,
     sprite_size=c_float,
     flags=c_uint32,
-)
-IndexList = descriptor(
-    "hiz_index_list",
-    flags=enums.ListFlag,
-    indices=Array,
-    count=Array,
-    capacity=c_uint32,
-    base=c_uint32,
+    mesh_indices=Array,
+    meshes=Meshes,
+    lod=Lod,
+    subset=IndexList,
 )
 DrawList = descriptor(
     "hiz_draw_list",
@@ -145,6 +177,29 @@ DrawList = descriptor(
     count=Array,
     capacity=c_uint32,
     command_bytes=c_uint32,
+)
+BatchList = descriptor(
+    "hiz_batch_list",
+    command_bytes=c_uint32,
+    templates=Array,
+    commands=Array,
+    instances=Array,
+    counts=Array,
+    groups=Array,
+    group_ranges=Array,
+    bases=Array,
+    instance_ranges=Array,
+    group_count=c_uint32,
+    capacity=c_uint32,
+)
+PairList = descriptor(
+    "hiz_pair_list",
+    flags=enums.ListFlag,
+    pairs=Array,
+    count=Array,
+    workgroups=Array,
+    pairs_per_workgroup=c_uint32,
+    capacity=c_uint32,
 )
 Outputs = descriptor(
     "hiz_outputs",
@@ -156,6 +211,10 @@ Outputs = descriptor(
     indices=IndexList,
     draws=DrawList,
     readback=c_void_p,
+    batches=BatchList,
+    pairs=PairList,
+    levels=Array,
+    report=Array,
 )
 QueryDesc = descriptor(
     "hiz_query_desc",

@@ -3,6 +3,10 @@
 from enum import IntEnum, IntFlag
 
 TOTALS_WORDS = 8
+REPORT_WORDS = 8
+FREE_SLOT = 0xFFFFFFFF
+MAX_MESH_LEVELS = 32
+MAX_LEVEL_CLUSTERS = 1 << 20
 
 
 class Status(IntEnum):
@@ -104,6 +108,10 @@ class Transform(IntEnum):
     ROW_MAJOR_3X4 = 4
 
 
+class LodFlag(IntFlag):
+    ORTHOGRAPHIC = 1
+
+
 class Result(IntEnum):
     FLAG = 1
     REASON = 2
@@ -121,6 +129,7 @@ class Reason(IntEnum):
 
 class ListFlag(IntFlag):
     ORDERED = 1
+    ONE_WORD_COUNT = 2
 
 
 class Precision(IntEnum):

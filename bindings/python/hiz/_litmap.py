@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,9 +13,10 @@ from ._conventions import linear_range_of
 from ._depth import DepthLike, Reader, SourceOptions, source_desc
 from ._enums import Depth
 from ._error import Error
+from ._fetch import Batches, Fetch
 from ._handle import Connection
 from ._names import Buffer, buffer_array
-from ._objects import ObjectsLike, objects_desc
+from ._objects import Objects, ObjectsLike, objects_desc
 from ._outputs import Outputs, outputs_desc
 from ._pyramid import Bindable, Pyramid
 from ._readback import Readback, fetch
@@ -23,6 +24,14 @@ from ._struct import Descriptor
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+
+class CasterOptions(TypedDict, total=False):
+    """The keywords of a query of casters: see hiz_caster_desc."""
+
+    light_depth: Pyramid | None
+    margin: float
+    view_mask: int | None
 
 
 class Litmap(Bindable):
@@ -88,6 +97,18 @@ class Litmap(Bindable):
 
         return fetch(self._connection, query).astype(np.bool_)
 
+    def batches(self, casters: Objects, **options: Unpack[CasterOptions]) -> Batches:
+        """Waits for the casters that are kept, as `Pyramid.batches` returns them."""
+        return self._fetch(casters, **options).batches()
+
+    def pairs(self, casters: Objects, **options: Unpack[CasterOptions]) -> NDArray[np.uint32]:
+        """Waits for the clusters that are kept, as `Pyramid.pairs` returns them."""
+        return self._fetch(casters, **options).pairs()
+
+    def levels(self, casters: Objects) -> NDArray[np.uint32]:
+        """Waits for the level of each caster, as `Pyramid.levels` does."""
+        return self._fetch(casters).levels()
+
     def warm_up_rebuild(
         self,
         depth: DepthLike,
@@ -133,6 +154,17 @@ class Litmap(Bindable):
             origin=_memory.point("origin", origin),
         )
 
+    def _fetch(
+        self,
+        casters: Objects,
+        *,
+        light_depth: Pyramid | None = None,
+        margin: float = 0,
+        view_mask: int | None = None,
+    ) -> Fetch:
+        desc = self._caster_desc(casters, None, None, light_depth, margin, view_mask)
+        return Fetch(self, "hiz_query_casters", desc)
+
     def _caster_desc(
         self,
         casters: ObjectsLike,
@@ -146,7 +178,9 @@ class Litmap(Bindable):
         return _abi.CasterDesc(
             view_mask=view_mask,
             objects=objects,
-            outputs=None if outputs is None else outputs_desc(outputs, objects.count, connection),
+            outputs=None
+            if outputs is None
+            else outputs_desc(outputs, objects.count, objects, connection),
             intervals=buffer_array("intervals", intervals),
             light_depth=Pyramid._argument("light_depth", light_depth, connection),
             margin=margin,

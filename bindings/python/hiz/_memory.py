@@ -26,6 +26,8 @@ def numbers(name: str, value: Any, *shapes: ArrayShape, kinds: str = "fiu") -> N
         return np.empty([0, *map(int, shapes[0][1:])], np.uint32)
     if array.ndim == 0:
         raise wrong_type(name, f"an array of shape {_spell(shapes)}", value)
+    if array.dtype.names:
+        raise Error(f"{name} is a structured array: pass one of its fields {array.dtype.names}")
     if array.dtype.kind not in kinds:
         wanted = "floats" if "f" in kinds else "integers"
         raise Error(f"{name} must hold {wanted}, not {array.dtype}")
@@ -75,6 +77,14 @@ def words(name: str, value: object, shape: ArrayShape) -> NDArray[np.uint32]:
     if array.size and not -(2**31) <= int(array.min()) <= int(array.max()) < 2**32:
         raise Error(f"{name} must fit in 32 bits, but spans {array.min()} to {array.max()}")
     return np.require(array, np.uint32, ["C", "A"])
+
+
+def indices(name: str, value: object, shape: ArrayShape, *, lowest: int = 0) -> NDArray[np.uint32]:
+    """Refuses negative numbers, which numpy would count from the end of the table."""
+    array = numbers(name, value, shape, kinds="iu")
+    if array.size and int(array.min()) < lowest:
+        raise Error(f"{name} must hold nothing below {lowest}, but holds {array.min()}")
+    return words(name, array, shape)
 
 
 def matrices(name: str, value: object, count: int) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from . import _abi
 from ._error import Error, wrong_type
@@ -26,6 +27,17 @@ class Array:
     buffer: Name
     offset: int = 0
     stride: int = 0
+
+    @classmethod
+    def of_field(cls, buffer: Name, dtype: DTypeLike, field: str) -> "Array":
+        """One field of the records in a GL buffer that was filled from a structured array."""
+        record = np.dtype(dtype)
+        if record.fields is None or field not in record.fields:
+            raise Error(f"the dtype has no field {field!r}, only {record.names or ()}")
+        field_type, offset = record.fields[field][:2]
+        if field_type.base not in (np.float32, np.int32, np.uint32):
+            raise Error(f"field {field!r} must be float32, int32 or uint32, not {field_type.base}")
+        return cls(buffer, offset, record.itemsize)
 
 
 Buffer: TypeAlias = "Name | Array"

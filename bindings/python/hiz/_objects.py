@@ -1,21 +1,22 @@
 """What a query tests."""
 
-import ctypes
-import math
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from . import _abi, _memory
+from ._arrays import Input, Table, memory_array
+from ._bounds import as_bounds, element_shape
 from ._enums import Shape, Transform
-from ._error import Error
+from ._error import Error, wrong_type
 from ._handle import Connection, Handle
-from ._names import Buffer, buffer_array, element_count, on_gpu
+from ._lists import IndexList
+from ._meshes import Lod, Meshes, lod_desc, meshes_desc
+from ._names import Buffer, buffer_array, on_gpu
 from ._struct import Descriptor, checked
-
-Input: TypeAlias = "Buffer | ArrayLike"
+from ._subset import subset_desc
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,10 @@ class Objects:
     As arrays, boxes are (n, 2, 3), spheres and sprites (n, 4), sprites with a `sprite_size`
     (n, 3), and transforms (n, 4, 4) or (n, 3, 4) as in mathematics. Arrays and whole moderngl
     buffers need no counts. `second_offset` and `transform_layout` describe GL buffers.
+
+    With `mesh_indices` the objects are instances, and `bounds` has an element for each mesh. An
+    index of -1 or `FREE_SLOT` marks a free slot. `subset` is an `IndexList`, an array of indices,
+    or a boolean for each object.
     """
 
     bounds: Input
@@ -38,6 +43,10 @@ class Objects:
     transform_indices: "Input | None" = None
     transform_count: int | None = None
     live_count: "Buffer | None" = None
+    mesh_indices: "Input | None" = None
+    meshes: Meshes | None = None
+    lod: Lod | None = None
+    subset: "IndexList | ArrayLike | None" = None
 
 
 ObjectsLike: TypeAlias = "Objects | Input"
@@ -61,76 +70,70 @@ def _snapshot(given: ObjectsLike) -> Objects:
     objects = given if isinstance(given, Objects) else Objects(given)
     if on_gpu(objects.bounds):
         return objects
-    bounds = _memory.numbers("bounds", objects.bounds, ("n", *_element_shape(objects)))
-    return replace(
-        objects, bounds=np.array(_as_floats(bounds, objects.shape)).reshape(bounds.shape)
-    )
+    return replace(objects, bounds=np.array(_bounds("bounds", objects)))
 
 
 def objects_desc(given: ObjectsLike) -> Descriptor:
     objects, name = (given, "bounds") if isinstance(given, Objects) else (Objects(given), "boxes")
     checked("shape", Shape, objects.shape)
-    bounds, count = _bounds(name, objects)
-    indices = None
-    if objects.transform_indices is not None:
-        indices = word_array("transform_indices", objects.transform_indices, (), count)
+    is_instanced = objects.mesh_indices is not None
+    table, fields = _instances(objects) if is_instanced else _plain_objects(name, objects)
     return _abi.Objects(
-        count=count,
-        bounds=bounds,
+        count=table.count,
         shape=objects.shape,
         second_offset=objects.second_offset,
         sprite_size=objects.sprite_size,
-        transform_indices=indices,
+        transform_indices=_transform_indices(objects, table),
         live_count=buffer_array("live_count", objects.live_count),
-        **_transforms(objects, count),
+        lod=lod_desc(objects.lod),
+        subset=subset_desc(objects.subset, table.count),
+        **fields,
+        **_transforms(objects, table),
     )
 
 
-def word_array(name: str, value: object, element: tuple[int, ...], count: int) -> Descriptor | None:
-    """The hiz_array for `count` elements of integers, in a GL buffer or an array."""
-    if on_gpu(value):
-        return buffer_array(name, value)
-    return memory_array(name, _memory.words(name, value, ("n", *element)), count)
+def _bounds(name: str, objects: Objects) -> Any:
+    return as_bounds(
+        name, objects.bounds, objects.shape, objects.second_offset, objects.sprite_size
+    )
 
 
-def memory_array(name: str, array: NDArray[Any], count: int) -> Descriptor:
-    """C cannot tell where memory ends, so every array passes this check."""
-    if len(array) < checked("count", ctypes.c_uint32, count):
-        raise Error(f"{name} holds {len(array)} elements, but {count} are needed")
-    return _abi.Array(memory=array)
+def _plain_objects(name: str, objects: Objects) -> tuple[Table, dict[str, object]]:
+    if objects.meshes is not None:
+        raise Error("meshes needs mesh_indices, which say what mesh each instance places")
+    bounds, element = _bounds(name, objects), element_shape(objects.shape, objects.sprite_size)
+    count = Table.of("objects", "hiz.Objects.count", objects.count, bounds, element).count
+    array = buffer_array(name, bounds) if on_gpu(bounds) else memory_array(name, bounds, count)
+    return Table("objects", count, allows_longer=True), {"bounds": array}
 
 
-def _bounds(name: str, objects: Objects) -> tuple[Descriptor | None, int]:
-    count = objects.count
-    if on_gpu(objects.bounds):
-        bounds = buffer_array(name, objects.bounds)
-        if count is None:
-            element_bytes = 4 * math.prod(_element_shape(objects))
-            count = element_count("hiz.Objects.count", objects.bounds, element_bytes)
-        return bounds, checked("count", ctypes.c_uint32, count)
-    if objects.second_offset is not None:
-        raise Error("second_offset is for GL buffers: slice the array instead")
-    array = _memory.numbers(name, objects.bounds, ("n", *_element_shape(objects)))
-    count = len(array) if count is None else count
-    return memory_array(name, _as_floats(array, objects.shape), count), count
+def _instances(objects: Objects) -> tuple[Table, dict[str, object]]:
+    meshes = Meshes() if objects.meshes is None else objects.meshes
+    if not isinstance(meshes, Meshes):
+        raise wrong_type("meshes", "a hiz.Meshes", meshes)
+    bounds, element = _bounds("bounds", objects), element_shape(objects.shape, objects.sprite_size)
+    mesh_table = Table.of("meshes", "hiz.Meshes.count", meshes.count, bounds, element)
+    indices: Any = objects.mesh_indices
+    if not on_gpu(indices):
+        indices = _memory.indices("mesh_indices", indices, ("n",), lowest=-1)
+    table = Table.of("instances", "hiz.Objects.count", objects.count, indices, ())
+    return table, {
+        "bounds": mesh_table.column("bounds", bounds),
+        "mesh_indices": table.column("mesh_indices", indices),
+        "meshes": meshes_desc(
+            meshes, mesh_table, indices if on_gpu(indices) else indices[: table.count]
+        ),
+    }
 
 
-def _element_shape(objects: Objects) -> tuple[int, ...]:
-    if objects.shape in (Shape.MIN_MAX, Shape.CENTER_EXTENT):
-        return (2, 3)
-    sized_alike = objects.shape is Shape.SPRITE and objects.sprite_size
-    return (3,) if sized_alike else (4,)
+def _transform_indices(objects: Objects, table: Table) -> Descriptor | None:
+    indices = objects.transform_indices
+    if indices is not None and not on_gpu(indices):
+        indices = _memory.words("transform_indices", indices, ("n",))
+    return table.column("transform_indices", indices)
 
 
-def _as_floats(bounds: NDArray[Any], shape: Shape) -> _memory.Floats:
-    if shape is Shape.MIN_MAX:
-        return _memory.outward_boxes(bounds)
-    if shape is Shape.SPRITE:
-        return _memory.packed(bounds)
-    return _memory.outward_extents(bounds.reshape(len(bounds), math.prod(bounds.shape[1:])))
-
-
-def _transforms(objects: Objects, object_count: int) -> dict[str, object]:
+def _transforms(objects: Objects, rows: Table) -> dict[str, object]:
     """The fields of hiz_objects that describe the table of transforms."""
     layout, count = objects.transform_layout, objects.transform_count
     indexed = objects.transform_indices is not None
@@ -140,12 +143,12 @@ def _transforms(objects: Objects, object_count: int) -> dict[str, object]:
     if layout is not None:
         raise Error("transform_layout is for GL buffers: an array's matrices are as in mathematics")
     array = _memory.numbers("transforms", objects.transforms, ("n", 4, 4), ("n", 3, 4))
-    if indexed and count is None:
-        count = len(array)
-    needed = count if indexed and count is not None else object_count
+    if indexed:
+        rows = Table.of("transforms", "transform_count", count, array, ())
+        count = rows.count
     square = array.shape[1] == array.shape[2]
     return {
-        "transforms": memory_array("transforms", _memory.packed(array), needed),
+        "transforms": rows.column("transforms", _memory.packed(array)),
         "transform_layout": Transform.ROW_MAJOR_4X4 if square else Transform.ROW_MAJOR_3X4,
         "transform_count": count,
     }

@@ -11,13 +11,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _abi, _memory
+from ._arrays import Input, word_array
 from ._conventions import linear_range_of
 from ._depth import DepthLike, Reader, SourceOptions, source_desc
 from ._enums import Depth, Extreme, Kind, Result
 from ._error import Error
+from ._fetch import Batches, Fetch
 from ._handle import Connection, Handle
 from ._names import Buffer, buffer_array, element_count, on_gpu
-from ._objects import Hierarchy, Input, objects_desc, word_array
+from ._objects import Hierarchy, Objects, objects_desc
 from ._outputs import Outputs
 from ._query import QueryOptions, Subject, query_desc
 from ._readback import Readback, fetch
@@ -127,6 +129,21 @@ class Pyramid(Bindable):
 
         return fetch(self._connection, query)
 
+    def batches(self, instances: Objects, **options: Unpack[QueryOptions]) -> Batches:
+        """Waits for the visible instances of each cluster, or else each level, or else each mesh.
+
+        It raises if an index or a range passes its table, or if the clusters' capacity overflows.
+        """
+        return self._fetch(instances, options).batches()
+
+    def pairs(self, instances: Objects, **options: Unpack[QueryOptions]) -> NDArray[np.uint32]:
+        """Waits for (n, 2) visible instances and clusters, sorted. It raises as `batches` does."""
+        return self._fetch(instances, options).pairs()
+
+    def levels(self, instances: Objects) -> NDArray[np.uint32]:
+        """Waits for the level of each instance, visible or not, or `FREE_SLOT` if it has none."""
+        return self._fetch(instances, {}).levels()
+
     def check(self, objects: Subject, *, view_mask: int | None = None) -> None:
         """Waits, and raises `Status.ERROR_MISMATCH` if the depth does not fit these objects.
 
@@ -195,6 +212,9 @@ class Pyramid(Bindable):
             world_to_clip=_memory.matrices("world_to_clip", world_to_clip, self._view_count),
             origin=_memory.point("origin", origin),
         )
+
+    def _fetch(self, instances: Objects, options: QueryOptions) -> Fetch:
+        return Fetch(self, "hiz_query_aabbs", self._query_desc(instances, Outputs(), options))
 
     def _query_desc(self, objects: Subject, outputs: Outputs, options: QueryOptions) -> Descriptor:
         return query_desc(self._connection, self._view_count, objects, outputs, **options)

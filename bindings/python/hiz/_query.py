@@ -2,13 +2,15 @@
 
 from typing import TypeAlias, TypedDict
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import _abi, _memory
 from ._enums import Precision
+from ._fetch import Batches, Fetch
 from ._handle import Connection, Handle
 from ._names import Buffer, buffer_array
-from ._objects import Hierarchy, ObjectsLike, objects_desc
+from ._objects import Hierarchy, Objects, ObjectsLike, objects_desc
 from ._outputs import Outputs, outputs_desc
 from ._struct import Descriptor
 
@@ -23,6 +25,18 @@ class History(Handle):
     def replay(self, objects: Subject, outputs: Outputs) -> None:
         """Hands out what was visible last frame. It takes the arguments of this frame's query."""
         self._call("hiz_history_replay", query_desc(self._connection, 1, objects, outputs))
+
+    def replay_batches(self, instances: Objects) -> Batches:
+        """Replays, and waits for what `Pyramid.batches` returns."""
+        return self._fetch(instances).batches()
+
+    def replay_pairs(self, instances: Objects) -> NDArray[np.uint32]:
+        """Replays, and waits for what `Pyramid.pairs` returns."""
+        return self._fetch(instances).pairs()
+
+    def _fetch(self, instances: Objects) -> Fetch:
+        desc = query_desc(self._connection, 1, instances, Outputs())
+        return Fetch(self, "hiz_history_replay", desc)
 
 
 class QueryOptions(TypedDict, total=False):
@@ -68,7 +82,7 @@ def query_desc(
         precision=precision,
         objects=flat,
         hierarchy=Hierarchy._argument("the hierarchy", hierarchy, connection),
-        outputs=outputs_desc(outputs, count, connection),
+        outputs=outputs_desc(outputs, count, flat, connection),
         history=History._argument("history", history, connection),
         frustum_matrix=frustum_matrix,
         frustum_origin=_memory.point("frustum_origin", frustum_origin),

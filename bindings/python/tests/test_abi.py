@@ -91,7 +91,8 @@ def has_type(expression, spelling):
 
 
 def constants():
-    found = {"HIZ_TOTALS_WORDS": _enums.TOTALS_WORDS}
+    found = {f"HIZ_{name}": value for name, value in vars(_enums).items() if type(value) is int}
+    found |= {f"HIZ_REPORT_{name.upper()}": word for word, name in enumerate(hiz.Report._fields)}
     for enum in vars(_enums).values():
         if isinstance(enum, EnumMeta):
             prefix = "" if enum is hiz.Status else enum.__name__.removesuffix("Flag").upper() + "_"
@@ -118,7 +119,7 @@ def test_struct_has_the_same_layout_and_types(name, as_ctypes_sees_it):
 def test_every_constant_has_the_same_value(header):
     names = {constant.name for constant in nodes(header, c_ast.Enumerator)}
     defaults = {name for name in names if name.endswith("_DEFAULT")}  # None, in Python
-    assert set(constants()) == names - defaults
+    assert set(constants()) == names - defaults | {"HIZ_FREE_SLOT"}
     assert_in_c(*(f"{name} == {value}" for name, value in constants().items()))
     assert_in_c(*(f"{name} == 0" for name in defaults))
 
