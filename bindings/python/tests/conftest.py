@@ -1,6 +1,7 @@
 import pytest
 
 import hiz
+from instanced_scene import WORLD_TO_CLIP
 from support import DEPTH, MATRIX, STANDARD
 
 
@@ -31,4 +32,10 @@ def blank(context):
 @pytest.fixture
 def pyramid(blank):
     blank.rebuild(DEPTH, MATRIX)
+    return blank
+
+
+@pytest.fixture
+def wall(blank):
+    blank.rebuild(DEPTH, WORLD_TO_CLIP)
     return blank
