@@ -38,7 +38,7 @@ def _place(count):
     random = np.random.default_rng(5)
     records = np.zeros(count, RECORD)
     records["transform"] = np.eye(3, 4)
-    records["transform"][:, 0, 3] = 4 * random.integers(4, 18, count)
+    records["transform"][:, 0, 3] = 4 * random.integers(-2, 18, count)
     records["transform"][:, 1, 3] = 4 * random.integers(-2, 16, count)
     records["transform"][:, 2, 3] = random.choice([8, 32, 48], count)
     records["mesh"] = random.integers(-1, 3, count)

@@ -22,6 +22,8 @@ GL.glBufferData(GL.GL_ARRAY_BUFFER, BOXES, GL.GL_STATIC_DRAW)
 with hiz.Context() as context:
     pyramid = context.create_pyramid(64, 64, **STANDARD)
     pyramid.rebuild(texture, MATRIX)
+    batches = pyramid.batches(hiz.Objects(BOXES, mesh_indices=range(len(BOXES))))
+    assert batches.instance_counts.tolist() == VISIBLE
     print(pyramid.visible(hiz.Objects(buffer, len(BOXES))).tolist() == VISIBLE, GL.glGetError())
     window.close()
 """

@@ -153,17 +153,25 @@ void main() {
 }"""
 
 
-def test_an_instanced_draw_in_two_phases_leaves_the_depth_alone(context, gl, blank, buffer):
+@pytest.mark.parametrize("indexed", [True, False])
+def test_an_instanced_draw_in_two_phases_leaves_the_depth_alone(
+    context, gl, blank, buffer, indexed
+):
     corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, -1, 0), (1, 1, 0), (-1, 1, 0)])
     vertices = gl.buffer(np.float32(scene.CLUSTER_CENTRES[:, None] + corners))
-    templates = [(6, 0, 6 * cluster, 0, 0) for cluster in range(len(scene.CLUSTER_CENTRES))]
-    # The word after a glDrawArrays command pads it to the 20 bytes that moderngl assumes.
-    batches = hiz.BatchList(templates, buffer(5 * len(templates)), buffer(600), command_bytes=20)
+    count, words = len(scene.CLUSTER_CENTRES), 5 if indexed else 4
+    templates = [(6, 0, 6 * cluster, 0, 0)[:words] for cluster in range(count)]
+    commands = buffer(5 * count)
+    batches = hiz.BatchList(
+        templates, hiz.Array(commands, stride=20), buffer(600), command_bytes=4 * words
+    )
     program = gl.program(VERTEX_SHADER, "#version 430\nvoid main() {}")
     program["world_to_clip"].write(np.float32(WORLD_TO_CLIP.T).tobytes())
     gl.buffer(RECORDS).bind_to_storage_buffer(7)
     clusters = gl.vertex_array(
-        program, [(vertices, "3f", "position"), (batches.instances, "1u/i", "instance")]
+        program,
+        [(vertices, "3f", "position"), (batches.instances, "1u/i", "instance")],
+        gl.buffer(np.arange(6 * count, dtype=np.uint32)) if indexed else None,
     )
     depth = gl.depth_texture((64, 64))
     target = gl.framebuffer(depth_attachment=depth)
@@ -174,8 +182,8 @@ def test_an_instanced_draw_in_two_phases_leaves_the_depth_alone(context, gl, bla
         target.clear(depth=1, viewport=window)
 
     def draw():
-        clusters.render_indirect(batches.commands)
-        return sum(read(batches.commands)[1::5])
+        clusters.render_indirect(commands)
+        return sum(read(commands)[1::5])
 
     history = context.create_history()
     with gl.scope(target, enable_only=moderngl.DEPTH_TEST):

@@ -184,6 +184,23 @@ def test_overflow_names_the_capacity_that_suffices(wall):
     assert wall.pairs(enough).tolist() == scene.visible_pairs()
 
 
+def test_history_survives_a_default_capacity_that_follows_the_instances(context, wall):
+    history, expected = context.create_history(), scene.visible_pairs()
+    wall.pairs(scene.detailed(CLUSTERS, count=100), history=history)
+    grown = scene.detailed(CLUSTERS)
+    replayed = history.replay_pairs(grown).tolist()
+    assert replayed == [pair for pair in expected if pair[0] < 100]
+    assert replayed + wall.pairs(grown, history=history).tolist() == expected
+
+
+def test_a_dropped_call_is_not_taken_for_an_empty_view(gl, wall):
+    no_samples = gl.query(samples=True)
+    with no_samples:
+        pass
+    with no_samples.crender, pytest.raises(hiz.Error, match="conditional rendering"):
+        wall.pairs(scene.detailed(CLUSTERS))
+
+
 def test_the_default_capacity_holds_every_cluster(blank):
     """A pyramid that was never built hides nothing, and one mesh's coarser level is its largest."""
     objects = scene.detailed(CLUSTERS, mesh_indices=[2] * 150, lod=replace(LOD, threshold=99))
