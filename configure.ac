@@ -20,6 +20,13 @@ AS_IF([test ! -f "$srcdir/glad/src/gl.c" && ! $GLAD --help 2>/dev/null | grep -q
   [AC_MSG_ERROR([`$GLAD' is not glad 2, which a checkout needs. Install python3-glad 2, or
 `pip install glad2' and set GLAD=glad.])])
 
+dnl meshoptimizer has no pkg-config file.
+AS_IF([test "$enable_tools" != no],
+  [AC_CHECK_LIB([meshoptimizer], [meshopt_buildMeshlets], [:],
+    [AS_IF([test "$enable_tools" = yes],
+      [AC_MSG_ERROR([the tools need meshoptimizer 0.18 or later. Install libmeshoptimizer-dev.])],
+      [enable_tools=no])])])
+
 dnl HIZ_OPTIONAL(name, VARIABLE, modules, help): a part that is built when its libraries are found.
 AC_DEFUN([HIZ_OPTIONAL], [
   AC_ARG_ENABLE([$1], [AS_HELP_STRING([--enable-$1], [$4 (default: if possible)])], [], [enable_$1=auto])
