@@ -4,6 +4,7 @@
 #define BENCH_BENCH_H
 
 #include "bench/report.h"
+#include "tools/buffer.h"
 #include "tools/gpu.h"
 #include "tools/scene.h"
 
@@ -80,15 +81,6 @@ GLuint bench_program(bench *b, const char *source);
 
 /* Returns how many inputs of this size to cycle through, so that none stays in the GPU's cache. */
 uint32_t bench_rotation(const bench *b, size_t bytes, uint32_t most);
-
-/* These functions touch `buffer` only with GPU copies and clears. Reading or writing it from the
- * CPU could make the driver move it to CPU memory, which would spoil the timings. */
-GLuint buffer_copy(GLuint buffer, size_t bytes);
-void buffer_read(GLuint buffer, size_t bytes, void *data);
-void buffer_fill(GLuint buffer, uint32_t word);
-
-/* Creates `count` buffers that hold `data`, and that the CPU has never touched. */
-void buffer_upload_copies(const void *data, size_t bytes, uint32_t count, GLuint *copies);
 
 static inline GLuint workgroups_for(uint32_t count, uint32_t workgroup_size)
 {

@@ -6,8 +6,6 @@
 #include "bench/workload.h"
 #include "tools/two_phase.h"
 
-enum { REPLAY, QUERY, PHASES };
-
 /* The inputs have several copies, to be used in turn. */
 typedef struct {
     workload *boxes;

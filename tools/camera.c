@@ -19,6 +19,14 @@ mat4s camera_matrix(camera view, int width, int height)
                          glms_lookat(view.eye, view.target, up));
 }
 
+hiz_lod camera_lod(camera view, int height, float threshold)
+{
+    return (hiz_lod){.struct_size = sizeof(hiz_lod),
+                     .eye = {view.eye.x, view.eye.y, view.eye.z},
+                     .pixels_per_unit = 0.5F * (float)height / tanf(CAMERA_FIELD_OF_VIEW / 2),
+                     .threshold = threshold};
+}
+
 camera camera_on_walk(const camera *views, uint32_t view_count, uint32_t frame,
                       uint32_t frame_count)
 {

@@ -20,6 +20,10 @@ extern const hiz_conventions camera_conventions;
 /* Returns the world-to-clip matrix, whose 16 floats start at `.raw[0]`. */
 mat4s camera_matrix(camera view, int width, int height);
 
+/* Describes the camera to libhiz's choice of levels, for a viewport of that height. The threshold
+ * is in pixels. */
+hiz_lod camera_lod(camera view, int height, float threshold);
+
 /* Returns the camera for one frame of a walk. The walk moves from each view towards its target
  * while looking around, and then cuts to the next view. */
 camera camera_on_walk(const camera *views, uint32_t view_count, uint32_t frame,

@@ -1,5 +1,6 @@
 #include "tools/city.h"
 
+#include "tools/city_ornaments.h"
 #include "tools/random.h"
 #include "tools/shape.h"
 
@@ -23,6 +24,7 @@ static const uint32_t plasters[] = {0xf0dfc0, 0xe8b98e, 0xd98e73, 0xf4efe4,
                                     0xb9cbd3, 0xe9cf86, 0xc2cfae};
 static const uint32_t tiles[] = {0xb5573c, 0x9c4a36, 0x5c6470};
 static const uint32_t leaves[] = {0x6fa052, 0x86b058, 0x588f50};
+static const uint32_t shutters[] = {0x7fa58a, 0x7d9cc0, 0xf0ece0};
 static const uint32_t paints[] = {0xc8402f, 0x2f6fb0, 0xf0f0ec, 0xe8b030, 0x3a4048};
 enum {
     ASPHALT = 0x666a72,
@@ -39,6 +41,7 @@ typedef struct {
     scene world;
     uint64_t random;
     uint32_t box_limit; /* 0 for meshes */
+    bool detailed;
     vec3s centre;
     int quarter_turns;
 } builder;
@@ -68,6 +71,32 @@ static vec3s xyz(float x, float y, float z)
     return (vec3s){{x, y, z}};
 }
 
+/* Ornaments draw no random numbers, so the plain and the detailed city have the same plan. */
+static void place_ornament(builder *city, ornament mesh, uint32_t tint, vec3s foot, float scale)
+{
+    if (!city->detailed)
+        return;
+    const vec3s origin = placed(city, foot);
+    const vec3s across = glms_vec3_sub(placed(city, xyz(1, 0, 0)), city->centre);
+    const float cosine = scale * across.x, sine = -scale * across.z;
+    scene_add_instance(&city->world, (scene_instance){.to_world = {{{cosine, 0, sine, origin.x}},
+                                                                   {{0, scale, 0, origin.y}},
+                                                                   {{-sine, 0, cosine, origin.z}}},
+                                                      .mesh = mesh,
+                                                      .tint = tint});
+}
+
+static void decorate_window(builder *city, vec3s sill, int storey, int column)
+{
+    const uint32_t house_style = (city->random >> 32) % (sizeof shutters / sizeof *shutters);
+    if (column == 1)
+        place_ornament(city, ORNAMENT_BALCONY, WHITE, sill, 1);
+    else if ((storey + column) % 2)
+        place_ornament(city, ORNAMENT_FLOWER_BOX, WHITE, sill, 1);
+    else
+        place_ornament(city, ORNAMENT_SHUTTERS, shutters[house_style], sill, 1);
+}
+
 static void add_windows(builder *city, float x, float width, int storeys)
 {
     const int columns = (int)(width / 2.5F);
@@ -82,6 +111,8 @@ static void add_windows(builder *city, float x, float width, int storeys)
             if (storey && column == 1)
                 part(city, SHAPE_BOX, WHITE, xyz(across, sill - 0.6F, FACADE + 0.4F),
                      xyz(2, 0.8F, 0.8F));
+            if (storey || column != 1)
+                decorate_window(city, xyz(across, sill, FACADE), storey, column);
         }
     }
 }
@@ -123,8 +154,10 @@ static void add_tree(builder *city, float x, float z)
 {
     const float crown = random_between(&city->random, 2.6F, 3.8F);
     part(city, SHAPE_TAPERED, WOOD, xyz(x, PAVEMENT, z), xyz(0.3F, 2.8F, 0.3F));
-    part(city, SHAPE_BALL, PICK(city, leaves), xyz(x, 2.7F, z), xyz(crown, 1.1F * crown, crown));
+    const uint32_t green = PICK(city, leaves);
+    part(city, SHAPE_BALL, green, xyz(x, 2.7F, z), xyz(crown, 1.1F * crown, crown));
     scene_end_object(&city->world);
+    place_ornament(city, ORNAMENT_FOLIAGE, green, xyz(x, 2.7F, z), crown);
 }
 
 static void add_lamp(builder *city, float x, float z)
@@ -203,9 +236,11 @@ static void add_street_view(scene *world, aabb extent, uint32_t column, uint32_t
     scene_add_view(world, extent, eye, glms_vec3_muladds(ahead, 25, eye));
 }
 
-scene city_generate(uint32_t blocks, uint64_t seed)
+static scene generate_meshes(uint32_t blocks, uint64_t seed, bool detailed)
 {
-    builder city = {.random = seed};
+    builder city = {.random = seed, .detailed = detailed};
+    if (detailed)
+        city_add_ornament_meshes(&city.world);
     for (uint32_t i = 0; i < blocks * blocks; i++)
         add_block(&city, i % blocks, i / blocks);
 
@@ -219,6 +254,16 @@ scene city_generate(uint32_t blocks, uint64_t seed)
     add_street_view(world, extent, middle, middle, 0, 0);
     scene_add_view(world, extent, xyz(-10, 48, -10), xyz(extent.max.x / 3, 0, extent.max.z / 3));
     return city.world;
+}
+
+scene city_generate(uint32_t blocks, uint64_t seed)
+{
+    return generate_meshes(blocks, seed, false);
+}
+
+scene city_generate_detailed(uint32_t blocks, uint64_t seed)
+{
+    return generate_meshes(blocks, seed, true);
 }
 
 scene city_generate_boxes(uint32_t count, uint64_t seed)

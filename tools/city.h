@@ -12,6 +12,10 @@
 enum { CITY_DEFAULT_BLOCKS = 7 };
 scene city_generate(uint32_t blocks, uint64_t seed);
 
+/* Generates the same city with instances of a few detailed meshes on its windows and trees. They
+ * add about 300 objects and 250,000 triangles to a block. */
+scene city_generate_detailed(uint32_t blocks, uint64_t seed);
+
 /* Generates the same city as exactly `count` plain boxes, of 24 bytes each. Every window and wheel
  * is an object of its own. The scene has these two views: */
 enum {

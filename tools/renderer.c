@@ -88,6 +88,13 @@ static void add_instances(renderer *painter)
     }
 }
 
+void render_pass_programs(const char *vertex_shader, GLuint programs[PASS_COUNT])
+{
+    programs[PASS_DEPTH] = gpu_program(vertex_shader, NULL);
+    programs[PASS_IDS] = gpu_program(vertex_shader, tools_ids_frag);
+    programs[PASS_SHADED] = gpu_program(vertex_shader, tools_shaded_frag);
+}
+
 renderer renderer_create(const scene *world)
 {
     renderer painter = {.world = world};
@@ -97,9 +104,7 @@ renderer renderer_create(const scene *world)
     describe_vertices(&painter);
     if (world->instances)
         add_instances(&painter);
-    painter.programs[PASS_DEPTH] = gpu_program(tools_scene_vert, NULL);
-    painter.programs[PASS_IDS] = gpu_program(tools_scene_vert, tools_ids_frag);
-    painter.programs[PASS_SHADED] = gpu_program(tools_scene_vert, tools_shaded_frag);
+    render_pass_programs(tools_scene_vert, painter.programs);
     painter.box_test = gpu_program(tools_scene_vert, tools_box_test_frag);
     return painter;
 }
@@ -132,14 +137,19 @@ GLuint renderer_templates(renderer *painter)
     return painter->templates;
 }
 
-void renderer_begin(const renderer *painter, const render_target *target, render_pass pass,
-                    mat4s world_to_clip)
+void render_pass_begin(const render_target *target, render_pass pass)
 {
     target_bind(target);
     glDrawBuffers(2, (GLenum[]){pass == PASS_SHADED ? GL_COLOR_ATTACHMENT0 : GL_NONE,
                                 pass == PASS_DEPTH ? GL_NONE : GL_COLOR_ATTACHMENT1});
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LESS);
+}
+
+void renderer_begin(const renderer *painter, const render_target *target, render_pass pass,
+                    mat4s world_to_clip)
+{
+    render_pass_begin(target, pass);
     renderer_use(painter, painter->programs[pass], world_to_clip);
 }
 
@@ -163,10 +173,8 @@ bool renderer_has_draw_count(void)
     return epoxy_has_gl_extension("GL_ARB_indirect_parameters");
 }
 
-void renderer_draw_commands(const renderer *painter, GLuint commands, GLuint count)
+void multi_draw(GLuint commands, GLuint count, GLsizei slots)
 {
-    const GLsizei slots = (GLsizei)painter->world->object_count;
-    glUniform1i(AS_BOXES, !painter->world->instances);
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, commands);
     if (count) {
         glBindBuffer(GL_PARAMETER_BUFFER_ARB, count);
@@ -176,6 +184,12 @@ void renderer_draw_commands(const renderer *painter, GLuint commands, GLuint cou
     } else {
         glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, NULL, slots, 0);
     }
+}
+
+void renderer_draw_commands(const renderer *painter, GLuint commands, GLuint count)
+{
+    glUniform1i(AS_BOXES, !painter->world->instances);
+    multi_draw(commands, count, (GLsizei)painter->world->object_count);
 }
 
 void renderer_draw_boxes(const renderer *painter, uint32_t first, uint32_t count)

@@ -12,6 +12,13 @@ typedef enum {
     PASS_COUNT
 } render_pass;
 
+/* Links the vertex shader with each pass's fragment shader. */
+void render_pass_programs(const char *vertex_shader, GLuint programs[PASS_COUNT]);
+
+/* Binds the target without clearing it, and sets the pass's draw buffers and a GL_LESS depth
+ * test. */
+void render_pass_begin(const render_target *target, render_pass pass);
+
 typedef struct {
     const scene *world;
     GLuint bounds; /* a buffer of the scene's boxes, fit for hiz_objects.bounds */
@@ -28,8 +35,8 @@ void renderer_destroy(renderer *painter);
  * creates it. */
 GLuint renderer_templates(renderer *painter);
 
-/* Binds the target without clearing it, and sets the program and a GL_LESS depth test. Every pass
- * gives the same depth. To shade in another way, follow this with renderer_use(). */
+/* Begins the pass, and sets its program. Every pass gives the same depth. To shade in another way,
+ * follow this with renderer_use(). */
 void renderer_begin(const renderer *painter, const render_target *target, render_pass pass,
                     mat4s world_to_clip);
 
@@ -42,11 +49,13 @@ extern const char tools_scene_vert[];
 
 void renderer_draw_all(renderer *painter);
 
-/* Issues one multi-draw from `commands`, which has a draw_command slot for each object. If `count`
- * is not 0, it is a buffer whose first word is the draw count, and needs
- * renderer_has_draw_count(). */
-void renderer_draw_commands(const renderer *painter, GLuint commands, GLuint count);
+/* Issues one multi-draw from `commands`, which has that many draw_command slots. If `count` is not
+ * 0, it is a buffer whose first word is the draw count, and needs renderer_has_draw_count(). */
+void multi_draw(GLuint commands, GLuint count, GLsizei slots);
 bool renderer_has_draw_count(void);
+
+/* The same, with a slot for each object. */
+void renderer_draw_commands(const renderer *painter, GLuint commands, GLuint count);
 
 /* Draws the bounding boxes of `count` objects from `first`, instead of their meshes. */
 void renderer_draw_boxes(const renderer *painter, uint32_t first, uint32_t count);

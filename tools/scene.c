@@ -1,6 +1,7 @@
 #include "tools/scene.h"
 
 #include <stb_ds.h>
+#include <stdio.h>
 
 const aabb aabb_empty = {{{INFINITY, INFINITY, INFINITY}}, {{-INFINITY, -INFINITY, -INFINITY}}};
 
@@ -42,6 +43,19 @@ void scene_add_view(scene *world, aabb extent, vec3s eye, vec3s target)
     world->view_count++;
 }
 
+bool scene_set_near(scene *world, float near)
+{
+    for (uint32_t i = 0; i < world->view_count; i++) {
+        if (near >= world->views[i].far) {
+            fprintf(stderr, "--near is %g, but the far plane of view %u is at %g\n", near, i + 1,
+                    world->views[i].far);
+            return false;
+        }
+        world->views[i].near = near;
+    }
+    return true;
+}
+
 bool scene_end_mesh(scene *world)
 {
     scene_mesh mesh = {.bounds = aabb_empty};
@@ -57,7 +71,7 @@ bool scene_end_mesh(scene *world)
     return true;
 }
 
-/* This sum has the same order as scene.vert's, so that bounds and drawn vertices round alike. */
+/* This sum has the same order as vertex.glsl's, so that bounds and drawn vertices round alike. */
 static float transformed(vec4s row, vec3s point)
 {
     return row.x * point.x + row.y * point.y + row.z * point.z + row.w;

@@ -14,7 +14,7 @@ typedef struct {
 /* This is the layout that glMultiDrawElementsIndirect reads. */
 typedef struct {
     uint32_t index_count, instance_count, first_index, base_vertex;
-    uint32_t base_instance; /* the object's index */
+    uint32_t base_instance; /* the object's index, or a batch's first place in its list */
 } draw_command;
 
 typedef struct {
@@ -31,7 +31,8 @@ typedef struct {
 typedef struct {
     vec4s to_world[3]; /* the rows of an affine transform */
     uint32_t mesh;
-    uint32_t tint; /* 0xRRGGBB, which multiplies the vertices' colours */
+    uint32_t tint;       /* 0xRRGGBB, which multiplies the vertices' colours */
+    uint32_t padding[2]; /* instanced.vert reads whole texels */
 } scene_instance;
 
 /* The arrays are stb_ds arrays, owned by the scene. */
@@ -75,6 +76,10 @@ aabb scene_extent(const scene *world);
 /* Adds a view whose near and far planes suit a scene of that extent: CAMERA_NEAR and CAMERA_FAR
  * for anything from a building to a town. */
 void scene_add_view(scene *world, aabb extent, vec3s eye, vec3s target);
+
+/* Moves every view's near plane. Returns false, and says why on stderr, if it would not lie before
+ * the far plane. */
+bool scene_set_near(scene *world, float near);
 
 /* Makes a mesh of the indices that were added since the last one. Returns false if none were. */
 bool scene_end_mesh(scene *world);

@@ -2,6 +2,7 @@
  * precision. */
 #include "tools/import.h"
 #include "tools/memory.h"
+#include "tools/progress.h"
 #include "tools/scene.h"
 
 #include <assimp/cimport.h>
@@ -208,6 +209,7 @@ static void add_instances(const loader *load)
     const vec3s origin = origin_for(load->extent);
     for (int axis = 0; axis < 3; axis++)
         world->origin[axis] = origin.raw[axis];
+    progress_begin("placing instances", arrlenu(load->placed));
     for (uint32_t i = 0; i < arrlenu(load->placed); i++) {
         scene_instance instance = {.mesh = load->placed[i].mesh, .tint = pastel(i)};
         for (int axis = 0; axis < 3; axis++) {
@@ -217,7 +219,9 @@ static void add_instances(const loader *load)
                 (vec4s){{(float)row[0], (float)row[1], (float)row[2], (float)offset}};
         }
         scene_add_instance(world, instance);
+        progress_advance();
     }
+    progress_end();
 }
 
 static bool add_objects(scene *world, const struct aiScene *file, const char *path)
@@ -249,7 +253,9 @@ static void add_views_around(scene *world)
 bool scene_load(scene *world, const char *path)
 {
     *world = (scene){0};
+    progress_begin("reading the scene", 0);
     const struct aiScene *file = import_file(path);
+    progress_end();
     if (!file)
         return false;
     const bool read = add_objects(world, file, path);

@@ -3,16 +3,21 @@
 #include "tools/gpu.h"
 #include "tools/require.h"
 
-enum { REPLAY, QUERY };
+hiz_pyramid *two_phase_pyramid(hiz_context *context, uint32_t kind, uint32_t precision)
+{
+    const hiz_pyramid_desc *desc =
+        HIZ_DESC(hiz_pyramid_desc, .kind = kind, .conventions = &camera_conventions, .width = 1,
+                 .height = 1, .block_size = precision == HIZ_PRECISION_EXACT ? 1 : 0);
+    hiz_pyramid *pyramid = NULL;
+    require_hiz(context, hiz_pyramid_create(context, desc, &pyramid));
+    return pyramid;
+}
 
 two_phase two_phase_create(hiz_context *context, renderer *painter, uint32_t kind,
                            uint32_t precision)
 {
     two_phase culler = {.context = context, .painter = painter, .precision = precision};
-    const hiz_pyramid_desc *desc =
-        HIZ_DESC(hiz_pyramid_desc, .kind = kind, .conventions = &camera_conventions, .width = 1,
-                 .height = 1, .block_size = precision == HIZ_PRECISION_EXACT ? 1 : 0);
-    require_hiz(context, hiz_pyramid_create(context, desc, &culler.pyramid));
+    culler.pyramid = two_phase_pyramid(context, kind, precision);
     require_hiz(context, hiz_history_create(context, &culler.history));
     for (int phase = REPLAY; phase <= QUERY; phase++) {
         phase_draws *draws = &culler.phases[phase];
@@ -60,6 +65,15 @@ static void draw_phase(two_phase *culler, int phase)
     renderer_draw_commands(painter, out.commands, out.count);
 }
 
+void two_phase_rebuild(hiz_context *context, hiz_pyramid *pyramid, const render_target *target,
+                       mat4s world_to_clip)
+{
+    const hiz_rebuild_desc *desc =
+        HIZ_DESC(hiz_rebuild_desc, .source = HIZ_DESC(hiz_depth_source, .name = target->depth),
+                 .world_to_clip = world_to_clip.raw[0]);
+    require_hiz(context, hiz_pyramid_rebuild(pyramid, desc));
+}
+
 void two_phase_render(two_phase *culler, const render_target *target, render_pass pass,
                       mat4s world_to_clip)
 {
@@ -69,11 +83,6 @@ void two_phase_render(two_phase *culler, const render_target *target, render_pas
     renderer_begin(culler->painter, target, pass, world_to_clip);
 
     draw_phase(culler, REPLAY);
-    require_hiz(
-        culler->context,
-        hiz_pyramid_rebuild(culler->pyramid,
-                            HIZ_DESC(hiz_rebuild_desc,
-                                     .source = HIZ_DESC(hiz_depth_source, .name = target->depth),
-                                     .world_to_clip = world_to_clip.raw[0])));
+    two_phase_rebuild(culler->context, culler->pyramid, target, world_to_clip);
     draw_phase(culler, QUERY);
 }

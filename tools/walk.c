@@ -1,84 +1,49 @@
 #include "tools/walk.h"
 
 #include "tools/gpu.h"
-#include "tools/memory.h"
-#include "tools/two_phase.h"
+#include "tools/progress.h"
 
-#include <string.h>
+#include <stdlib.h>
 
-/* Adds what the draws drew to `cost`, and returns how many objects they drew more than once. */
-static uint32_t count_draws(const phase_draws *draws, int draw_count, uint32_t object_count,
-                            walk_cost *cost)
+static void walk_frame(scene_culler *culler, const render_target *target, render_pass pass,
+                       camera view, frame_findings *findings)
 {
-    draw_command *commands = allocate(object_count, sizeof *commands);
-    bool *drawn = allocate(object_count, sizeof *drawn);
-    uint32_t repeats = 0;
-    for (int d = 0; d < draw_count; d++) {
-        uint32_t count = object_count;
-        if (draws[d].count)
-            gpu_read_buffer(draws[d].count, sizeof count, &count);
-        gpu_read_buffer(draws[d].commands, count * sizeof *commands, commands);
-        for (uint32_t i = 0; i < count; i++) {
-            if (!commands[i].instance_count)
-                continue;
-            repeats += drawn[commands[i].base_instance];
-            drawn[commands[i].base_instance] = true;
-            cost->objects++;
-            cost->triangles += commands[i].index_count / 3.0;
-        }
-    }
-    free(drawn);
-    free(commands);
-    return repeats;
+    const gpu_timer timer = gpu_timer_start();
+    scene_culler_render(culler, target, pass, view);
+    findings->culled.milliseconds += gpu_timer_stop(timer);
+    float *depth = target_read_depth(target);
+    scene_culler_audit(culler, &findings->culled, &findings->faults);
+
+    frame_render_reference(culler, target, pass, view, findings);
+    frame_compare_depth(target, depth, &findings->faults);
+    free(depth);
 }
 
-static void walk_frame(two_phase *culler, const render_target *target, render_pass pass,
-                       camera view, walk_report *report)
+static frame_cost mean(frame_cost sum, uint32_t frames)
 {
-    renderer *painter = culler->painter;
-    const uint32_t object_count = painter->world->object_count;
-    const mat4s matrix = camera_matrix(view, target->width, target->height);
-
-    gpu_timer timer = gpu_timer_start();
-    renderer_render(painter, target, pass, matrix);
-    report->everything.milliseconds += gpu_timer_stop(timer);
-    float *expected = target_read_depth(target);
-    count_draws(&(phase_draws){.commands = renderer_templates(painter)}, 1, object_count,
-                &report->everything);
-
-    timer = gpu_timer_start();
-    two_phase_render(culler, target, pass, matrix);
-    report->culled.milliseconds += gpu_timer_stop(timer);
-    float *found = target_read_depth(target);
-    report->drawn_twice += count_draws(culler->phases, 2, object_count, &report->culled);
-
-    report->wrong_frames +=
-        memcmp(expected, found, sizeof *found * target->width * target->height) != 0;
-    free(found);
-    free(expected);
+    return (frame_cost){sum.objects / frames, sum.triangles / frames, sum.milliseconds / frames};
 }
 
-static walk_cost mean(walk_cost sum, uint32_t frames)
+frame_findings walk_run(hiz_context *context, scene_renderers painters, const render_target *target,
+                        walk_options options)
 {
-    return (walk_cost){sum.objects / frames, sum.triangles / frames, sum.milliseconds / frames};
-}
-
-walk_report walk_run(hiz_context *context, renderer *painter, const render_target *target,
-                     walk_options options)
-{
-    const scene *world = painter->world;
-    two_phase culler = two_phase_create(context, painter, options.kind, options.precision);
+    const scene *world = painters.objects->world;
+    scene_culler culler = scene_culler_create(context, painters, options.culling);
+    scene_culler_set_audited(&culler, true);
+    progress_begin("walking", options.frames);
 
     /* The first frame compiles the shaders, so it is not counted. */
-    walk_frame(&culler, target, options.pass, world->views[0], &(walk_report){0});
+    walk_frame(&culler, target, options.pass, world->views[0], &(frame_findings){0});
 
-    walk_report report = {0};
+    frame_findings findings = {0};
     for (uint32_t frame = 0; frame < options.frames; frame++) {
         const camera view = camera_on_walk(world->views, world->view_count, frame, options.frames);
-        walk_frame(&culler, target, options.pass, view, &report);
+        walk_frame(&culler, target, options.pass, view, &findings);
+        progress_advance();
     }
-    two_phase_destroy(&culler);
-    report.everything = mean(report.everything, options.frames);
-    report.culled = mean(report.culled, options.frames);
-    return report;
+    progress_end();
+    scene_culler_destroy(&culler);
+    findings.reference = mean(findings.reference, options.frames);
+    findings.culled = mean(findings.culled, options.frames);
+    return findings;
 }

@@ -5,13 +5,12 @@ static void measure(bench *b, workload *w)
 {
     report *r = &b->report;
     const walk_options options = {.frames = b->scale.walk_frames, .pass = PASS_SHADED};
-    const walk_report walked = walk_run(b->context, &w->painter, &w->target, options);
-    const walk_cost all = walked.everything, culled = walked.culled;
-    const bool correct =
-        report_check(r, !walked.wrong_frames, "%u frames differ from drawing everything",
-                     walked.wrong_frames) &&
-        report_check(r, !walked.drawn_twice, "%.0f objects were drawn twice",
-                     (double)walked.drawn_twice);
+    const frame_findings walked =
+        walk_run(b->context, (scene_renderers){.objects = &w->painter}, &w->target, options);
+    const frame_cost all = walked.reference, culled = walked.culled;
+    char text[FAULT_TEXT_BYTES];
+    const bool correct = report_check(r, frame_is_faultless(walked.faults), "%s",
+                                      frame_describe_faults(walked.faults, text));
     const figure time = {culled.milliseconds, .wrong = !correct};
     REPORT(r, "drawing everything", CELL(exactly(all.milliseconds), "ms"),
            CELL(exactly(all.triangles), "triangles"), CELL(exactly(all.objects), "objects"));

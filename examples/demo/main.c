@@ -14,11 +14,23 @@ static bool load(scene *world, const demo_options *options)
 {
     if (options->boxes)
         *world = city_generate_boxes(options->boxes, CITY_SEED);
-    else if (!options->scene)
+    else if (options->city == CITY_DETAILED)
+        *world = city_generate_detailed(CITY_DEFAULT_BLOCKS, CITY_SEED);
+    else if (options->city == CITY_PLAIN)
         *world = city_generate(CITY_DEFAULT_BLOCKS, CITY_SEED);
     else if (!scene_load(world, options->scene))
         return false;
     return !options->cameras || scene_load_views(world, options->cameras);
+}
+
+static bool run_mode(hiz_context *context, scene_renderers painters, const render_target *target,
+                     const demo_options *options)
+{
+    if (options->walk_frames)
+        return run_walk(context, painters, target, options);
+    const bool right = run_views(context, painters.objects, target, options);
+    return (!painters.instances->world || run_whole_frame(context, painters, target, options)) &&
+           right;
 }
 
 static bool run_headless(const scene *world, const demo_options *options)
@@ -31,11 +43,12 @@ static bool run_headless(const scene *world, const demo_options *options)
 
     hiz_context *context = require_hiz_context(eglGetProcAddress);
     renderer painter = renderer_create(world);
+    instance_renderer instanced = demo_instance_renderer(world, options);
     render_target target = target_create(options->width, options->height, GL_DEPTH_COMPONENT24);
-    const bool right =
-        (options->walk_frames ? run_walk : run_views)(context, &painter, &target, options);
+    const bool right = run_mode(context, (scene_renderers){&painter, &instanced}, &target, options);
 
     target_destroy(&target);
+    instance_renderer_destroy(&instanced);
     renderer_destroy(&painter);
     hiz_context_destroy(context);
     const bool clean = gpu_raised_no_error();
@@ -43,13 +56,15 @@ static bool run_headless(const scene *world, const demo_options *options)
     return right && clean;
 }
 
-static int run(const scene *world, const demo_options *options)
+static int run(scene *world, const demo_options *options)
 {
     if (options->view > world->view_count) {
         fprintf(stderr, "hiz-demo: --view is %u, but the last view is %u\n", options->view,
                 world->view_count);
         return EXIT_USAGE;
     }
+    if (options->near > 0 && !scene_set_near(world, options->near))
+        return EXIT_USAGE;
     return (options->window ? run_window : run_headless)(world, options) ? EXIT_SUCCESS
                                                                          : EXIT_FAILURE;
 }

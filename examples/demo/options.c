@@ -1,5 +1,7 @@
 #include "examples/demo/options.h"
 
+#include "tools/number.h"
+
 #include <ctype.h>
 #include <getopt.h>
 #include <hiz.h>
@@ -17,6 +19,10 @@ static const char usage[] =
     "\n"
     "  --cameras FILE    the views: a line of six numbers, eye and target, for each\n"
     "  --boxes COUNT     generate a city of that many plain boxes\n"
+    "  --city NAME       detailed or plain (the default for a walk or a window without --draw)\n"
+    "  --draw NAME       cull and draw objects, instances or clusters in two phases\n"
+    "  --detail PIXELS   use levels of detail whose error is below this (default: none)\n"
+    "  --near DISTANCE   the near plane (default 0.1, scaled to suit the scene)\n"
     "  --precision NAME  exact, tight (default), fast or coarse\n"
     "  --kind NAME       hiz (default) or nbuffer\n"
     "  --size WxH        pixels to draw (default 1920x1080; 1280x720 in a window)\n"
@@ -34,7 +40,9 @@ static const struct option known[] = {
     {"size", required_argument, NULL, 's'},      {"view", required_argument, NULL, 'v'},
     {"output", required_argument, NULL, 'o'},    {"walk", required_argument, NULL, 'w'},
     {"window", no_argument, NULL, 'W'},          {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},         {0},
+    {"version", no_argument, NULL, 'V'},         {"city", required_argument, NULL, 'C'},
+    {"draw", required_argument, NULL, 'd'},      {"detail", required_argument, NULL, 'D'},
+    {"near", required_argument, NULL, 'n'},      {0},
 };
 
 __attribute__((format(printf, 1, 2))) static _Noreturn void refuse(const char *format, ...)
@@ -95,6 +103,31 @@ static uint32_t parse_kind(const char *text)
     refuse("--kind takes hiz or nbuffer, not \"%s\"", text);
 }
 
+static float parse_positive(const char *option, const char *text)
+{
+    const float number = positive_number(text);
+    if (number == 0)
+        refuse("%s takes a number above 0, such as 0.5, not \"%s\"", option, text);
+    return number;
+}
+
+static city_choice parse_city(const char *text)
+{
+    if (!strcasecmp(text, "detailed"))
+        return CITY_DETAILED;
+    if (!strcasecmp(text, "plain"))
+        return CITY_PLAIN;
+    refuse("--city takes detailed or plain, not \"%s\"", text);
+}
+
+static draw_mode parse_draw(const char *text)
+{
+    for (draw_mode mode = 0; mode < DRAW_MODE_COUNT; mode++)
+        if (!strcasecmp(text, draw_mode_name(mode)))
+            return mode;
+    refuse("--draw takes objects, instances or clusters, not \"%s\"", text);
+}
+
 /* The name must end in .png, so that a mistyped command cannot overwrite a scene. */
 static const char *parse_output(const char *path)
 {
@@ -113,11 +146,24 @@ static void parse_option(demo_options *options, int option, const char *value)
     case 'b':
         options->boxes = parse_count("--boxes", value, MAX_BOXES);
         break;
+    case 'C':
+        options->city = parse_city(value);
+        break;
+    case 'd':
+        options->culling.mode = parse_draw(value);
+        options->draw_modes = 1U << options->culling.mode;
+        break;
+    case 'D':
+        options->culling.threshold = parse_positive("--detail", value);
+        break;
+    case 'n':
+        options->near = parse_positive("--near", value);
+        break;
     case 'p':
-        options->precision = parse_precision(value);
+        options->culling.precision = parse_precision(value);
         break;
     case 'k':
-        options->kind = parse_kind(value);
+        options->culling.kind = parse_kind(value);
         break;
     case 's':
         parse_size(options, value);
@@ -149,6 +195,14 @@ static void refuse_clashes(const demo_options *options)
 {
     if (options->scene && options->boxes)
         refuse("--boxes generates a scene, so it cannot go with \"%s\"", options->scene);
+    if (options->city && (options->scene || options->boxes))
+        refuse("--city generates a scene, so it cannot go with %s",
+               options->scene ? options->scene : "--boxes");
+    if (options->boxes && options->culling.mode != DRAW_OBJECTS)
+        refuse("--boxes has no meshes, so it cannot go with --draw %s",
+               draw_mode_name(options->culling.mode));
+    if (options->culling.threshold > 0 && options->culling.mode == DRAW_OBJECTS)
+        refuse("--detail needs --draw instances or --draw clusters");
     if (options->window && options->walk_frames)
         refuse("choose one of --walk and --window");
     if (options->output && (options->window || options->walk_frames))
@@ -159,7 +213,7 @@ static void refuse_clashes(const demo_options *options)
 
 demo_options options_parse(int argc, char **argv)
 {
-    demo_options options = {.kind = HIZ_KIND_HIZ, .precision = HIZ_PRECISION_TIGHT};
+    demo_options options = {.culling = {.kind = HIZ_KIND_HIZ, .precision = HIZ_PRECISION_TIGHT}};
     for (int option = 0; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;)
         parse_option(&options, option, optarg);
     options.scene = argv[optind];
@@ -167,6 +221,11 @@ demo_options options_parse(int argc, char **argv)
         refuse("\"%s\" is a second scene; a file of views goes after --cameras", argv[optind + 1]);
     refuse_clashes(&options);
 
+    const bool still = options_are_still(&options);
+    if (!options.city && !options.scene && !options.boxes)
+        options.city = still || options.draw_modes ? CITY_DETAILED : CITY_PLAIN;
+    if (!options.draw_modes && still && options.city == CITY_DETAILED)
+        options.draw_modes = (1U << DRAW_MODE_COUNT) - 1;
     if (!options.width)
         parse_size(&options, options.window ? "1280x720" : "1920x1080");
     if (!options.output)

@@ -4,6 +4,7 @@
 #include "tools/gpu.h"
 #include "tools/memory.h"
 #include "tools/oracle.h"
+#include "tools/progress.h"
 #include "tools/require.h"
 
 #include <inttypes.h>
@@ -24,14 +25,6 @@ typedef struct {
     uint64_t rasterised;
     double rebuild_ms, query_ms;
 } view_stats;
-
-static void rebuild(const view_checker *checker, mat4s world_to_clip)
-{
-    const hiz_depth_source *source = HIZ_DESC(hiz_depth_source, .name = checker->target->depth);
-    const hiz_rebuild_desc *desc =
-        HIZ_DESC(hiz_rebuild_desc, .source = source, .world_to_clip = world_to_clip.raw[0]);
-    require_hiz(checker->context, hiz_pyramid_rebuild(checker->pyramid, desc));
-}
 
 static void query(const view_checker *checker)
 {
@@ -63,10 +56,10 @@ static view_stats check_view(const view_checker *checker, camera view, render_pa
     renderer_render(checker->painter, checker->target, pass, matrix);
 
     /* The first calls compile the shaders, so they are not timed. */
-    rebuild(checker, matrix);
+    two_phase_rebuild(checker->context, checker->pyramid, checker->target, matrix);
     query(checker);
     gpu_timer timer = gpu_timer_start();
-    rebuild(checker, matrix);
+    two_phase_rebuild(checker->context, checker->pyramid, checker->target, matrix);
     found.rebuild_ms = gpu_timer_stop(timer);
     timer = gpu_timer_start();
     query(checker);
@@ -116,6 +109,7 @@ static bool check_views(const view_checker *checker, const demo_options *options
     view_stats total = {0};
     bool written = false;
     print_heading();
+    progress_begin("checking views", world->view_count);
     for (uint32_t i = 0; i < world->view_count; i++) {
         const bool pictured = i + 1 == options->view;
         const view_stats found =
@@ -128,7 +122,9 @@ static bool check_views(const view_checker *checker, const demo_options *options
                 picture_write(options->output,
                               &(culled_view){checker->context, checker->pyramid, checker->painter,
                                              checker->target, world->views[i], checker->reasons});
+        progress_advance();
     }
+    progress_end();
     printf("total");
     print_stats(total);
 
@@ -147,16 +143,16 @@ bool run_views(hiz_context *context, renderer *painter, const render_target *tar
         .context = context,
         .painter = painter,
         .target = target,
-        .precision = options->precision,
+        .precision = options->culling.precision,
         .reason_buffer = gpu_buffer(count * sizeof(uint32_t), NULL),
         .reasons = allocate(count, sizeof(uint32_t)),
         .oracle_flags = allocate(count, sizeof(uint32_t)),
     };
     /* In a larger block, a sample would be compared with its neighbours' depths too. */
-    const hiz_pyramid_desc *desc =
-        HIZ_DESC(hiz_pyramid_desc, .kind = options->kind, .conventions = &camera_conventions,
-                 .width = target->width, .height = target->height,
-                 .block_size = options->precision == HIZ_PRECISION_EXACT ? 1 : 0);
+    const hiz_pyramid_desc *desc = HIZ_DESC(
+        hiz_pyramid_desc, .kind = options->culling.kind, .conventions = &camera_conventions,
+        .width = target->width, .height = target->height,
+        .block_size = options->culling.precision == HIZ_PRECISION_EXACT ? 1 : 0);
     require_hiz(context, hiz_pyramid_create(context, desc, &checker.pyramid));
 
     const bool right = check_views(&checker, options);

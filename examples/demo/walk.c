@@ -4,22 +4,29 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static void print_cost(const char *name, walk_cost cost)
+static void print_cost(const char *name, frame_cost cost)
 {
     printf("%-10s %10.0f %12.0f %10.3f\n", name, cost.objects, cost.triangles, cost.milliseconds);
 }
 
-bool run_walk(hiz_context *context, renderer *painter, const render_target *target,
+bool run_walk(hiz_context *context, scene_renderers painters, const render_target *target,
               const demo_options *options)
 {
-    const walk_options walk = {options->walk_frames, options->kind, options->precision,
-                               PASS_SHADED};
-    const walk_report report = walk_run(context, painter, target, walk);
+    const walk_options walk = {options->walk_frames, options->culling, PASS_SHADED};
+    const frame_findings found = walk_run(context, painters, target, walk);
 
     printf("%-10s %10s %12s %10s\n", "per frame", "objects", "triangles", "ms");
-    print_cost("everything", report.everything);
-    print_cost("culled", report.culled);
-    printf("%u frames: %u differ from drawing everything, %" PRIu64 " objects drawn twice\n",
-           walk.frames, report.wrong_frames, report.drawn_twice);
-    return !report.wrong_frames && !report.drawn_twice;
+    print_cost("everything", found.reference);
+    print_cost("culled", found.culled);
+    printf("%u frames: %" PRIu64 " differ from drawing everything, %" PRIu64
+           " objects drawn twice\n",
+           walk.frames, found.faults.wrong_frames, found.faults.drawn_twice);
+    char text[FAULT_TEXT_BYTES];
+    if (walk.culling.mode != DRAW_OBJECTS)
+        printf("%s: %s\n", draw_mode_name(walk.culling.mode),
+               frame_describe_batch_faults(found.faults, text));
+    if (walk.culling.threshold > 0)
+        printf("ties at the threshold, where the reference took libhiz's level: %" PRIu64 "\n",
+               found.ties);
+    return frame_is_faultless(found.faults);
 }

@@ -4,7 +4,6 @@
 #include "tools/gpu.h"
 #include "tools/memory.h"
 #include "tools/require.h"
-#include "tools/two_phase.h"
 
 #include <GLFW/glfw3.h>
 #include <inttypes.h>
@@ -33,7 +32,7 @@ typedef struct {
     double cursor[2];
     bool frozen, shows_dropped;
 
-    two_phase culler;
+    scene_culler culler;
     render_target target;
     GLuint dropped_program;
 } viewer;
@@ -97,19 +96,15 @@ static void steer(viewer *fly, float seconds)
 /* Draws what the frozen camera kept, as the moving camera sees it. */
 static void draw_frozen(viewer *fly, mat4s matrix)
 {
-    renderer *painter = fly->culler.painter;
-    target_clear(&fly->target);
-    renderer_begin(painter, &fly->target, PASS_SHADED, matrix);
-    for (int i = 0; i < 2; i++)
-        renderer_draw_commands(painter, fly->culler.phases[i].commands,
-                               fly->culler.phases[i].count);
+    renderer *painter = fly->culler.painters.objects;
+    scene_culler_redraw(&fly->culler, &fly->target, PASS_SHADED, matrix);
     if (!fly->shows_dropped)
         return;
     target_bind(&fly->target);
     renderer_use(painter, fly->dropped_program, matrix);
     glUniform1ui(HIDDEN_COLOR, result_styles[RESULT_HIDDEN].color);
     glUniform1ui(OUTSIDE_COLOR, result_styles[RESULT_OUTSIDE].color);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, fly->culler.reasons);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, fly->culler.options.reasons);
     renderer_draw_all(painter);
 }
 
@@ -119,11 +114,10 @@ static void draw_frame(viewer *fly, int width, int height)
         target_destroy(&fly->target);
         fly->target = target_create(width, height, GL_DEPTH_COMPONENT24);
     }
-    const mat4s matrix = camera_matrix(fly->view, width, height);
     if (fly->frozen)
-        draw_frozen(fly, matrix);
+        draw_frozen(fly, camera_matrix(fly->view, width, height));
     else
-        two_phase_render(&fly->culler, &fly->target, PASS_SHADED, matrix);
+        scene_culler_render(&fly->culler, &fly->target, PASS_SHADED, fly->view);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glfwSwapBuffers(fly->window);
@@ -134,7 +128,7 @@ static void update_title(const viewer *fly)
 {
     const uint32_t count = fly->world->object_count;
     uint32_t *reasons = allocate(count, sizeof *reasons);
-    gpu_read_buffer(fly->culler.reasons, count * sizeof *reasons, reasons);
+    gpu_read_buffer(fly->culler.options.reasons, count * sizeof *reasons, reasons);
     const result_counts counts = results_count(reasons, count);
     free(reasons);
 
@@ -203,6 +197,9 @@ bool run_window(const scene *world, const demo_options *options)
         return false;
     hiz_context *context = require_hiz_context(glfwGetProcAddress);
     renderer painter = renderer_create(world);
+    instance_renderer instanced = demo_instance_renderer(world, options);
+    culling_options culling = options->culling;
+    culling.reasons = gpu_buffer(world->object_count * sizeof(uint32_t), NULL);
     const aabb extent = scene_extent(world);
     viewer fly = {
         .window = window,
@@ -211,19 +208,19 @@ bool run_window(const scene *world, const demo_options *options)
         .view = world->views[options->view - 1],
         .speed = glms_vec3_distance(extent.min, extent.max) / 30,
         .shows_dropped = true,
-        .culler = two_phase_create(context, &painter, options->kind, options->precision),
+        .culler = scene_culler_create(context, (scene_renderers){&painter, &instanced}, culling),
         .dropped_program = gpu_program(tools_scene_vert, demo_dropped_frag),
     };
-    fly.culler.reasons = gpu_buffer(world->object_count * sizeof(uint32_t), NULL);
     glfwSetWindowUserPointer(window, &fly);
 
     fputs(controls, stdout);
     fly_until_closed(&fly);
 
-    glDeleteBuffers(1, &fly.culler.reasons);
+    glDeleteBuffers(1, &culling.reasons);
     glDeleteProgram(fly.dropped_program);
     target_destroy(&fly.target);
-    two_phase_destroy(&fly.culler);
+    scene_culler_destroy(&fly.culler);
+    instance_renderer_destroy(&instanced);
     renderer_destroy(&painter);
     hiz_context_destroy(context);
     const bool clean = gpu_raised_no_error();

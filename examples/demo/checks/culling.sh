@@ -15,11 +15,14 @@ expect 0 '^total +5 +3 +2 +0 ' wall --cameras wall.cameras --kind nbuffer --prec
     --view 2 --output second.png
 [ -s second.png ] || fail "no picture at --output"
 
-expect 0 "^total +$some +$some +$some +0 " "$demo" --size 160x90
+city() {
+    "$demo" --city plain --size 160x90 "$@"
+}
+expect 0 "^total +$some +$some +$some +0 " city
 tight=$(awk '$1 == "total" { print $2 }' log)
-expect 0 "^total +$some +$some +$some +0 " "$demo" --size 160x90 --precision coarse
+expect 0 "^total +$some +$some +$some +0 " city --precision coarse
 [ "$(awk '$1 == "total" { print $2 }' log)" -gt "$tight" ] || fail "coarse keeps no more than tight"
-expect 0 "^total +$some +$some +$some +0 " "$demo" --size 160x90 --precision exact
+expect 0 "^total +$some +$some +$some +0 " city --precision exact
 [ "$(awk '$1 == "total" { print $2 }' log)" -lt "$tight" ] || fail "exact keeps no less than tight"
 
 expect 0 '^city: 5000 objects' "$demo" --boxes 5000 --size 161x91

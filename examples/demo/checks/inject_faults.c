@@ -17,6 +17,28 @@ static bool is_chosen(const char *fault)
     return chosen && !strcmp(chosen, fault);
 }
 
+/* These faults need a query of instances. */
+static hiz_status query_instances(hiz_pyramid *pyramid, hiz_query_desc desc)
+{
+    hiz_objects objects = *desc.objects;
+    hiz_meshes meshes = *objects.meshes;
+    hiz_lod lod = objects.lod ? *objects.lod : (hiz_lod){0};
+    hiz_outputs outputs = *desc.outputs;
+    hiz_batch_list batches = *outputs.batches;
+    if (is_chosen("lose-last-mesh"))
+        meshes.count--;
+    if (is_chosen("overflow"))
+        batches.capacity = 1;
+    if (is_chosen("coarsen") || is_chosen("repeat-coarser"))
+        lod.threshold *= 100;
+    objects.meshes = &meshes;
+    objects.lod = objects.lod ? &lod : NULL;
+    outputs.batches = &batches;
+    desc.objects = &objects;
+    desc.outputs = &outputs;
+    return real_query(pyramid, &desc);
+}
+
 hiz_status faulty_query(hiz_pyramid *pyramid, const hiz_query_desc *desc)
 {
     hiz_query_desc faulty = *desc;
@@ -31,7 +53,7 @@ hiz_status faulty_query(hiz_pyramid *pyramid, const hiz_query_desc *desc)
         errno = 0;
         abort();
     }
-    if (is_chosen("repeat") && real_query(pyramid, desc) == HIZ_OK)
+    if ((is_chosen("repeat") || is_chosen("repeat-coarser")) && real_query(pyramid, desc) == HIZ_OK)
         faulty.history = NULL;
-    return real_query(pyramid, &faulty);
+    return faulty.objects->meshes ? query_instances(pyramid, faulty) : real_query(pyramid, &faulty);
 }

@@ -68,6 +68,16 @@ done
 for count in 0 -1 1.5 4294967297; do
     expect 2 "--walk takes a whole number.* not \"$count\"" "$demo" --walk "$count"
 done
+expect 2 'objects, instances or clusters, not "meshes"' "$demo" --draw meshes
+expect 2 'detailed or plain, not "big"' "$demo" --city big
+for number in 0 -1 nan inf 1px ''; do
+    expect 2 "--detail takes a number above 0.* not \"$number\"" "$demo" --detail "$number"
+done
+expect 2 '--near takes a number above 0' "$demo" --near 0
+expect 2 'the far plane of view 1 is at 2000' wall --cameras wall.cameras --near 2000
+expect 2 '--detail needs --draw instances' wall --detail 1 --draw objects
+expect 2 '--boxes has no meshes' "$demo" --boxes 10 --draw clusters
+expect 2 '--city generates a scene' wall --city plain
 expect 2 'the last view is 2' wall --cameras wall.cameras --view 3
 expect 2 'is a second scene' wall wall.cameras
 expect 2 '--boxes generates a scene' wall --boxes 10

@@ -25,3 +25,11 @@ xdotool windowsize --sync "$window" 200 150 keydown w
 await_title '0 kept, 0 hidden, 5 outside'
 xdotool keyup w key Escape
 wait "$pid" || fail "exit status $?"
+
+"$demo" wall.obj --cameras wall.cameras --size 160x90 --window --draw clusters &
+pid=$!
+window=$(await_title '2 kept, 2 hidden, 1 outside; eye 0 0 20$')
+xdotool windowfocus --sync "$window" key f n
+await_title '2 kept, 2 hidden, 1 outside \(frozen\); eye 0 0 -20$'
+xdotool key Escape
+wait "$pid" || fail "exit status $?"
