@@ -2,13 +2,21 @@
 
 #include <epoxy/gl.h>
 
-/* GL cannot list its objects, but drivers hand out small names, so try every name up to this. */
-enum { LAST_NAME = 1 << 14 };
+/* GL cannot list its objects, but drivers hand out small names, so try every name up to this one.
+ * Some drivers never reuse a name, and their next buffer's name may then lie further on. */
+static GLuint last_name(void)
+{
+    const GLuint usual = 1 << 14;
+    GLuint next = 0;
+    glGenBuffers(1, &next);
+    glDeleteBuffers(1, &next);
+    return next > usual ? next : usual;
+}
 
 gl_usage gl_usage_measure(void)
 {
     gl_usage found = {0};
-    for (GLuint name = 1; name <= LAST_NAME; name++) {
+    for (GLuint name = 1, last = last_name(); name <= last; name++) {
         found.objects += glIsTexture(name) + glIsSampler(name) + glIsFramebuffer(name) +
                          glIsProgram(name) + glIsShader(name) + glIsQuery(name);
         if (!glIsBuffer(name))

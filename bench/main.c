@@ -121,7 +121,8 @@ int main(int argc, char **argv)
     named_scene *scenes = allocate(chosen.scene_count + 1, sizeof *scenes);
     bool passed = true;
     for (int i = 0; passed && i < chosen.scene_count; i++)
-        passed = load_scene(&scenes[i], chosen.scenes[i]);
+        passed = load_scene(&scenes[i], chosen.scenes[i]) &&
+                 (chosen.near == 0 || scene_set_near(&scenes[i].world, chosen.near));
     passed = passed && run(&chosen, scenes);
     for (int i = 0; i < chosen.scene_count; i++)
         scene_free(&scenes[i].world);

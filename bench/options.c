@@ -1,5 +1,7 @@
 #include "bench/options.h"
 
+#include "tools/number.h"
+
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +16,7 @@ static void print_usage(void)
          "\n"
          "  --only A,B   run only these sections\n"
          "  --csv FILE   also write the figures there\n"
+         "  --near D     the distance of the near plane in each SCENE\n"
          "  --full       the sizes of the published figures: the default on a GPU\n"
          "  --quick      fewer boxes and sizes: the default on a software renderer\n"
          "  --smoke      tiny sizes, to try the checks\n"
@@ -49,15 +52,23 @@ static uint64_t section_bits(const char *list)
     return bits;
 }
 
+static float parse_near(const char *text)
+{
+    const float near = positive_number(text);
+    if (near == 0) {
+        fprintf(stderr, "--near: '%s' is not a number above 0\n", text);
+        refuse();
+    }
+    return near;
+}
+
 options options_parse(int argc, char **argv)
 {
-    static const struct option known[] = {{"only", required_argument, NULL, 'o'},
-                                          {"csv", required_argument, NULL, 'c'},
-                                          {"full", no_argument, NULL, SIZE_FULL},
-                                          {"quick", no_argument, NULL, SIZE_QUICK},
-                                          {"smoke", no_argument, NULL, SIZE_SMOKE},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
+    static const struct option known[] = {
+        {"only", required_argument, NULL, 'o'},   {"csv", required_argument, NULL, 'c'},
+        {"near", required_argument, NULL, 'n'},   {"full", no_argument, NULL, SIZE_FULL},
+        {"quick", no_argument, NULL, SIZE_QUICK}, {"smoke", no_argument, NULL, SIZE_SMOKE},
+        {"help", no_argument, NULL, 'h'},         {0}};
     options chosen = {0};
     for (int option = 0; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         switch (option) {
@@ -66,6 +77,9 @@ options options_parse(int argc, char **argv)
             break;
         case 'c':
             chosen.csv = optarg;
+            break;
+        case 'n':
+            chosen.near = parse_near(optarg);
             break;
         case 'h':
             print_usage();
@@ -87,5 +101,9 @@ options options_parse(int argc, char **argv)
         chosen.selected = UINT64_MAX;
     chosen.scenes = argv + optind;
     chosen.scene_count = argc - optind;
+    if (chosen.near > 0 && !chosen.scene_count) {
+        fputs("--near: there is no SCENE to apply it to\n", stderr);
+        refuse();
+    }
     return chosen;
 }

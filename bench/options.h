@@ -10,6 +10,7 @@ typedef struct {
     size_choice size;
     uint64_t selected; /* bit i stands for sections[i] */
     const char *csv;
+    float near; /* of the scenes that are named; 0 for their own */
     char **scenes;
     int scene_count;
 } options;

@@ -32,6 +32,16 @@ keeps_as_few '100 km out' origin
 keeps_as_few 'Hi-Z EXACT'
 keeps_as_few 'Hi-Z EXACT, block size 1'
 
+triangles() {
+    grep -F ",\"city, level views\",\"$1\",\"M triangles\"," "$work/results.csv" |
+        awk -F, '{ printf "%d", 1e6 * $(NF - 1) }'
+}
+more=$(triangles 'instances in the frustum')
+for method in instances clusters 'clusters, EXACT'; do
+    [ "$(triangles "$method")" -lt "$more" ] || { echo "$method draws no less than $more"; exit 1; }
+    more=$(triangles "$method")
+done
+
 refuses() {
     reason=$1
     shift
@@ -41,6 +51,8 @@ refuses() {
     fi
 }
 refuses "no section 'nothing'" --only rebuild,nothing
+refuses "'0' is not a number above 0" --near 0
+refuses 'no SCENE' --near 1
 refuses 'does not end in .csv' --csv "$work/scene.obj"
 refuses 'missing.obj' "$work/missing.obj"
 refuses 'absent/results.csv' --csv "$work/absent/results.csv"
