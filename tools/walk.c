@@ -32,10 +32,11 @@ frame_findings walk_run(hiz_context *context, scene_renderers painters, const re
     scene_culler_set_audited(&culler, true);
     progress_begin("walking", options.frames);
 
-    /* The first frame compiles the shaders, so it is not counted. */
-    walk_frame(&culler, target, options.pass, world->views[0], &(frame_findings){0});
+    /* An extra frame compiles the shaders, so only its faults are counted. */
+    frame_findings first = {0};
+    walk_frame(&culler, target, options.pass, world->views[0], &first);
 
-    frame_findings findings = {0};
+    frame_findings findings = {.faults = first.faults};
     for (uint32_t frame = 0; frame < options.frames; frame++) {
         const camera view = camera_on_walk(world->views, world->view_count, frame, options.frames);
         walk_frame(&culler, target, options.pass, view, &findings);
