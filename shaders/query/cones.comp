@@ -21,6 +21,8 @@ void main()
     hiz_view view = hiz_view(parameters.frustum, parameters.frustum_origin, 0.0, 0, true);
 #else
     hiz_view view = hiz_get_view(parameters.view);
+    // The view may be a litmap's, which hiz_get_view() takes for one that is not built.
+    view.is_built = parameters.view < hiz_pyramid.built_views;
 #endif
     uint at = element_at(OBJECTS_BOUNDS_BINDING, bounds_index(item));
     mat4 to_world;
