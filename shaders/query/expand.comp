@@ -83,8 +83,9 @@ uint place_items(uint count)
 void write_item(uint in_workgroup)
 {
     uint owner = 0u;
-    for (uint step = uint(QUERY_THREADS / 2); step > 0u; step /= 2u)
-        owner += starts[owner + step] <= in_workgroup ? step : 0u;
+    // Mesa unrolls only a loop that counts, and on llvmpipe all of a shader's loops share one limit.
+    for (int bit = hiz_highest_bit(QUERY_THREADS) - 1; bit >= 0; bit--)
+        owner += starts[owner + (1u << bit)] <= in_workgroup ? 1u << bit : 0u;
     if (in_workgroup < fitting_items)
         workspace[parameters.workspace.item_instances + first_item + in_workgroup] =
             FIRST_OBJECT + gl_WorkGroupID.x * uint(QUERY_THREADS) + owner;
