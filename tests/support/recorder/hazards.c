@@ -209,8 +209,25 @@ static uint64_t checksum(GLuint buffer)
     return sum;
 }
 
-static void watched_dispatch(GLuint x, GLuint y, GLuint z)
+typedef struct {
+    GLuint x, y, z;
+    bool is_indirect;
+    GLintptr offset;
+} dispatch_size;
+
+static void dispatch(dispatch_size size)
 {
+    if (size.is_indirect)
+        glDispatchComputeIndirect(size.offset);
+    else
+        glDispatchCompute(size.x, size.y, size.z);
+}
+
+static void watched_dispatch(dispatch_size size)
+{
+    if (size.is_indirect)
+        note_use(GL_BUFFER, recorder_bound_buffer(GL_DISPATCH_INDIRECT_BUFFER),
+                 GL_COMMAND_BARRIER_BIT);
     GLuint program = recorder_integer(GL_CURRENT_PROGRAM);
     GLuint buffers[MAX_BLOCKS];
     unsigned count = block_buffers(program, GL_UNIFORM_BLOCK, GL_UNIFORM_BUFFER_BINDING, buffers);
@@ -226,7 +243,7 @@ static void watched_dispatch(GLuint x, GLuint y, GLuint z)
         note_queued(buffers[i]);
         before[i] = checksum(buffers[i]);
     }
-    glDispatchCompute(x, y, z);
+    dispatch(size);
     for (unsigned i = 0; i < count; i++)
         if (checksum(buffers[i]) != before[i])
             note_store(GL_BUFFER, buffers[i], GL_SHADER_STORAGE_BARRIER_BIT);
@@ -236,7 +253,7 @@ static void watched_dispatch(GLuint x, GLuint y, GLuint z)
     }
 }
 
-static void recorded_DispatchCompute(GLuint x, GLuint y, GLuint z)
+static void record_dispatch(dispatch_size size)
 {
     recorder.counts.calls++;
     recorder.counts.dispatches++;
@@ -246,9 +263,19 @@ static void recorded_DispatchCompute(GLuint x, GLuint y, GLuint z)
     else if (recorder.quirks.drops_dispatches)
         return;
     if (watching)
-        watched_dispatch(x, y, z);
+        watched_dispatch(size);
     else
-        glDispatchCompute(x, y, z);
+        dispatch(size);
+}
+
+static void recorded_DispatchCompute(GLuint x, GLuint y, GLuint z)
+{
+    record_dispatch((dispatch_size){.x = x, .y = y, .z = z});
+}
+
+static void recorded_DispatchComputeIndirect(GLintptr offset)
+{
+    record_dispatch((dispatch_size){.is_indirect = true, .offset = offset});
 }
 
 static void recorded_MemoryBarrier(GLbitfield barriers)
@@ -336,7 +363,8 @@ static GLenum recorded_ClientWaitSync(GLsync fence, GLbitfield flags, GLuint64 t
 
 /* clang-format off */
 const wrapper hazard_wrappers[] = {
-    WRAPPER(DispatchCompute) WRAPPER(MemoryBarrier) WRAPPER(ClientWaitSync)
+    WRAPPER(DispatchCompute) WRAPPER(DispatchComputeIndirect)
+    WRAPPER(MemoryBarrier) WRAPPER(ClientWaitSync)
     WRAPPER(BufferSubData) WRAPPER(CopyBufferSubData) WRAPPER(MapBufferRange)
     WRAPPER(TexSubImage2D) WRAPPER(TexSubImage3D)
     {0}};

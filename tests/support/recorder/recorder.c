@@ -112,6 +112,8 @@ GLuint recorder_bound_buffer(GLenum target)
         return recorder_integer(GL_SHADER_STORAGE_BUFFER_BINDING);
     case GL_UNIFORM_BUFFER:
         return recorder_integer(GL_UNIFORM_BUFFER_BINDING);
+    case GL_DISPATCH_INDIRECT_BUFFER:
+        return recorder_integer(GL_DISPATCH_INDIRECT_BUFFER_BINDING);
     case GL_COPY_READ_BUFFER:
         return recorder_integer(GL_COPY_READ_BUFFER_BINDING);
     default:
