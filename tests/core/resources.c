@@ -226,6 +226,37 @@ static void after_warm_up_a_frame_neither_compiles_nor_allocates_nor_waits(void 
         script->from_memory);
 }
 
+static void after_warm_up_a_towns_frame_neither_compiles_nor_allocates_nor_waits(void **state)
+{
+    (void)state;
+    use_new_context(0);
+    const api_script *script = make_api_script();
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    const hiz_rebuild_desc *rebuild =
+        HIZ_DESC(hiz_rebuild_desc, .source = HIZ_DESC(hiz_depth_source, .name = script->texture),
+                 .world_to_clip = scene_matrix()->m);
+    batch_set *sets[] = {script->subset_batches, script->town_queried, script->town_casters};
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        sets[i]->outputs.readback = make_readback(2);
+        const hiz_query_desc *query =
+            HIZ_DESC(hiz_query_desc, .objects = &sets[i]->town->objects, .history = make_history(),
+                     .outputs = &sets[i]->outputs, .precision = HIZ_PRECISION_COARSE);
+        assert_ok(hiz_pyramid_warm_up(pyramid, rebuild, query));
+        assert_batch_set_unwritten(sets[i]);
+
+        recorder.counts = (recorder_counts){0};
+        start_injecting(0);
+        for (int frame = 0; frame < 4; frame++)
+            run_frame(pyramid, rebuild, query);
+        stop_injecting();
+        assert_int_equal(recorder.counts.compiles, 0);
+        assert_int_equal(recorder.counts.allocations, 0);
+        assert_int_equal(recorder.counts.waits, 0);
+        assert_non_null(memchr(read_reasons(sets[i]->whole), HIZ_REASON_ALREADY_DRAWN,
+                               WALL_TOWN_INSTANCES * sizeof(uint32_t)));
+    }
+}
+
 /* The light is at the eye. Before the rebuild, a litmap keeps every caster. */
 static void a_litmaps_warm_up_changes_nothing_and_leaves_no_work_for_the_frame(void **state)
 {
@@ -338,6 +369,7 @@ int main(void)
         TEST(a_failed_resize_leaves_the_pyramid_as_it_was),
         TEST(a_rebuild_out_of_memory_leaves_everything_visible),
         TEST(after_warm_up_a_frame_neither_compiles_nor_allocates_nor_waits),
+        TEST(after_warm_up_a_towns_frame_neither_compiles_nor_allocates_nor_waits),
         TEST(a_litmaps_warm_up_changes_nothing_and_leaves_no_work_for_the_frame),
         TEST(warming_up_changes_no_result),
         TEST(ten_thousand_frames_with_resizes_stay_flat),

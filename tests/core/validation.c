@@ -1,7 +1,9 @@
 /* Makes one invalid call for each rule in hiz.h. Each call must return the right status and a
  * message that names the field, raise no GL error, and write nothing. */
 #include "tests/core/validation_args.h"
+#include "tests/core/validation_meshes.h"
 #include "tests/core/validation_sizes.h"
+#include "tests/support/town/town.h"
 
 enum { NO_SUCH_NAME = 999999, UNKNOWN = 0x4000 };
 
@@ -452,6 +454,8 @@ static void four_storage_blocks_rule_out_what_the_capabilities_say(void **state)
     RULE(query, UNSUPPORTED, "draws", args.out.draw_list.count = &args.out.draw_count.array);
     RULE(query, UNSUPPORTED, "live_count", add_indexed_transforms(1),
          args.objects.live_count = &args.live_count);
+    RULE(query, UNSUPPORTED, "subset", add_indexed_transforms(1),
+         args.objects.subset = make_subset(WORDS(1), 1));
     args.out.outputs.result_format = HIZ_RESULT_REASON;
     finish_rules(query);
     assert_output_set(&args.out, make_random_box_set(COUNT, 1)->reasons);
@@ -500,11 +504,18 @@ int main(void)
         TEST(output_rules),
         TEST(query_rules),
         TEST(hierarchy_and_ring_rules),
+        TEST(mesh_and_level_rules),
+        TEST(cluster_rules),
+        TEST(subset_rules),
+        TEST(batch_rules),
+        TEST(pair_and_report_rules),
+        TEST(a_hierarchy_takes_no_instances),
         TEST(handles_of_another_context_are_refused),
         TEST(four_storage_blocks_rule_out_what_the_capabilities_say),
         TEST(a_longer_descriptor_is_refused_unless_its_tail_is_zero),
         TEST(a_shorter_descriptor_reads_as_zero_past_its_end),
         TEST(a_size_that_ends_inside_a_field_is_refused),
+        TEST(the_descriptors_of_instances_follow_the_same_rules_of_size),
         TEST(encoding_and_allowance_rules),
         TEST(output_structs_are_filled_to_the_hosts_length),
     };

@@ -22,7 +22,13 @@ typedef struct {
     hiz_level_desc level;
     hiz_array bounds, transforms, transform_indices, live_count;
     hiz_objects objects;
+    hiz_meshes meshes;
+    hiz_clusters clusters;
+    hiz_lod lod;
+    hiz_index_list subset;
     output_set out;
+    hiz_batch_list batches;
+    hiz_pair_list pairs;
     hiz_query_desc query;
     hiz_array rectangles;
     hiz_range_desc ranges;

@@ -1,6 +1,7 @@
 #include "tests/core/validation_sizes.h"
 
 #include "tests/core/validation_args.h"
+#include "tests/core/validation_meshes.h"
 
 /* Copies the descriptor as a host built against a newer header would pass it, two words longer. */
 static void *lengthened(const void *desc, uint32_t last_word)
@@ -119,6 +120,42 @@ void a_size_that_ends_inside_a_field_is_refused(void **state)
             INVALID);
     }
     finish_rules(query);
+}
+
+/* The descriptor `desc` is cut inside each of its pointers, which lie from `first` to `last`. */
+#define POINTERS_ARE_WHOLE(type, first, last, holder, desc)                                        \
+    for (size_t at = offsetof(type, first); sizeof(void *) > 4 && at <= offsetof(type, last);      \
+         at += sizeof(void *))                                                                     \
+    RULE(query, INVALID, "inside a field", (holder) = shortened(desc, at + 4))
+
+void the_descriptors_of_instances_follow_the_same_rules_of_size(void **state)
+{
+    (void)state;
+    if (!prepare_town_args())
+        return;
+    hiz_outputs *outputs = &args.out.outputs;
+    const char *words = "struct_size";
+    RULE(query, UNSUPPORTED, words, args.objects.meshes = lengthened(&args.meshes, 1));
+    RULE(query, UNSUPPORTED, words, args.objects.lod = lengthened(&args.lod, 1));
+    RULE(query, UNSUPPORTED, words, args.objects.subset = lengthened(&args.subset, 1));
+    RULE(query, UNSUPPORTED, words, args.meshes.clusters = lengthened(&args.clusters, 1));
+    RULE(query, UNSUPPORTED, words, outputs->batches = lengthened(&args.batches, 1));
+    RULE(query, UNSUPPORTED, words, outputs->pairs = lengthened(&args.pairs, 1));
+
+    RULE(query, INVALID, "inside a field", args.objects.lod = CUT(hiz_lod, eye, &args.lod));
+    POINTERS_ARE_WHOLE(hiz_objects, mesh_indices, subset, args.query.objects, &args.objects);
+    POINTERS_ARE_WHOLE(hiz_meshes, level_ranges, clusters, args.objects.meshes, &args.meshes);
+    POINTERS_ARE_WHOLE(hiz_clusters, ranges, cones, args.meshes.clusters, &args.clusters);
+    POINTERS_ARE_WHOLE(hiz_outputs, batches, report, args.query.outputs, outputs);
+    POINTERS_ARE_WHOLE(hiz_batch_list, templates, instance_ranges, outputs->batches, &args.batches);
+    POINTERS_ARE_WHOLE(hiz_pair_list, pairs, workgroups, outputs->pairs, &args.pairs);
+
+    args.meshes.clusters = BEFORE(hiz_clusters, flags, &args.clusters);
+    args.objects.meshes = lengthened(&args.meshes, 0);
+    args.objects.lod = BEFORE(hiz_lod, pixels_per_unit, &args.lod);
+    outputs->batches = BEFORE(hiz_batch_list, counts, &args.batches);
+    outputs->pairs = BEFORE(hiz_pair_list, workgroups, &args.pairs);
+    finish_rules(replay);
 }
 
 static hiz_status get_capabilities(void *out)

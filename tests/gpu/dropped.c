@@ -111,6 +111,19 @@ static void assert_two_phases(const api_script *script, const uint32_t *reasons)
     }
 }
 
+static void assert_two_phases_of_town(const api_script *script)
+{
+    const town *t = script->town;
+    const town_query query = {script->pyramid, .desc = {.precision = HIZ_PRECISION_COARSE,
+                                                        .history = script->town_history}};
+    const batch_set *early = make_full_batch_set(t), *late = make_full_batch_set(t);
+    assert_ok(run_replay(&query, &t->objects, &early->outputs));
+    assert_ok(run_query(&query, &t->objects, &late->outputs));
+    const pair_set needed = wall_town_answers(t, true).needed, added = read_drawn(late);
+    assert_pairs_within(needed, disjoint_union(read_drawn(early), added));
+    assert_pairs_within(added, needed);
+}
+
 static void assert_casters(const api_script *script, const hiz_depth_source *source,
                            const char *letters)
 {
@@ -159,6 +172,7 @@ static void assert_mirrored_frame(api_script *script)
     for (uint32_t i = 0; i < count; i++)
         assert_int_equal(flags[i], reasons[i] == HIZ_REASON_VISIBLE);
     assert_two_phases(script, reasons);
+    assert_two_phases_of_town(script);
     assert_casters(script, source, "OV");
     release_since(mark);
 }
@@ -255,6 +269,61 @@ static void an_earlier_replay_does_not_stand_in_for_a_dropped_one(void **state)
     assert_reasons(pyramid, "VO", .objects = &all->objects, .history = history);
 }
 
+static void drop_town_call(const town_query *query, const town *t, bool is_replay)
+{
+    const batch_set *out = make_full_batch_set(t);
+    start_dropping(true, 0);
+    assert_ok((is_replay ? run_replay : run_query)(query, &t->objects, &out->outputs));
+    stop_dropping();
+    assert_batch_set_unwritten(out);
+}
+
+static void after_a_dropped_replay_the_query_hands_out_every_cluster(void **state)
+{
+    (void)state;
+    town_query query = coarse_query();
+    query.desc.history = make_history();
+    town *t = DETAILED_TOWN(.seed = 1);
+    for (uint32_t drops_query = 0; drops_query < 2; drops_query++) {
+        run_town_frame(&query, t, (batch_set_options){0});
+        if (drops_query) {
+            start_frame(&query, make_full_batch_set(t));
+            drop_town_call(&query, t, false);
+        }
+        t->lod.eye[2] -= 10;
+        drop_town_call(&query, t, true);
+        assert_culls(&query, make_full_batch_set(t));
+    }
+}
+
+static void a_dropped_query_of_clusters_spoils_no_later_frame(void **state)
+{
+    (void)state;
+    town_query query = coarse_query();
+    query.desc.history = make_history();
+    town *t = DETAILED_TOWN(.seed = 2);
+    for (unsigned kept = 0, dispatches = 1; kept < dispatches; kept++) {
+        const size_t mark = release_mark();
+        run_town_frame(&query, t, (batch_set_options){0});
+        t->mesh_indices[kept] = HIZ_FREE_SLOT;
+        t->lod.eye[2] = -10.0F * (kept % 3);
+        upload_town(t);
+        start_frame(&query, make_full_batch_set(t));
+        rebuild_town_pyramid(query.pyramid, kept);
+        const batch_set *out = make_full_batch_set(t);
+        recorder.counts.dispatches = 0;
+        start_dropping(false, kept);
+        assert_ok(run_query(&query, &t->objects, &out->outputs));
+        stop_dropping();
+        dispatches = recorder.counts.dispatches;
+        run_town_frame(&query, t, (batch_set_options){0});
+        const town_frame still = run_town_frame(&query, t, (batch_set_options){0});
+        assert_same_pairs(still.replayed, reference_answers(&query, t).needed);
+        release_since(mark);
+        upload_town(t);
+    }
+}
+
 /* A small storage block makes each pass take several dispatches, which share their counters. */
 static void counters_survive_a_pass_that_is_dropped_halfway(void **state)
 {
@@ -289,6 +358,8 @@ int main(void)
         TEST(each_call_can_be_dropped_whole_or_from_any_dispatch_on),
         TEST(a_dropped_query_leaves_its_outputs_and_its_ticket_is_all_visible),
         TEST(an_earlier_replay_does_not_stand_in_for_a_dropped_one),
+        TEST(after_a_dropped_replay_the_query_hands_out_every_cluster),
+        TEST(a_dropped_query_of_clusters_spoils_no_later_frame),
         TEST(counters_survive_a_pass_that_is_dropped_halfway),
     };
     return RUN_RECORDED_TESTS(tests);

@@ -166,6 +166,21 @@ static void assert_output_set_ready(const output_set *out)
         ASSERT_READY(out->draw_count, READERS | GL_COMMAND_BARRIER_BIT);
 }
 
+static void assert_batch_set_ready(const batch_set *out)
+{
+    ASSERT_READY(out->commands, READERS | GL_COMMAND_BARRIER_BIT);
+    ASSERT_READY(out->instances, READERS);
+    ASSERT_READY(out->bases, READERS);
+    ASSERT_READY(out->levels, READERS);
+    ASSERT_READY(out->report, READERS);
+    if (!out->outputs.pairs)
+        return;
+    ASSERT_READY(out->counts, READERS | GL_COMMAND_BARRIER_BIT);
+    ASSERT_READY(out->pairs, READERS);
+    ASSERT_READY(out->pair_count, READERS | GL_COMMAND_BARRIER_BIT);
+    ASSERT_READY(out->workgroups, READERS | GL_COMMAND_BARRIER_BIT);
+}
+
 static void dependent_work_is_behind_barriers(void **state)
 {
     (void)state;
@@ -178,6 +193,12 @@ static void dependent_work_is_behind_barriers(void **state)
             ASSERT_READY(script->range, READERS);
         if (strcmp(step->name, "query_casters") == 0)
             ASSERT_READY(script->intervals, READERS);
+        if (strcmp(step->name, "query_town") == 0)
+            assert_batch_set_ready(script->town_queried);
+        if (strcmp(step->name, "replay_town") == 0)
+            assert_batch_set_ready(script->town_replayed);
+        if (strcmp(step->name, "query_town_casters") == 0)
+            assert_batch_set_ready(script->town_casters);
     }
 }
 
@@ -322,6 +343,32 @@ static void a_rebuild_is_one_dispatch_and_its_mipmap_two_more(void **state)
     }
 }
 
+static unsigned dispatches_of_a_frame(town_options options)
+{
+    const size_t mark = release_mark();
+    const town_query query = {make_wall_pyramid(), .desc = {.precision = HIZ_PRECISION_COARSE,
+                                                            .history = make_history()}};
+    const town *t = make_detailed_town(options);
+    const batch_set *out = make_full_batch_set(t);
+    for (int frame = 0; frame < 2; frame++) {
+        recorder.counts.dispatches = 0;
+        assert_ok(run_replay(&query, &t->objects, &out->outputs));
+        assert_ok(run_query(&query, &t->objects, &out->outputs));
+    }
+    release_since(mark);
+    return recorder.counts.dispatches;
+}
+
+static void the_number_of_dispatches_does_not_depend_on_the_meshes(void **state)
+{
+    (void)state;
+    const unsigned few = dispatches_of_a_frame((town_options){.mesh_count = 2});
+    assert_true(few > 0);
+    assert_int_equal(dispatches_of_a_frame((town_options){.mesh_count = 200}), few);
+    assert_int_equal(dispatches_of_a_frame((town_options){.mesh_count = 5000}), few);
+    assert_int_equal(dispatches_of_a_frame((town_options){.most_clusters = 1000}), few);
+}
+
 /* The resize deletes objects that are still bound, so it must not restore those bindings. */
 static void storage_that_is_still_bound_can_be_replaced(void **state)
 {
@@ -352,6 +399,7 @@ int main(void)
         TEST(transform_feedback_carries_on),
         TEST(a_current_program_flagged_for_deletion_survives),
         TEST(a_rebuild_is_one_dispatch_and_its_mipmap_two_more),
+        TEST(the_number_of_dispatches_does_not_depend_on_the_meshes),
         TEST(storage_that_is_still_bound_can_be_replaced),
     };
     return RUN_RECORDED_TESTS(tests);

@@ -138,6 +138,27 @@ static void assert_output_set_in_order(const output_set *out)
     assert_in_order(&out->templates);
 }
 
+static void assert_batch_set_in_order(const batch_set *out)
+{
+    const town *t = out->town;
+    const hiz_batch_list *batches = &out->batch_list;
+    const hiz_index_list *subset = t->objects.subset;
+    /* clang-format off */
+    const hiz_array *all[] = {
+        t->objects.bounds, t->objects.transforms, t->objects.mesh_indices,
+        subset ? subset->indices : NULL, subset ? subset->count : NULL,
+        t->meshes.level_ranges, t->meshes.level_errors,
+        t->clusters.ranges, t->clusters.bounds, t->clusters.cones,
+        batches->templates, batches->commands, batches->instances, batches->counts, batches->groups,
+        batches->group_ranges, batches->bases, batches->instance_ranges,
+        &out->pairs.array, &out->pair_count.array, &out->workgroups.array,
+        &out->levels.array, &out->report.array};
+    /* clang-format on */
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (all[i] && all[i]->buffer)
+            assert_in_order(all[i]);
+}
+
 static void every_buffer_of_every_call_stays_in_order(void **state)
 {
     (void)state;
@@ -150,6 +171,10 @@ static void every_buffer_of_every_call_stays_in_order(void **state)
         assert_step_status(step, step->call(script), HIZ_OK);
         for (size_t i = 0; i < COUNT_OF(output_sets); i++)
             assert_output_set_in_order(output_sets[i]);
+        assert_batch_set_in_order(script->subset_batches);
+        assert_batch_set_in_order(script->town_queried);
+        assert_batch_set_in_order(script->town_replayed);
+        assert_batch_set_in_order(script->town_casters);
         assert_in_order(&script->boxes->bounds);
         assert_in_order(&script->range.array);
         assert_in_order(&script->intervals.array);

@@ -1,5 +1,5 @@
 /* Arrays may share a buffer. A call is refused exactly when two outputs share a byte. */
-#include "tests/support/output_set.h"
+#include "tests/support/town/checks.h"
 
 enum { WORDS_IN_BUFFER = 1024 };
 
@@ -115,6 +115,80 @@ static void a_test_count_and_intervals_are_outputs_too(void **state)
     assert_output_set_unwritten(out);
 }
 
+/* Moves one array onto the first word of another, in a buffer that is large enough for any. */
+static void assert_overlap_refused(const batch_set *out, const hiz_array **a, const hiz_array **b,
+                                   const town_query *query, const hiz_array *shared)
+{
+    const hiz_array *old_a = *a, *old_b = *b;
+    if (!old_a || !old_b)
+        return;
+    *a = *b = shared;
+    assert_refused(run_query(query, &out->town->objects, &out->outputs), HIZ_ERROR_INVALID,
+                   "overlaps");
+    *a = old_a;
+    *b = old_b;
+}
+
+static void a_towns_outputs_overlap_neither_each_other_nor_its_inputs(void **state)
+{
+    (void)state;
+    const town_query query = coarse_query();
+    town *t = DETAILED_TOWN(.count = 40);
+    t->cones = scratch(t->clusters.count, sizeof(cone));
+    upload_town(t);
+    const bool has_clusters = t->options.has_clusters;
+    batch_set *out = BATCH_SET(t, .has_bases = true, .group_count = has_clusters ? 2 : 0,
+                               .has_pairs = has_clusters);
+    hiz_batch_list *batches = &out->batch_list;
+    hiz_pair_list *pairs = &out->pair_list;
+    if (!has_clusters)
+        *pairs = (hiz_pair_list){0};
+    /* clang-format off */
+    const hiz_array **outputs[] = {
+        &batches->commands, &batches->instances, &batches->counts, &batches->bases, &pairs->pairs,
+        &pairs->count, &pairs->workgroups, &out->outputs.levels, &out->outputs.report};
+    const hiz_array **others[] = {
+        &t->objects.bounds, &t->objects.transforms, &t->objects.mesh_indices,
+        &t->meshes.level_ranges, &t->meshes.level_errors, &t->clusters.ranges,
+        &t->clusters.bounds, &t->clusters.cones, &batches->templates, &batches->groups,
+        &batches->group_ranges, &out->outputs.results};
+    /* clang-format on */
+    const guarded shared = make_guarded(4 * WORDS_IN_BUFFER);
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        for (size_t k = 0; k < i; k++)
+            assert_overlap_refused(out, outputs[i], outputs[k], &query, &shared.array);
+        for (size_t k = 0; k < COUNT_OF(others); k++)
+            assert_overlap_refused(out, outputs[i], others[k], &query, &shared.array);
+    }
+    assert_batch_set_unwritten(out);
+}
+
+/* The host's struct holds each instance's level and result beside its transform and its mesh. */
+static void results_and_levels_may_lie_in_the_instances_own_struct(void **state)
+{
+    (void)state;
+    enum { STRUCT_WORDS = 21, LEVEL_WORD = 18, RESULT_WORD = 19 };
+    const town_query query = coarse_query();
+    town *t = TOWN(.in_structs = true);
+    const town_answers answers = reference_answers(&query, t);
+    const uint32_t count = --t->objects.count;
+    hiz_array levels = *t->objects.mesh_indices, results = levels;
+    assert_int_equal(levels.stride, 4 * STRUCT_WORDS);
+    levels.offset += 4 * LEVEL_WORD;
+    results.offset += 4 * RESULT_WORD;
+    assert_ok(run_query(&query, &t->objects,
+                        HIZ_DESC(hiz_outputs, .levels = &levels, .results = &results,
+                                 .result_format = HIZ_RESULT_REASON)));
+    const uint32_t *structs =
+        read_buffer(levels.buffer, t->objects.mesh_indices->offset, count * levels.stride);
+    for (uint32_t i = 0; i < count; i++, structs += STRUCT_WORDS) {
+        assert_int_equal(structs[0], t->mesh_indices[i]);
+        assert_int_equal(structs[LEVEL_WORD], answers.levels[i]);
+        assert_int_equal(structs[RESULT_WORD], answers.reasons[i]);
+    }
+    assert_in_range(answers.needed.count, 1, answers.placed.count - 1);
+}
+
 static void results_may_replace_the_bounds(void **state)
 {
     (void)state;
@@ -156,6 +230,8 @@ int main(void)
         TEST(outputs_are_refused_if_and_only_if_they_share_a_word),
         TEST(a_count_takes_two_words),
         TEST(a_test_count_and_intervals_are_outputs_too),
+        TEST(a_towns_outputs_overlap_neither_each_other_nor_its_inputs),
+        TEST(results_and_levels_may_lie_in_the_instances_own_struct),
         TEST(results_may_replace_the_bounds),
         TEST(a_range_may_replace_only_its_own_rectangle),
     };

@@ -7,6 +7,7 @@ void end_api_script(api_script *script)
     hiz_pyramid_destroy(script->pyramid);
     hiz_pyramid_destroy(script->nbuffer);
     hiz_history_destroy(script->history);
+    hiz_history_destroy(script->town_history);
     hiz_hierarchy_destroy(script->hierarchy);
     hiz_readback_destroy(script->readback);
     hiz_litmap_destroy(script->litmap);
@@ -31,6 +32,30 @@ static void draw_wall_scene(const api_script *script)
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
+batch_set *make_full_batch_set(const town *t)
+{
+    const bool has_clusters = t->options.has_clusters;
+    return BATCH_SET(t, .has_bases = true, .group_count = has_clusters ? 2 : 0,
+                     .has_pairs = has_clusters);
+}
+
+static void add_towns(api_script *script)
+{
+    static const bool is_in_subset[WALL_TOWN_INSTANCES] = {false, true, true, true, true};
+    const bool has_detail = fixture.capabilities.max_storage_blocks >= 8;
+    town_options options = {.has_levels = has_detail, .has_clusters = has_detail};
+    script->town = make_wall_town(options, false);
+    options.in_memory = true;
+    script->caster_town = make_wall_town(options, true);
+    script->subset_town = make_wall_town((town_options){0}, false);
+    script->subset_town->objects.subset = make_subset(WORDS(4, 3, 2, 1), 4);
+    script->subset_town->is_in_subset = is_in_subset;
+    script->town_replayed = make_full_batch_set(script->town);
+    script->town_queried = make_full_batch_set(script->town);
+    script->town_casters = make_full_batch_set(script->caster_town);
+    script->subset_batches = BATCH_SET(script->subset_town, .range_length = 4);
+}
+
 api_script *make_api_script(void)
 {
     api_script *script = scratch(1, sizeof *script);
@@ -51,6 +76,7 @@ api_script *make_api_script(void)
     script->with_history = OUTPUT_SET(BOXES, .with = WITH_ALL);
     script->from_bvh = OUTPUT_SET(BOXES, .with = WITH_ALL);
     script->casters = OUTPUT_SET(2, .with = WITH_ALL);
+    add_towns(script);
     script->range = make_guarded(2);
     script->intervals = make_guarded(4);
     script->level = scratch(LEVEL_SIZE * LEVEL_SIZE, sizeof(float));
@@ -99,6 +125,11 @@ static hiz_status create_nbuffer(api_script *script)
 static hiz_status create_history(api_script *script)
 {
     return hiz_history_create(fixture.context, &script->history);
+}
+
+static hiz_status create_town_history(api_script *script)
+{
+    return hiz_history_create(fixture.context, &script->town_history);
 }
 
 static hiz_status create_hierarchy(api_script *script)
@@ -292,6 +323,49 @@ static void check_hierarchy_query(api_script *script)
     assert_output_set(script->from_bvh, reasons);
 }
 
+#define TOWN_DESC(out, ...)                                                                        \
+    HIZ_DESC(hiz_query_desc, .precision = HIZ_PRECISION_COARSE, .objects = &(out)->town->objects,  \
+             .outputs = &(out)->outputs, __VA_ARGS__)
+
+static void assert_wall_town(const batch_set *out, bool is_mirrored)
+{
+    const town_answers answers = wall_town_answers(out->town, is_mirrored);
+    assert_in_range(answers.needed.count, 1, answers.placed.count - 1);
+    assert_report(out, 0, 0, 0, answers.clusters, assert_answers(out, &answers).count);
+}
+
+static hiz_status query_subset(api_script *script)
+{
+    return hiz_query_aabbs(script->pyramid, TOWN_DESC(script->subset_batches, .history = NULL));
+}
+
+static void check_subset(api_script *script)
+{
+    assert_wall_town(script->subset_batches, false);
+}
+
+static hiz_status query_town(api_script *script)
+{
+    return hiz_query_aabbs(script->pyramid,
+                           TOWN_DESC(script->town_queried, .history = script->town_history));
+}
+
+static void check_town(api_script *script)
+{
+    assert_wall_town(script->town_queried, false);
+}
+
+static hiz_status replay_town(api_script *script)
+{
+    return hiz_history_replay(script->town_history,
+                              TOWN_DESC(script->town_replayed, .history = NULL));
+}
+
+static void check_town_replay(api_script *script)
+{
+    assert_same_pairs(read_drawn(script->town_replayed), read_drawn(script->town_queried));
+}
+
 static hiz_status create_litmap(api_script *script)
 {
     return hiz_litmap_create(fixture.context,
@@ -339,6 +413,19 @@ static void check_casters(api_script *script)
     assert_memory_equal(read_guarded(&script->intervals) + 2, FLOATS(0, 0), 2 * sizeof(float));
 }
 
+static hiz_status query_town_casters(api_script *script)
+{
+    return hiz_query_casters(script->litmap,
+                             HIZ_DESC(hiz_caster_desc, .objects = &script->caster_town->objects,
+                                      .outputs = &script->town_casters->outputs));
+}
+
+/* Casters are kept on the side where objects are hidden. */
+static void check_town_casters(api_script *script)
+{
+    assert_wall_town(script->town_casters, true);
+}
+
 /* clang-format off */
 #define STEP(call, check) {#call, call, check, false}
 #define WAITING_STEP(call, check) {#call, call, check, true}
@@ -349,6 +436,7 @@ const api_step api_steps[] = {
     STEP(create_pyramid, NULL),
     STEP(create_nbuffer, NULL),
     STEP(create_history, NULL),
+    STEP(create_town_history, NULL),
     STEP(create_hierarchy, NULL),
     STEP(create_readback, NULL),
     STEP(create_litmap, NULL),
@@ -372,9 +460,13 @@ const api_step api_steps[] = {
     STEP(replay, check_replay),
     STEP(query_with_history, check_history_query),
     STEP(query_hierarchy, check_hierarchy_query),
+    STEP(query_subset, check_subset),
+    STEP(query_town, check_town),
+    STEP(replay_town, check_town_replay),
     STEP(warm_up_litmap, check_litmap_warm_up),
     STEP(rebuild_litmap, NULL),
     STEP(query_casters, check_casters),
+    STEP(query_town_casters, check_town_casters),
     WAITING_STEP(self_test, NULL),
     {0},
 };

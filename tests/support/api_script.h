@@ -2,11 +2,12 @@
 #ifndef TESTS_SUPPORT_API_SCRIPT_H
 #define TESTS_SUPPORT_API_SCRIPT_H
 
-#include "tests/support/output_set.h"
+#include "tests/support/town/checks.h"
+#include "tests/support/town/wall_town.h"
 
 typedef struct {
     hiz_pyramid *pyramid, *nbuffer;
-    hiz_history *history;
+    hiz_history *history, *town_history;
     hiz_hierarchy *hierarchy;
     hiz_readback *readback;
     hiz_litmap *litmap;
@@ -16,6 +17,10 @@ typedef struct {
     GLuint texture, renderbuffer, framebuffer; /* each holds the wall scene's depth */
     GLuint rectangle, wall;
     output_set *plain, *from_memory, *draws_only, *replayed, *with_history, *from_bvh, *casters;
+    /* `town` has all the tables and outputs that the driver allows, and so has `caster_town`, in
+     * CPU memory. `subset_town` has neither levels nor clusters. */
+    town *town, *caster_town, *subset_town;
+    batch_set *town_replayed, *town_queried, *town_casters, *subset_batches;
     guarded range, intervals;
     float *level;
     hiz_ticket ticket;
@@ -35,6 +40,8 @@ extern const api_step api_steps[];
 
 /* This creates the host's GL objects, so call it before setting up unusual GL state. */
 api_script *make_api_script(void);
+/* Returns every output that the driver allows for that town. */
+batch_set *make_full_batch_set(const town *t);
 /* Destroys the handles, as the end of the test would. */
 void end_api_script(api_script *script);
 
