@@ -405,7 +405,7 @@ typedef struct hiz_clusters {
     const hiz_array *ranges; /* required: the clusters of each level, or else of each mesh */
     const hiz_array *bounds; /* required; in the mesh's coordinates */
     /* Seven floats each, as in meshopt_Bounds from cone_apex on: an apex, a unit axis and a cutoff.
-     * A cluster whose triangles all face away from a view's eye is then hidden in that view, so
+     * A cluster whose whole cone faces away from a view's eye is then hidden in that view, so
      * leave this out for two-sided geometry. Instances that mirror are exempt, whichever way the
      * host winds them, and so are queries with a margin and views that keep the farthest depth. */
     const hiz_array *cones;
@@ -574,8 +574,8 @@ typedef struct hiz_outputs {
      * objects, unless the batches are of clusters. */
     const hiz_batch_list *batches;
     const hiz_pair_list *pairs;
-    /* A uint32 for each instance, visible or not: the level that it takes, as an index into all
-     * levels; without levels, its mesh. HIZ_FREE_SLOT if it has none. */
+    /* A uint32 for each instance, hidden or not: the level that this call gives it, as an index
+     * into all levels; without levels, its mesh. HIZ_FREE_SLOT if it has none, or is not tested. */
     const hiz_array *levels;
     const hiz_array *report; /* one element of HIZ_REPORT_WORDS uint32 */
 } hiz_outputs;
@@ -664,12 +664,13 @@ hiz_status hiz_query_ranges(hiz_pyramid *pyramid, const hiz_range_desc *desc);
  *   3. hiz_query_aabbs() with the history, and draw its outputs: what is newly visible.
  * No object is handed out twice and none is missed, whatever changed since the last frame, so a
  * camera cut or a resize needs no reset. Objects keep their index from step 1 to step 3. What does
- * not fit a list in step 1 is left out of all its outputs, and step 3 hands it out. */
+ * not fit a list in step 1 is left out of all its outputs, and step 3 hands it out. Clusters
+ * and their instances are handed out apart from each other. */
 hiz_status hiz_history_create(hiz_context *context, hiz_history **history);
 void hiz_history_destroy(hiz_history *history);
 
-/* Takes the descriptor of step 3, with this frame's objects, and tests nothing. An instance keeps
- * the level that it is handed out with. `desc->history` is this history or NULL. */
+/* Takes the descriptor of step 3, with this frame's objects, and tests nothing. An instance is
+ * drawn only at the level that it gets here. `desc->history` is this history or NULL. */
 hiz_status hiz_history_replay(hiz_history *history, const hiz_query_desc *desc);
 
 /* ---- Hierarchy ------------------------------------------------------------------------------- */
