@@ -297,12 +297,16 @@ typedef struct hiz_rebuild_desc {
     uint32_t struct_size;
     uint32_t flags;                 /* none yet */
     const hiz_depth_source *source; /* required */
-    /* Required: 16 floats for each view, exactly as the depth was drawn, jitter included. A matrix
-     * that is evidently transposed is refused. */
+    /* This or its doubles are required: 16 floats for each view, exactly as the depth was drawn,
+     * jitter included. A matrix that is evidently transposed is refused. Where the objects'
+     * transforms are model-view matrices, the "world" is eye space, and this is the projection. */
     const float *world_to_clip;
     /* For large worlds: 3 doubles, where the matrices take positions relative to this point.
      * Objects stay in world coordinates, and their rounding to floats there is allowed for. */
     const double *origin;
+    /* With transforms in doubles too, this culls as tightly far from the world's origin as near it.
+     * The host must then multiply the two before it rounds them to floats. */
+    const double *world_to_clip_doubles;
 } hiz_rebuild_desc;
 
 /* Reads this frame's depth and remembers its matrices. A rebuild that fails invalidates the
@@ -354,6 +358,8 @@ enum {
     HIZ_TRANSFORM_3X4_ROW_MAJOR = 4     /* three rows of four */
 };
 
+enum { HIZ_OBJECTS_DOUBLE_TRANSFORMS = 1 /* the transforms are doubles, in CPU memory */ };
+
 typedef struct hiz_meshes hiz_meshes;
 typedef struct hiz_lod hiz_lod;
 typedef struct hiz_index_list hiz_index_list;
@@ -376,7 +382,7 @@ typedef struct hiz_objects {
     uint32_t transform_layout; /* HIZ_TRANSFORM_*, required with transforms */
     uint32_t transform_count;
     float sprite_size; /* pixels, for every sprite: their bounds then have no second part */
-    uint32_t flags;    /* none yet */
+    uint32_t flags;    /* HIZ_OBJECTS_* */
     /* With these two, the objects are instances: a uint32 for each says which mesh it places. An
      * index past the table makes its object visible, but puts it in no batch. */
     const hiz_array *mesh_indices;
@@ -594,6 +600,13 @@ enum {
     HIZ_PRECISION_EXACT = 4
 };
 
+enum {
+    /* APPROXIMATE: for results that are used some frames later, from a camera that may have turned
+     * in any way and moved by up to camera_travel. What is not wholly inside the pyramid's view is
+     * visible, and its far plane is ignored. EXACT acts as TIGHT, and cones hide nothing. */
+    HIZ_QUERY_LATE = 1
+};
+
 typedef struct hiz_query_desc {
     uint32_t struct_size;
     uint32_t precision;         /* HIZ_PRECISION_* */
@@ -611,13 +624,13 @@ typedef struct hiz_query_desc {
     /* APPROXIMATE: drops objects that span fewer pixels than this in both width and height. */
     float min_size;
     uint32_t view_mask; /* bit v asks about view v; default all */
-    uint32_t flags;     /* none yet */
+    uint32_t flags;     /* HIZ_QUERY_* */
     /* The factor and the units of glPolygonOffset, where the objects are drawn with it. The slope
      * is known for a flat box. For a solid one it is taken from the box's faces, and a triangle
      * inside that is seen more nearly edge-on than those may be offset further. */
     float polygon_offset[2];
-    float margin;      /* world units that geometry may stray from its bounds: sway, skinning */
-    uint32_t reserved; /* 0 */
+    float margin;        /* world units that geometry may stray from its bounds: sway, skinning */
+    float camera_travel; /* world units, with HIZ_QUERY_LATE */
 } hiz_query_desc;
 
 /* Tests objects of any shape against the frustum and the pyramid, all on the GPU. */
@@ -625,7 +638,8 @@ hiz_status hiz_query_aabbs(hiz_pyramid *pyramid, const hiz_query_desc *desc);
 
 /* Validates a rebuild and a query (either may be NULL), compiles their shaders and allocates
  * their memory, so that the first frame need not. It changes no result and writes no output.
- * Give both in one call: some drivers then compile the shaders side by side. */
+ * Give both in one call: some drivers then compile the shaders side by side. A query without
+ * outputs stands for hiz_query_visible(). */
 hiz_status hiz_pyramid_warm_up(hiz_pyramid *pyramid, const hiz_rebuild_desc *rebuild,
                                const hiz_query_desc *query);
 
@@ -694,7 +708,11 @@ typedef struct hiz_ticket {
     uint32_t struct_size;
     uint32_t count; /* of that query's objects */
     uint64_t tag;
-    const uint32_t *results; /* valid until the ring's next ticket is collected */
+    /* Both are valid until the next ticket is collected from the same ring or pyramid. */
+    const uint32_t *results;
+    const uint32_t *indices; /* of the visible objects, in order */
+    uint32_t visible_count;
+    uint32_t reserved;
 } hiz_ticket;
 
 /* Collects the oldest ticket, or returns HIZ_PENDING or HIZ_EMPTY at once. */
@@ -702,6 +720,22 @@ hiz_status hiz_readback_poll(hiz_readback *readback, hiz_ticket *ticket);
 
 /* The same, but waits up to `timeout_ns` for it; UINT64_MAX waits as long as it takes. */
 hiz_status hiz_readback_wait(hiz_readback *readback, uint64_t timeout_ns, hiz_ticket *ticket);
+
+/* Drops the outstanding tickets without waiting, as after a camera cut: none of them is ever
+ * collected. Their slots are free once the GPU is done with them. */
+hiz_status hiz_readback_drop(hiz_readback *readback);
+
+/* ---- Results in the same frame --------------------------------------------------------------- */
+
+/* For engines that draw from the CPU: a query that waits for the GPU, and so for all that the host
+ * has drawn, and returns its results. The objects may differ in every call. `desc->outputs` is
+ * optional, and has no `readback`. */
+hiz_status hiz_query_visible(hiz_pyramid *pyramid, const hiz_query_desc *desc, hiz_ticket *ticket);
+
+/* The same in two halves, so that the host can work while the GPU does. A second start takes the
+ * place of one that was not finished. With none, finishing gives HIZ_EMPTY. */
+hiz_status hiz_query_start(hiz_pyramid *pyramid, const hiz_query_desc *desc);
+hiz_status hiz_query_finish(hiz_pyramid *pyramid, hiz_ticket *ticket);
 
 /* ---- Litmaps --------------------------------------------------------------------------------- */
 

@@ -57,7 +57,11 @@
     X(pyramid_bind) \
     X(litmap_bind) \
     X(pyramid_check) \
-    X(litmap_warm_up)
+    X(litmap_warm_up) \
+    X(readback_drop) \
+    X(query_visible) \
+    X(query_start) \
+    X(query_finish)
 /* clang-format on */
 
 typedef struct hiz_api {
