@@ -9,6 +9,7 @@ void hiz_context_destroy(hiz_context *context)
     for (int i = 0; i < HIZ_SCRATCH_COUNT; i++)
         hiz_gpu_release_buffer(context->gpu, &context->scratch[i]);
     hiz_gpu_close(context->gpu);
+    free(context->rounded_transforms);
     free(context);
 }
 

@@ -33,7 +33,9 @@ struct hiz_context {
     hiz_gpu *gpu;
     uint32_t references; /* the host's, and one for each handle made from it */
     hiz_buffer scratch[HIZ_SCRATCH_COUNT];
-    hiz_logger logger[1]; /* an array, so that it reads as a pointer, as a GPU's does */
+    float *rounded_transforms; /* on their way from doubles to the GPU */
+    uint64_t rounded_capacity; /* in floats */
+    hiz_logger logger[1];      /* an array, so that it reads as a pointer, as a GPU's does */
 };
 
 #endif

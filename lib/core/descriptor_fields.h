@@ -25,7 +25,8 @@
     hiz_pyramid_desc: HIZ_INSIDE(hiz_pyramid_desc, conventions), \
     hiz_pyramid_info: HIZ_INSIDE(hiz_pyramid_info, memory_bytes), \
     hiz_rebuild_desc: HIZ_INSIDE(hiz_rebuild_desc, source) | \
-        HIZ_INSIDE(hiz_rebuild_desc, world_to_clip) | HIZ_INSIDE(hiz_rebuild_desc, origin), \
+        HIZ_INSIDE(hiz_rebuild_desc, world_to_clip) | HIZ_INSIDE(hiz_rebuild_desc, origin) | \
+        HIZ_INSIDE(hiz_rebuild_desc, world_to_clip_doubles), \
     hiz_level_desc: HIZ_INSIDE(hiz_level_desc, depths) | HIZ_INSIDE(hiz_level_desc, capacity), \
     hiz_array: HIZ_INSIDE(hiz_array, offset) | HIZ_INSIDE(hiz_array, memory), \
     hiz_objects: HIZ_INSIDE(hiz_objects, bounds) | HIZ_INSIDE(hiz_objects, transforms) | \
@@ -59,7 +60,8 @@
         HIZ_INSIDE(hiz_query_desc, polygon_offset), \
     hiz_check_desc: HIZ_INSIDE(hiz_check_desc, objects), \
     hiz_range_desc: HIZ_INSIDE(hiz_range_desc, rectangles) | HIZ_INSIDE(hiz_range_desc, ranges), \
-    hiz_ticket: HIZ_INSIDE(hiz_ticket, tag) | HIZ_INSIDE(hiz_ticket, results), \
+    hiz_ticket: HIZ_INSIDE(hiz_ticket, tag) | HIZ_INSIDE(hiz_ticket, results) | \
+        HIZ_INSIDE(hiz_ticket, indices), \
     hiz_litmap_desc: HIZ_INSIDE(hiz_litmap_desc, camera) | HIZ_INSIDE(hiz_litmap_desc, light), \
     hiz_litmap_rebuild_desc: HIZ_INSIDE(hiz_litmap_rebuild_desc, source) | \
         HIZ_INSIDE(hiz_litmap_rebuild_desc, camera_matrix) | \

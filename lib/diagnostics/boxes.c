@@ -45,7 +45,7 @@ hiz_status hiz_boxes_open(hiz_context *context, const hiz_objects *objects, hiz_
     *boxes = (hiz_boxes){0};
     hiz_object_set *set = &boxes->objects;
     HIZ_TRY(hiz_objects_read(context, objects, set));
-    hiz_buffer_view *arrays[] = {&set->bounds.view, &set->transforms, &set->indices,
+    hiz_buffer_view *arrays[] = {&set->bounds.view, &set->transforms.view, &set->transforms.indices,
                                  &set->live_count, &set->mesh_indices};
     for (int i = 0; i < HIZ_BOXES_ARRAYS; i++)
         HIZ_TRY(download(context, arrays[i], &boxes->downloads[i]));
@@ -84,29 +84,34 @@ static void read_bounds(const hiz_object_set *set, uint32_t index, hiz_box *box)
     }
 }
 
-static bool apply_transform(const hiz_object_set *set, uint32_t index, hiz_box *box)
+static double read_element(const hiz_transforms *transforms, uint32_t index, int row, int column)
 {
-    if (set->indices.count)
-        index = read_word(&set->indices, index);
-    if (index >= set->transforms.count)
-        return false;
-    const char *floats = element(&set->transforms, index);
-    int rows = (int)(set->transforms.element_bytes / sizeof(float[4]));
-    bool by_rows = set->transform_layout == HIZ_TRANSFORM_4X4_ROW_MAJOR ||
-                   set->transform_layout == HIZ_TRANSFORM_3X4_ROW_MAJOR;
-    int across = by_rows ? 1 : rows, down = by_rows ? 4 : 1;
+    const char *numbers = element(&transforms->view, index);
+    int at = hiz_transform_element(transforms, row, column);
+    if (!transforms->are_doubles)
+        return read_float(numbers, at);
+    double value;
+    memcpy(&value, numbers + at * sizeof value, sizeof value);
+    return value;
+}
 
+static bool apply_transform(const hiz_transforms *transforms, uint32_t index, hiz_box *box)
+{
+    if (transforms->indices.count)
+        index = read_word(&transforms->indices, index);
+    if (index >= transforms->view.count)
+        return false;
     const double center[3] = {box->center[0], box->center[1], box->center[2]};
     for (int row = 0; row < 3; row++) {
-        box->center[row] = read_float(floats, row * down + 3 * across);
+        box->center[row] = read_element(transforms, index, row, 3);
         for (int column = 0; column < 3; column++) {
-            box->axes[column][row] = read_float(floats, row * down + column * across);
+            box->axes[column][row] = read_element(transforms, index, row, column);
             box->center[row] += box->axes[column][row] * center[column];
         }
     }
     double from_affine = 0;
-    for (int column = 0; rows == 4 && column < 4; column++)
-        from_affine += fabs(read_float(floats, 3 * down + column * across) - (column == 3));
+    for (int column = 0; hiz_transform_rows(transforms) == 4 && column < 4; column++)
+        from_affine += fabs(read_element(transforms, index, 3, column) - (column == 3));
     return from_affine <= AFFINE_TOLERANCE;
 }
 
@@ -117,7 +122,7 @@ bool hiz_boxes_get(const hiz_boxes *boxes, uint32_t index, hiz_box *box)
     if (bounds_index >= set->bounds.view.count)
         return false;
     read_bounds(set, bounds_index, box);
-    if (set->transform_layout && !apply_transform(set, index, box))
+    if (set->transforms.layout && !apply_transform(&set->transforms, index, box))
         return false;
     const double *center = box->center, *extent = box->extent;
     return extent[0] >= 0 && extent[1] >= 0 && extent[2] >= 0 && box->padding >= 0 &&

@@ -53,10 +53,11 @@ struct hiz_backend {
 
     hiz_status (*import_buffer)(hiz_gpu *gpu, const char *name, const hiz_array *array,
                                 hiz_buffer *buffer);
-    /* Sets the handle of a buffer whose size and usage are given. */
+    /* Sets the handle, and any mapping, of a buffer whose size and usage are given. */
     bool (*create_buffer)(hiz_gpu *gpu, hiz_buffer *buffer, const char *label);
     void (*release_buffer)(hiz_gpu *gpu, const hiz_buffer *buffer);
-    void (*write_buffer)(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t size, const void *data);
+    void (*write_buffer)(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
+                         const void *data);
     bool (*upload)(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t size, const void *data);
     bool (*read_buffer)(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
                         void *data);

@@ -49,7 +49,7 @@ static uint32_t later_uses(const hiz_binding *binding)
         bool is_exported = binding->texture.desc.usage == HIZ_TEXTURE_EXPORTED;
         return HIZ_USE_SAMPLED | HIZ_USE_IMAGE | (is_exported ? HIZ_USE_TEXTURE_TRANSFER : 0);
     }
-    if (binding->buffer.usage == HIZ_BUFFER_READBACK)
+    if (binding->buffer.usage == HIZ_BUFFER_READBACK || binding->buffer.usage == HIZ_BUFFER_MAPPED)
         return HIZ_USE_BUFFER_TRANSFER;
     bool is_imported = binding->buffer.usage == HIZ_BUFFER_IMPORTED;
     return HIZ_USE_STORAGE | HIZ_USE_UNIFORM |

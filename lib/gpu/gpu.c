@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Enough for most calls. */
 enum { FIRST_COMMAND_CAPACITY = 16 };
@@ -98,9 +99,13 @@ void hiz_gpu_release_buffer(hiz_gpu *gpu, hiz_buffer *buffer)
     *buffer = (hiz_buffer){0};
 }
 
-void hiz_gpu_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t size, const void *data)
+void hiz_gpu_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
+                          const void *data)
 {
-    gpu->backend->write_buffer(gpu, buffer, size, data);
+    if (buffer->mapping)
+        memcpy((char *)buffer->mapping + offset, data, size);
+    else
+        gpu->backend->write_buffer(gpu, buffer, offset, size, data);
 }
 
 hiz_status hiz_gpu_upload(hiz_gpu *gpu, hiz_buffer *buffer, uint64_t size, const void *data)
@@ -114,7 +119,9 @@ hiz_status hiz_gpu_upload(hiz_gpu *gpu, hiz_buffer *buffer, uint64_t size, const
 hiz_status hiz_gpu_read_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset,
                                uint64_t size, void *data)
 {
-    if (gpu->backend->read_buffer(gpu, buffer, offset, size, data))
+    if (buffer->mapping)
+        memcpy(data, (const char *)buffer->mapping + offset, size);
+    if (buffer->mapping || gpu->backend->read_buffer(gpu, buffer, offset, size, data))
         return HIZ_OK;
     return HIZ_FAIL(gpu, HIZ_ERROR_MEMORY, "the driver could not map %" PRIu64 " bytes", size);
 }

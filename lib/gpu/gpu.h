@@ -58,12 +58,14 @@ hiz_status hiz_gpu_reserve(hiz_gpu *gpu, hiz_buffer *buffer, uint64_t size, hiz_
 hiz_status hiz_gpu_grow(hiz_gpu *gpu, hiz_buffer *buffer, uint64_t size, const char *label);
 void hiz_gpu_release_buffer(hiz_gpu *gpu, hiz_buffer *buffer);
 
-/* Sets the first bytes of a buffer that no command has used yet. */
-void hiz_gpu_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t size, const void *data);
+/* Sets bytes of a buffer that no unfinished command uses. */
+void hiz_gpu_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
+                          const void *data);
 /* Reserves an upload buffer of whole vectors and replaces its contents. Submitted work keeps the
  * old ones. */
 hiz_status hiz_gpu_upload(hiz_gpu *gpu, hiz_buffer *buffer, uint64_t size, const void *data);
-/* Waits for the submitted work that writes a read-back buffer. */
+/* Waits for the submitted work that writes a read-back buffer. For a mapped one, wait on a fence
+ * first. */
 hiz_status hiz_gpu_read_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset,
                                uint64_t size, void *data);
 

@@ -13,6 +13,7 @@ typedef enum {
     HIZ_BUFFER_STATIC,   /* the CPU writes it once */
     HIZ_BUFFER_UPLOAD,   /* the CPU writes it for each call */
     HIZ_BUFFER_READBACK, /* the CPU reads it */
+    HIZ_BUFFER_MAPPED,   /* the CPU writes and reads it, but only while no submitted work uses it */
     HIZ_BUFFER_IMPORTED  /* the host owns it, and may use it in any way */
 } hiz_buffer_usage;
 
@@ -20,6 +21,7 @@ typedef struct {
     hiz_gpu_handle handle;
     uint64_t size;
     hiz_buffer_usage usage;
+    void *mapping; /* the back end's, if it keeps one */
 } hiz_buffer;
 
 typedef enum {

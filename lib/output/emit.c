@@ -59,11 +59,12 @@ static const hiz_list *only_list(const hiz_output_set *set)
 
 static uint32_t fitting_direct_way(const hiz_output_set *set)
 {
-    int wanted = hiz_has_buffer(&set->results) + set->indices.is_wanted + set->draws.is_wanted;
+    int result_arrays = hiz_has_buffer(&set->results) + (bool)set->readback;
+    int wanted = result_arrays + set->indices.is_wanted + set->draws.is_wanted;
     if (wanted != 1 || hiz_has_buffer(&set->totals) || hiz_has_buffer(&set->mask) ||
-        set->readback || hiz_outputs_have_items(set))
+        hiz_outputs_have_items(set))
         return HIZ_DIRECT_NONE;
-    if (hiz_has_buffer(&set->results))
+    if (result_arrays)
         return HIZ_DIRECT_RESULTS;
     const hiz_list *list = only_list(set);
     bool can_append = hiz_has_buffer(&list->count) && !list->is_ordered;
@@ -72,9 +73,11 @@ static uint32_t fitting_direct_way(const hiz_output_set *set)
 
 hiz_status hiz_outputs_prepare(hiz_context *context, hiz_output_set *set, uint32_t direct_ways)
 {
+    if (set->readback)
+        HIZ_TRY(hiz_readback_reserve(set->readback, set->count, &set->ticket_results));
     set->direct = direct_ways & fitting_direct_way(set);
     if (set->direct) {
-        set->packed = set->results;
+        set->packed = set->readback ? set->ticket_results : set->results;
     } else {
         hiz_buffer *scratch = &context->scratch[HIZ_SCRATCH_PACKED_RESULTS];
         HIZ_TRY(hiz_gpu_reserve(context->gpu, scratch, packed_bytes(set->count), HIZ_BUFFER_PRIVATE,
@@ -84,8 +87,6 @@ hiz_status hiz_outputs_prepare(hiz_context *context, hiz_output_set *set, uint32
     if (hiz_has_buffer(&set->totals) || set->indices.is_wanted || hiz_has_buffer(&set->draws.count))
         HIZ_TRY(hiz_gpu_grow(context->gpu, &context->scratch[HIZ_SCRATCH_COUNTERS],
                              (uint64_t)counters_of(context, set).count * HIZ_WORD, "hiz counters"));
-    if (set->readback)
-        HIZ_TRY(hiz_readback_reserve(set->readback, set->count));
     HIZ_TRY(hiz_batches_upload(context, &set->batches));
     return hiz_array_upload(context, &set->draws.templates, HIZ_SCRATCH_TEMPLATES);
 }
@@ -106,14 +107,11 @@ hiz_store_parameters hiz_pass_stores_results(hiz_pass *pass, const hiz_output_se
 }
 
 static hiz_status append_results(hiz_context *context, const hiz_output_set *set,
-                                 hiz_readback_target target)
+                                 hiz_buffer_view results)
 {
-    hiz_results_parameters parameters = {.store = store_in_format(set->format),
-                                         .serial = target.serial,
-                                         .last_object = set->count - 1};
+    hiz_results_parameters parameters = {.store = store_in_format(set->format)};
     hiz_pass pass = {&results_kernel, HIZ_PARAMETERS(parameters),
-                     .arrays = {hiz_writing(target.results), hiz_reading(set->packed),
-                                hiz_writing(target.stamp)}};
+                     .arrays = {hiz_writing(results), hiz_reading(set->packed)}};
     return hiz_dispatch_chunked(context, &pass, set->count, context->gpu->limits.workgroup_size);
 }
 
@@ -210,9 +208,9 @@ hiz_status hiz_outputs_append_source(hiz_context *context, const hiz_output_set 
 static hiz_status append_all(hiz_context *context, const hiz_output_set *set)
 {
     if (set->readback)
-        HIZ_TRY(append_results(context, set, hiz_readback_next(set->readback, set->count)));
+        HIZ_TRY(append_results(context, set, set->ticket_results));
     if (hiz_has_buffer(&set->results))
-        HIZ_TRY(append_results(context, set, (hiz_readback_target){.results = set->results}));
+        HIZ_TRY(append_results(context, set, set->results));
     if (hiz_has_buffer(&set->mask))
         HIZ_TRY(append_mask(context, set));
     HIZ_TRY(append_totals(context, set));
@@ -255,8 +253,11 @@ hiz_status hiz_outputs_append(hiz_context *context, const hiz_output_set *set)
 hiz_status hiz_outputs_submit(hiz_context *context, const hiz_output_set *set)
 {
     HIZ_TRY(hiz_gpu_submit(context->gpu));
+    const hiz_ticket_info info = {.tag = set->tag,
+                                  .count = set->count,
+                                  .visible = set->format == HIZ_RESULT_VIEW_BITS ? set->views : 1,
+                                  .has_reasons = set->format == HIZ_RESULT_REASON};
     if (set->readback)
-        hiz_readback_issue_ticket(set->readback, set->count, set->tag,
-                                  set->format == HIZ_RESULT_VIEW_BITS ? set->views : 1);
+        hiz_readback_issue_ticket(set->readback, info);
     return HIZ_OK;
 }

@@ -24,7 +24,8 @@ typedef struct {
     hiz_pairs pairs;
     hiz_buffer_view levels, report; /* all zero if not wanted */
 
-    uint32_t views; /* a bit for each that is asked about */
+    hiz_buffer_view ticket_results; /* in the read-back's slot */
+    uint32_t views;                 /* a bit for each that is asked about */
     /* For a replay: what does not fit a list is taken out of the packed results and all outputs. */
     bool drops_overflow;
     uint32_t direct;        /* HIZ_DIRECT_* */

@@ -8,29 +8,34 @@
 
 enum { DEFAULT_SLOTS = 4, MAX_SLOTS = 64 };
 
+/* Conditional rendering can drop the dispatch that writes the results, but not the fence after it.
+ * So the last result starts as this, and a ticket that still has it reads as all visible. */
+static const uint32_t UNWRITTEN = UINT32_MAX;
+
+/* A ticket's results, and then its indices. */
 typedef struct {
     uint32_t *words;
-    uint32_t capacity;
-} word_array;
+    uint32_t capacity; /* in objects */
+} ticket_store;
 
 typedef struct {
-    hiz_buffer buffer; /* the stamp, then the results */
-    word_array store;  /* reserved with the buffer, so that collecting cannot run out of memory */
+    hiz_buffer buffer;
+    ticket_store store; /* reserved with the buffer, so that collecting cannot run out of memory */
     hiz_fence *fence;
-    uint32_t count, serial, visible;
-    uint64_t tag;
+    hiz_ticket_info info;
 } ring_slot;
 
 struct hiz_readback {
     hiz_context *context;
     uint32_t slot_count, oldest, outstanding;
-    word_array collected; /* the last ticket's, which the host may still be reading */
+    uint32_t dropped;       /* the oldest of those outstanding, which the GPU may still write */
+    ticket_store collected; /* the last ticket's, which the host may still be reading */
     ring_slot slots[MAX_SLOTS];
 };
 
-static uint32_t next_index(const hiz_readback *readback)
+static ring_slot *slot_at(hiz_readback *readback, uint32_t from_oldest)
 {
-    return (readback->oldest + readback->outstanding) % readback->slot_count;
+    return &readback->slots[(readback->oldest + from_oldest) % readback->slot_count];
 }
 
 hiz_status hiz_readback_create(hiz_context *context, uint32_t slot_count, hiz_readback **readback)
@@ -60,75 +65,6 @@ void hiz_readback_destroy(hiz_readback *readback)
     hiz_handle_free(context, readback);
 }
 
-hiz_status hiz_readback_check(hiz_context *context, const hiz_readback *readback)
-{
-    HIZ_REQUIRE(context, readback->context == context,
-                "outputs.readback was made from another hiz_context");
-    if (readback->outstanding < readback->slot_count)
-        return HIZ_OK;
-    return HIZ_FAIL(context, HIZ_FULL,
-                    "outputs.readback is full: all %u slots await hiz_readback_poll or "
-                    "hiz_readback_wait",
-                    readback->slot_count);
-}
-
-static hiz_status reserve_store(hiz_context *context, word_array *store, uint32_t capacity)
-{
-    if (capacity <= store->capacity)
-        return HIZ_OK;
-    uint32_t *words = realloc(store->words, capacity * sizeof *words);
-    if (!words)
-        return HIZ_FAIL(context, HIZ_ERROR_MEMORY, "out of memory for %u results", capacity);
-    *store = (word_array){words, capacity};
-    return HIZ_OK;
-}
-
-static hiz_status reserve_slot(hiz_context *context, ring_slot *slot, uint32_t count)
-{
-    uint64_t bytes = (count + 1) * sizeof(uint32_t);
-    if (bytes > slot->buffer.size) {
-        HIZ_TRY(hiz_gpu_reserve(context->gpu, &slot->buffer, bytes, HIZ_BUFFER_READBACK,
-                                "hiz readback"));
-        hiz_gpu_write_buffer(context->gpu, &slot->buffer, sizeof slot->serial, &slot->serial);
-    }
-    return reserve_store(context, &slot->store, slot->buffer.size / sizeof(uint32_t));
-}
-
-/* All free slots grow together, so that the frames after a warm-up allocate nothing. */
-hiz_status hiz_readback_reserve(hiz_readback *readback, uint32_t count)
-{
-    hiz_context *context = readback->context;
-    for (uint32_t i = 0; i < readback->slot_count - readback->outstanding; i++)
-        HIZ_TRY(reserve_slot(
-            context, &readback->slots[(next_index(readback) + i) % readback->slot_count], count));
-    return readback->collected.words ? HIZ_OK
-                                     : reserve_store(context, &readback->collected, count + 1);
-}
-
-hiz_readback_target hiz_readback_next(const hiz_readback *readback, uint32_t count)
-{
-    const ring_slot *slot = &readback->slots[next_index(readback)];
-    hiz_readback_target target = {
-        hiz_in_buffer(&slot->buffer, hiz_per_object(count, sizeof(uint32_t))),
-        hiz_in_buffer(&slot->buffer, hiz_table(1, sizeof(uint32_t))),
-        hiz_next_serial(slot->serial)};
-    target.results.offset = sizeof(uint32_t);
-    return target;
-}
-
-/* The outputs are written by now, so this must not fail. A missing fence is made later. */
-void hiz_readback_issue_ticket(hiz_readback *readback, uint32_t count, uint64_t tag,
-                               uint32_t visible)
-{
-    ring_slot *slot = &readback->slots[next_index(readback)];
-    slot->fence = hiz_gpu_create_fence(readback->context->gpu);
-    slot->count = count;
-    slot->serial = hiz_next_serial(slot->serial);
-    slot->visible = visible;
-    slot->tag = tag;
-    readback->outstanding++;
-}
-
 static hiz_status await_slot(hiz_context *context, ring_slot *slot, uint64_t timeout_ns)
 {
     if (!slot->fence)
@@ -142,29 +78,129 @@ static hiz_status await_slot(hiz_context *context, ring_slot *slot, uint64_t tim
     return status;
 }
 
+static void free_oldest(hiz_readback *readback, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        hiz_gpu_release_fence(readback->context->gpu, &slot_at(readback, i)->fence);
+    readback->oldest = (readback->oldest + count) % readback->slot_count;
+    readback->outstanding -= count;
+    readback->dropped -= hiz_min(count, readback->dropped);
+}
+
+hiz_status hiz_readback_check(hiz_context *context, hiz_readback *readback)
+{
+    HIZ_REQUIRE(context, readback->context == context,
+                "outputs.readback was made from another hiz_context");
+    while (readback->dropped > 0 && await_slot(context, slot_at(readback, 0), 0) == HIZ_OK)
+        free_oldest(readback, 1);
+    if (readback->outstanding < readback->slot_count)
+        return HIZ_OK;
+    return HIZ_FAIL(context, HIZ_FULL,
+                    "outputs.readback is full: all %u slots await hiz_readback_poll or "
+                    "hiz_readback_wait",
+                    readback->slot_count);
+}
+
+static hiz_status reserve_store(hiz_context *context, ticket_store *store, uint32_t capacity)
+{
+    if (capacity <= store->capacity)
+        return HIZ_OK;
+    uint32_t *words = realloc(store->words, 2 * sizeof *words * capacity);
+    if (!words)
+        return HIZ_FAIL(context, HIZ_ERROR_MEMORY, "out of memory for %u results", capacity);
+    *store = (ticket_store){words, capacity};
+    return HIZ_OK;
+}
+
+static hiz_status reserve_slot(hiz_context *context, ring_slot *slot, uint32_t count)
+{
+    HIZ_TRY(hiz_gpu_reserve(context->gpu, &slot->buffer, (uint64_t)count * HIZ_WORD,
+                            HIZ_BUFFER_MAPPED, "hiz readback"));
+    return reserve_store(context, &slot->store, slot->buffer.size / HIZ_WORD);
+}
+
+/* All free slots grow together, so that the frames after a warm-up allocate nothing. */
+hiz_status hiz_readback_reserve(hiz_readback *readback, uint32_t count, hiz_buffer_view *results)
+{
+    hiz_context *context = readback->context;
+    uint32_t room = hiz_max(count, 1);
+    for (uint32_t i = readback->outstanding; i < readback->slot_count; i++)
+        HIZ_TRY(reserve_slot(context, slot_at(readback, i), room));
+    if (!readback->collected.words)
+        HIZ_TRY(reserve_store(context, &readback->collected, room));
+    const hiz_buffer *buffer = &slot_at(readback, readback->outstanding)->buffer;
+    hiz_gpu_write_buffer(context->gpu, buffer, (uint64_t)(room - 1) * HIZ_WORD, HIZ_WORD,
+                         &UNWRITTEN);
+    *results = hiz_in_buffer(buffer, hiz_per_object(count, HIZ_WORD));
+    return HIZ_OK;
+}
+
+/* The outputs are written by now, so this must not fail. A missing fence is made later. */
+void hiz_readback_issue_ticket(hiz_readback *readback, hiz_ticket_info info)
+{
+    ring_slot *slot = slot_at(readback, readback->outstanding++);
+    slot->fence = hiz_gpu_create_fence(readback->context->gpu);
+    slot->info = info;
+}
+
+hiz_status hiz_readback_keep_newest(hiz_readback *readback)
+{
+    if (readback->outstanding < 2)
+        return HIZ_OK;
+    readback->dropped = readback->outstanding - 1;
+    HIZ_TRY(await_slot(readback->context, slot_at(readback, readback->dropped - 1), UINT64_MAX));
+    free_oldest(readback, readback->dropped);
+    return HIZ_OK;
+}
+
+static hiz_status read_results(hiz_context *context, const ring_slot *slot)
+{
+    uint32_t *results = slot->store.words, count = slot->info.count;
+    if (count == 0)
+        return HIZ_OK;
+    HIZ_TRY(
+        hiz_gpu_read_buffer(context->gpu, &slot->buffer, 0, (uint64_t)count * HIZ_WORD, results));
+    if (results[count - 1] == UNWRITTEN)
+        for (uint32_t i = 0; i < count; i++)
+            results[i] = slot->info.visible;
+    return HIZ_OK;
+}
+
+/* Every index is stored, and only a visible one is kept, since a branch here would be mispredicted.
+ */
+static uint32_t list_visible(const ring_slot *slot, uint32_t *indices)
+{
+    const uint32_t *results = slot->store.words;
+    uint32_t listed = 0;
+    for (uint32_t i = 0; i < slot->info.count; i++) {
+        indices[listed] = i;
+        listed += slot->info.has_reasons ? results[i] == HIZ_REASON_VISIBLE : results[i] != 0;
+    }
+    return listed;
+}
+
 static hiz_status collect(hiz_readback *readback, uint64_t timeout_ns, hiz_ticket *ticket)
 {
     hiz_context *context = readback->context;
-    ring_slot *slot = &readback->slots[readback->oldest];
+    ring_slot *slot = slot_at(readback, readback->dropped);
     HIZ_TRY(HIZ_CHECK_SIZE(context, "ticket", ticket));
-    if (readback->outstanding == 0)
+    if (readback->outstanding == readback->dropped)
         return HIZ_EMPTY;
     HIZ_TRY(await_slot(context, slot, timeout_ns));
-    uint32_t *words = slot->store.words;
-    HIZ_TRY(hiz_gpu_read_buffer(context->gpu, &slot->buffer, 0, (slot->count + 1) * sizeof *words,
-                                words));
-    for (uint32_t i = 1; words[0] != slot->serial && i <= slot->count; i++)
-        words[i] = slot->visible;
+    HIZ_TRY(read_results(context, slot));
 
-    word_array filled = slot->store;
+    const ticket_store filled = slot->store;
+    uint32_t *indices = filled.words + slot->info.count;
+    bool wants_indices = ticket->struct_size > offsetof(hiz_ticket, indices);
+    const hiz_ticket answer = {.count = slot->info.count,
+                               .tag = slot->info.tag,
+                               .results = filled.words,
+                               .indices = indices,
+                               .visible_count = wants_indices ? list_visible(slot, indices) : 0};
+    hiz_write_output(ticket, &answer, sizeof answer);
     slot->store = readback->collected;
     readback->collected = filled;
-    hiz_gpu_release_fence(context->gpu, &slot->fence);
-    readback->oldest = (readback->oldest + 1) % readback->slot_count;
-    readback->outstanding--;
-    hiz_write_output(
-        ticket, &(hiz_ticket){.count = slot->count, .tag = slot->tag, .results = filled.words + 1},
-        sizeof *ticket);
+    free_oldest(readback, readback->dropped + 1);
     return HIZ_OK;
 }
 
@@ -176,4 +212,15 @@ hiz_status hiz_readback_poll(hiz_readback *readback, hiz_ticket *ticket)
 hiz_status hiz_readback_wait(hiz_readback *readback, uint64_t timeout_ns, hiz_ticket *ticket)
 {
     return HIZ_CALL(readback, readback->context, collect(readback, timeout_ns, ticket));
+}
+
+static hiz_status drop(hiz_readback *readback)
+{
+    readback->dropped = readback->outstanding;
+    return HIZ_OK;
+}
+
+hiz_status hiz_readback_drop(hiz_readback *readback)
+{
+    return HIZ_CALL(readback, readback->context, drop(readback));
 }

@@ -5,19 +5,22 @@
 #include "lib/core/arrays.h"
 
 /* Requires a ring of this context with a free slot. */
-hiz_status hiz_readback_check(hiz_context *context, const hiz_readback *readback);
-hiz_status hiz_readback_reserve(hiz_readback *readback, uint32_t count);
+hiz_status hiz_readback_check(hiz_context *context, hiz_readback *readback);
+/* Returns where the results go. The last of them must be written by the last dispatch that writes
+ * any. */
+hiz_status hiz_readback_reserve(hiz_readback *readback, uint32_t count, hiz_buffer_view *results);
 
-/* Conditional rendering can drop the dispatch that writes the results, but not the fence after it.
- * So that dispatch also writes a serial number, and a ticket without it reads as all visible. */
 typedef struct {
-    hiz_buffer_view results, stamp;
-    uint32_t serial;
-} hiz_readback_target;
+    uint64_t tag;
+    uint32_t count;
+    uint32_t visible; /* the result word of an object that every view sees */
+    bool has_reasons;
+} hiz_ticket_info;
 
-hiz_readback_target hiz_readback_next(const hiz_readback *readback, uint32_t count);
-/* Call this once that dispatch is submitted. `visible` is the result word of a visible object. */
-void hiz_readback_issue_ticket(hiz_readback *readback, uint32_t count, uint64_t tag,
-                               uint32_t visible);
+/* Call this once those dispatches are submitted. */
+void hiz_readback_issue_ticket(hiz_readback *readback, hiz_ticket_info info);
+
+/* Waits for all outstanding tickets but the newest, and discards them. */
+hiz_status hiz_readback_keep_newest(hiz_readback *readback);
 
 #endif

@@ -21,7 +21,7 @@ static hiz_status download_level(hiz_pyramid *pyramid, const hiz_level_desc *des
     uint32_t stamp = WAS_DROPPED;
     HIZ_TRY(hiz_gpu_reserve(gpu, staging, depths.offset + hiz_array_bytes(&depths),
                             HIZ_BUFFER_READBACK, "hiz level"));
-    hiz_gpu_write_buffer(gpu, staging, sizeof stamp, &stamp);
+    hiz_gpu_write_buffer(gpu, staging, 0, sizeof stamp, &stamp);
 
     hiz_read_level_parameters parameters = {.view = desc->view,
                                             .level = desc->level,

@@ -164,10 +164,9 @@ static view_column fold_column(const hiz_conventions *conventions, const uint32_
                          {fabs(x), fabs(y), nearness_error, fabs(clip[3])}};
 }
 
-hiz_view_uniforms hiz_make_view_uniforms(const hiz_conventions *conventions, const uint32_t size[2],
-                                         const float floats[16])
+hiz_view_uniforms hiz_fold_view(const hiz_conventions *conventions, const uint32_t size[2],
+                                hiz_matrix matrix)
 {
-    const hiz_matrix matrix = hiz_matrix_read(floats, conventions->matrix_layout);
     nearness_factors factors = hiz_is_encoded(conventions)
                                    ? far_plane_from_clip(conventions, matrix)
                                    : nearness_from_clip(conventions);

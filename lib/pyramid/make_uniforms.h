@@ -2,6 +2,7 @@
 #ifndef HIZ_MAKE_UNIFORMS_H
 #define HIZ_MAKE_UNIFORMS_H
 
+#include "lib/base/matrix.h"
 #include "lib/pyramid/conventions.h"
 #include "lib/pyramid/layout.h"
 #include "shaders/pyramid/uniforms.h"
@@ -24,8 +25,16 @@ hiz_depth_uniforms hiz_make_depth_uniforms(const hiz_conventions *conventions,
 float hiz_exact_reach(float sample_reach, uint32_t subpixel_bits, const uint32_t size[2]);
 /* `origin` may be NULL. */
 hiz_origin_uniforms hiz_make_origin_uniforms(const double *origin);
-hiz_view_uniforms hiz_make_view_uniforms(const hiz_conventions *conventions, const uint32_t size[2],
-                                         const float floats[16]);
+hiz_view_uniforms hiz_fold_view(const hiz_conventions *conventions, const uint32_t size[2],
+                                hiz_matrix matrix);
+
+static inline hiz_view_uniforms hiz_make_view_uniforms(const hiz_conventions *conventions,
+                                                       const uint32_t size[2],
+                                                       const float floats[16])
+{
+    return hiz_fold_view(conventions, size, hiz_matrix_read(floats, conventions->matrix_layout));
+}
+
 /* Only the fields that follow from the layout are set. */
 hiz_pyramid_uniforms hiz_make_layout_uniforms(const hiz_layout *layout);
 

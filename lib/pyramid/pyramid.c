@@ -167,7 +167,7 @@ static hiz_status create_uniforms(hiz_pyramid *pyramid)
         .pyramid.depth = hiz_make_depth_uniforms(&pyramid->conventions, (hiz_depth_precision){0})};
     HIZ_TRY(hiz_gpu_reserve(gpu, &pyramid->uniforms, sizeof unbuilt, HIZ_BUFFER_PRIVATE,
                             "hiz pyramid uniforms"));
-    hiz_gpu_write_buffer(gpu, &pyramid->uniforms, sizeof unbuilt, &unbuilt);
+    hiz_gpu_write_buffer(gpu, &pyramid->uniforms, 0, sizeof unbuilt, &unbuilt);
     return HIZ_OK;
 }
 
@@ -201,6 +201,7 @@ void hiz_pyramid_destroy(hiz_pyramid *pyramid)
     hiz_gpu_release_texture(gpu, &pyramid->mipmap);
     hiz_gpu_release_texture(gpu, &pyramid->source_copy);
     hiz_gpu_release_buffer(gpu, &pyramid->uniforms);
+    hiz_readback_destroy(pyramid->own_ring);
     hiz_handle_free(pyramid->context, pyramid);
 }
 

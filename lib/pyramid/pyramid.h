@@ -14,8 +14,9 @@ struct hiz_pyramid {
     hiz_texture keys, mipmap, source_copy;
     hiz_buffer uniforms;
     uint32_t rebuild_serial;
-    bool is_built; /* as far as the CPU knows; only the uniforms know if the rebuild ran */
-    /* What the last rebuild was given, for hiz_pyramid_check(). */
+    bool is_built;          /* as far as the CPU knows; only the uniforms know if the rebuild ran */
+    hiz_readback *own_ring; /* for hiz_query_start(), once that has been called */
+    /* The last rebuild's matrices, which are relative to its origin. */
     struct {
         float world_to_clip[HIZ_MAX_VIEWS][16];
         double origin[3];

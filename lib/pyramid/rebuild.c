@@ -4,7 +4,7 @@
 #include "lib/base/numbers.h"
 #include "lib/core/call.h"
 #include "lib/core/descriptor.h"
-#include "lib/pyramid/projection.h"
+#include "lib/pyramid/views.h"
 
 #include <string.h>
 
@@ -14,6 +14,7 @@ HIZ_KERNEL(nbuffer_base);
 
 typedef struct {
     hiz_rebuild_desc desc;
+    hiz_views views;
     hiz_source source;
 } rebuild;
 
@@ -36,7 +37,7 @@ static hiz_pyramid_uniforms make_uniforms(const hiz_pyramid *pyramid, const rebu
     uniforms.depth = hiz_make_depth_uniforms(&pyramid->conventions, request->source.precision);
     uniforms.exact_reach = hiz_exact_reach(
         uniforms.depth.sample_reach, pyramid->context->gpu->limits.subpixel_bits, layout->size);
-    uniforms.origin = hiz_make_origin_uniforms(request->desc.origin);
+    uniforms.origin = request->views.origin_uniforms;
     return uniforms;
 }
 
@@ -56,9 +57,7 @@ static hiz_status append_first_pass(const hiz_pyramid *pyramid, const rebuild *r
         .key_mask = keeps_greatest ? KEY_MASK_GREATEST : KEY_MASK_LEAST,
         .last_level = last_level_of_first_pass(pyramid),
         .pyramid = make_uniforms(pyramid, request)};
-    for (uint32_t view = 0; view < layout->view_count; view++)
-        all.views[view] = hiz_make_view_uniforms(conventions, layout->size,
-                                                 request->desc.world_to_clip + 16 * view);
+    memcpy(all.views, request->views.uniforms, layout->view_count * sizeof *all.views);
 
     hiz_pass pass = {layout->is_nbuffer ? &nbuffer_base_kernel : &rebuild_kernel,
                      request->source.variant, HIZ_PARAMETERS(all.parameters),
@@ -92,9 +91,7 @@ static hiz_status prepare(hiz_pyramid *pyramid, const hiz_rebuild_desc *given, r
     const hiz_rebuild_desc *desc = &request->desc;
     HIZ_TRY(HIZ_READ(context, "desc", given, &request->desc));
     HIZ_TRY(hiz_check_flags(context, "desc.flags", desc->flags, 0));
-    HIZ_TRY(hiz_check_projections(context, "world_to_clip", &pyramid->conventions, layout->size,
-                                  desc->world_to_clip, layout->view_count));
-    HIZ_TRY(hiz_check_origin(context, "origin", desc->origin));
+    HIZ_TRY(hiz_views_read(context, desc, &pyramid->conventions, layout, &request->views));
     HIZ_TRY(hiz_source_open(context, desc->source, layout->size, layout->view_count,
                             &pyramid->source_copy, &request->source));
 
@@ -114,10 +111,9 @@ static void remember(hiz_pyramid *pyramid, const rebuild *request)
 {
     pyramid->is_built = true;
     pyramid->rebuild_serial = hiz_next_serial(pyramid->rebuild_serial);
-    memcpy(pyramid->last_rebuild.world_to_clip, request->desc.world_to_clip,
+    memcpy(pyramid->last_rebuild.world_to_clip, request->views.world_to_clip,
            pyramid->layout.view_count * sizeof(float[16]));
-    for (int axis = 0; axis < 3; axis++)
-        pyramid->last_rebuild.origin[axis] = request->desc.origin ? request->desc.origin[axis] : 0;
+    memcpy(pyramid->last_rebuild.origin, request->views.origin, sizeof request->views.origin);
     pyramid->last_rebuild.precision = request->source.precision;
 }
 

@@ -49,7 +49,7 @@ hiz_status hiz_clusters_append_expansion(hiz_context *context, const hiz_object_
                      .arrays = {[WORKSPACE_BINDING] = hiz_writing(instances->workspace.words),
                                 [EXPAND_RESULTS_BINDING] = hiz_reading(outputs->packed),
                                 [EXPAND_RANGES_BINDING] = hiz_reading(clusters->ranges)}};
-    hiz_pass_may_use(&pass, OBJECTS_INDICES_BINDING, hiz_reading(instances->indices),
+    hiz_pass_may_use(&pass, OBJECTS_INDICES_BINDING, hiz_reading(instances->transforms.indices),
                      OBJECTS_HAVE_INDICES);
     if (phase->history) {
         HIZ_TRY(grow_history(context->gpu, instances, phase->history));
@@ -67,11 +67,12 @@ void hiz_placed_clusters(const hiz_object_set *instances, hiz_object_set *cluste
     uint32_t capacity = instances->meshes.clusters.capacity;
     *clusters = (hiz_object_set){.count = capacity,
                                  .bounds = instances->meshes.clusters.bounds,
-                                 .transform_layout = instances->transform_layout,
                                  .transforms = instances->transforms,
                                  .meshes = instances->meshes,
                                  .workspace = *workspace,
                                  .are_clusters = true};
+    /* expand.comp has looked the indices up. */
+    clusters->transforms.indices = (hiz_buffer_view){0};
     *results = (hiz_output_set){
         .count = capacity,
         .packed = hiz_workspace_part(workspace, workspace->layout.ranks, capacity)};
@@ -81,9 +82,9 @@ hiz_status hiz_clusters_append_cones(const hiz_pyramid *pyramid, const hiz_objec
                                      const hiz_output_set *results, uint32_t test_variant,
                                      hiz_query_parameters parameters)
 {
-    /* Geometry that strays within a margin may also turn. */
+    /* Geometry that strays within a margin may also turn, and a later eye is not known. */
     if (!clusters->meshes.clusters.cones.element_bytes || parameters.margin > 0 ||
-        pyramid->conventions.flags & HIZ_VIEW_KEEPS_FARTHEST)
+        test_variant & QUERY_IS_LATE || pyramid->conventions.flags & HIZ_VIEW_KEEPS_FARTHEST)
         return HIZ_OK;
     hiz_pass pass = {&cones_kernel, test_variant & QUERY_HAS_FRUSTUM, HIZ_PARAMETERS(parameters),
                      .uniforms = &pyramid->uniforms,

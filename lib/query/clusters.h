@@ -29,7 +29,7 @@ hiz_status hiz_clusters_append_expansion(hiz_context *context, const hiz_object_
 void hiz_placed_clusters(const hiz_object_set *instances, hiz_object_set *clusters,
                          hiz_output_set *results);
 
-/* Follows the clusters' test in one view, and takes its parameters and QUERY_HAS_FRUSTUM. */
+/* Follows the clusters' test in one view, and takes its variant and parameters. */
 hiz_status hiz_clusters_append_cones(const hiz_pyramid *pyramid, const hiz_object_set *clusters,
                                      const hiz_output_set *results, uint32_t test_variant,
                                      hiz_query_parameters parameters);

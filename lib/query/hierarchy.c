@@ -33,7 +33,7 @@ static hiz_status upload_nodes(hiz_hierarchy *hierarchy, const hiz_object_set *o
     hiz_status status = copy ? hiz_array_download(context, view, copy) : HIZ_OK;
     if (status == HIZ_OK) {
         if (nodes && bounds && hiz_bvh_build(&hierarchy->bvh, objects, bounds, nodes))
-            hiz_gpu_write_buffer(context->gpu, &hierarchy->nodes, bytes, nodes);
+            hiz_gpu_write_buffer(context->gpu, &hierarchy->nodes, 0, bytes, nodes);
         else
             status = HIZ_FAIL(context, HIZ_ERROR_MEMORY, "out of memory for a BVH of %u objects",
                               objects->count);
@@ -51,7 +51,7 @@ static hiz_status set_up(hiz_hierarchy *hierarchy, const hiz_objects *given)
     HIZ_TRY(hiz_objects_read(context, given, &objects));
     HIZ_REQUIRE(context, objects.bounds.shape != HIZ_SHAPE_SPRITE,
                 "objects.shape is HIZ_SHAPE_SPRITE, but a hierarchy holds boxes or spheres");
-    HIZ_REQUIRE(context, !objects.transform_layout,
+    HIZ_REQUIRE(context, !objects.transforms.layout,
                 "objects.transforms is set, but a hierarchy is static; give world-space bounds");
     HIZ_REQUIRE(context, !objects.live_count.count,
                 "objects.live_count is set, but a hierarchy is static; leave it out");

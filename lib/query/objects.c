@@ -4,29 +4,6 @@
 
 #include <math.h>
 
-static hiz_status read_transforms(hiz_context *context, const hiz_objects *desc,
-                                  hiz_object_set *set)
-{
-    HIZ_REQUIRE(context, desc->transforms || !desc->transform_indices,
-                "objects.transform_indices needs objects.transforms to index");
-    if (!desc->transforms)
-        return HIZ_OK;
-    HIZ_TRY(hiz_check_choice(context, "objects.transform_layout", desc->transform_layout, 1,
-                             HIZ_TRANSFORM_3X4_ROW_MAJOR, "HIZ_TRANSFORM_"));
-    set->transform_layout = desc->transform_layout;
-    uint32_t bytes = (desc->transform_layout <= HIZ_TRANSFORM_4X4_ROW_MAJOR ? 4 : 3) * sizeof(vec4);
-    set->transforms = hiz_per_object(desc->count, bytes);
-    if (desc->transform_indices) {
-        HIZ_REQUIRE(context, desc->transform_count || !desc->count,
-                    "objects.transform_count is 0; give the size of the table that is indexed");
-        set->transforms = hiz_table(desc->transform_count, bytes);
-        set->indices = hiz_per_object(desc->count, sizeof(uint32_t));
-        HIZ_TRY(hiz_read_input(context, "objects.transform_indices", desc->transform_indices,
-                               &set->indices));
-    }
-    return hiz_read_input(context, "objects.transforms", desc->transforms, &set->transforms);
-}
-
 static hiz_status read_meshes(hiz_context *context, const hiz_objects *desc, hiz_object_set *set)
 {
     HIZ_REQUIRE(context, desc->meshes && desc->mesh_indices,
@@ -74,7 +51,7 @@ hiz_status hiz_objects_read(hiz_context *context, const hiz_objects *given, hiz_
 {
     hiz_objects desc;
     HIZ_TRY(HIZ_READ(context, "objects", given, &desc));
-    HIZ_TRY(hiz_check_flags(context, "objects.flags", desc.flags, 0));
+    HIZ_TRY(hiz_check_flags(context, "objects.flags", desc.flags, HIZ_OBJECTS_DOUBLE_TRANSFORMS));
     HIZ_TRY(hiz_check_count(context, "objects.count", desc.count));
     HIZ_TRY(
         hiz_check_choice(context, "objects.shape", desc.shape, 0, HIZ_SHAPE_SPRITE, "HIZ_SHAPE_"));
@@ -90,17 +67,16 @@ hiz_status hiz_objects_read(hiz_context *context, const hiz_objects *given, hiz_
         HIZ_TRY(read_meshes(context, &desc, set));
     HIZ_TRY(hiz_bounds_read(context, "objects", "objects.bounds", desc.bounds, desc.second_offset,
                             &set->bounds));
-    HIZ_TRY(read_transforms(context, &desc, set));
+    HIZ_TRY(hiz_transforms_read(context, &desc, &set->transforms));
     if (set->meshes.clusters.capacity)
-        HIZ_TRY(hiz_check_table_size(context, "objects.transforms", &set->transforms));
+        HIZ_TRY(hiz_check_table_size(context, "objects.transforms", &set->transforms.view));
     return read_selection(context, &desc, set);
 }
 
 static hiz_status upload_geometry(hiz_context *context, hiz_object_set *set)
 {
     HIZ_TRY(hiz_array_upload(context, &set->bounds.view, HIZ_SCRATCH_BOUNDS));
-    HIZ_TRY(hiz_array_upload(context, &set->transforms, HIZ_SCRATCH_TRANSFORMS));
-    return hiz_array_upload(context, &set->indices, HIZ_SCRATCH_INDICES);
+    return hiz_transforms_upload(context, &set->transforms);
 }
 
 hiz_status hiz_objects_upload_untested(hiz_context *context, hiz_object_set *set)
@@ -109,7 +85,7 @@ hiz_status hiz_objects_upload_untested(hiz_context *context, hiz_object_set *set
     HIZ_TRY(hiz_array_upload(context, &set->live_count, HIZ_SCRATCH_LIVE_COUNT));
     if (!hiz_is_selected(set))
         return HIZ_OK;
-    HIZ_TRY(hiz_array_upload(context, &set->indices, HIZ_SCRATCH_INDICES));
+    HIZ_TRY(hiz_array_upload(context, &set->transforms.indices, HIZ_SCRATCH_INDICES));
     HIZ_TRY(hiz_array_upload(context, &set->mesh_indices, HIZ_SCRATCH_MESH_INDICES));
     HIZ_TRY(hiz_array_upload(context, &set->subset, HIZ_SCRATCH_SUBSET));
     HIZ_TRY(hiz_array_upload(context, &set->subset_count, HIZ_SCRATCH_SUBSET_COUNT));
@@ -133,7 +109,7 @@ bool hiz_objects_overlap(const hiz_object_set *set, const hiz_buffer_view *view)
     if (!hiz_has_buffer(view))
         return false;
     const hiz_mesh_set *meshes = &set->meshes;
-    const hiz_buffer_view *arrays[] = {&set->transforms,         &set->indices,
+    const hiz_buffer_view *arrays[] = {&set->transforms.view,    &set->transforms.indices,
                                        &set->live_count,         &set->mesh_indices,
                                        &meshes->level_ranges,    &meshes->level_errors,
                                        &meshes->clusters.ranges, &meshes->clusters.cones};
@@ -164,23 +140,18 @@ void hiz_pass_reads_selection(const hiz_context *context, hiz_pass *pass, const 
 
 hiz_objects_parameters hiz_pass_reads_geometry(hiz_pass *pass, const hiz_object_set *set)
 {
-    hiz_buffer_view transforms = set->transforms;
+    const float *origin = set->transforms.origin;
     hiz_pass_reads_bounds(pass, &set->bounds);
-    pass->variant |=
-        OBJECTS_LAYOUT(set->transform_layout) | (set->has_meshes ? OBJECTS_HAVE_MESHES : 0);
-    if (set->transform_layout) {
-        pass->variant |= hiz_widen_to_vectors(&transforms, sizeof(vec4)) ? TRANSFORMS_ARE_VEC4 : 0;
-        pass->arrays[OBJECTS_TRANSFORMS_BINDING] = hiz_reading(transforms);
-    }
-    hiz_pass_may_use(pass, OBJECTS_INDICES_BINDING, hiz_reading(set->indices),
-                     OBJECTS_HAVE_INDICES);
+    hiz_pass_reads_transforms(pass, &set->transforms);
+    pass->variant |= set->has_meshes ? OBJECTS_HAVE_MESHES : 0;
     return (hiz_objects_parameters){.first_part = set->bounds.first_part / HIZ_WORD,
                                     .second_part = set->bounds.second_part / HIZ_WORD,
                                     .sprite_size = fabsf(set->bounds.sprite_size),
-                                    .transform_count = set->transforms.count,
+                                    .transform_count = set->transforms.view.count,
                                     .bounds_count = set->bounds.view.count,
                                     .placements = set->workspace.layout.placements,
-                                    .item_instances = set->workspace.layout.item_instances};
+                                    .item_instances = set->workspace.layout.item_instances,
+                                    .origin = {origin[0], origin[1], origin[2]}};
 }
 
 hiz_objects_parameters hiz_pass_reads_objects(const hiz_context *context, hiz_pass *pass,

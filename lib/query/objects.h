@@ -3,6 +3,7 @@
 #define HIZ_OBJECTS_H
 
 #include "lib/query/meshes.h"
+#include "lib/query/transforms.h"
 #include "shaders/query/instancing.h"
 
 /* instancing.h describes this. */
@@ -16,8 +17,8 @@ typedef struct {
 typedef struct {
     uint32_t count;
     hiz_bounds bounds;
-    uint32_t transform_layout;
-    hiz_buffer_view transforms, indices, live_count;
+    hiz_transforms transforms;
+    hiz_buffer_view live_count;
 
     bool has_meshes, has_lod, has_subset;
     hiz_buffer_view mesh_indices, subset, subset_count;

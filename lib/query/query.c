@@ -3,7 +3,6 @@
 #include "lib/base/numbers.h"
 #include "lib/core/call.h"
 #include "lib/output/emit.h"
-#include "lib/pyramid/build.h"
 #include "lib/pyramid/projection.h"
 #include "lib/query/batches.h"
 #include "lib/query/history.h"
@@ -19,6 +18,20 @@ static float toward_eye(const hiz_pyramid *pyramid, float offset)
     return fmaxf(pyramid->conventions.depth == HIZ_DEPTH_STANDARD ? -offset : offset, 0);
 }
 
+/* By how many pixels two points slide apart for each unit of their difference in nearness, when the
+ * eye moves sideways by one world unit. A parallel view has none. */
+static float parallax_in(const hiz_pyramid *pyramid, uint32_t view)
+{
+    const hiz_view_uniforms uniforms = hiz_make_view_uniforms(
+        &pyramid->conventions, pyramid->layout.size, pyramid->last_rebuild.world_to_clip[view]);
+    hiz_matrix to_window = hiz_matrix_read(uniforms.to_window[0], HIZ_MATRIX_COLUMN_MAJOR), inverse;
+    const double *x = to_window.at[0], *y = to_window.at[1];
+    double focal_length = sqrt(fmax(hiz_dot(x, x), hiz_dot(y, y)));
+    if (hiz_is_encoded(&pyramid->conventions))
+        return focal_length / HIZ_NEAREST_W;
+    return hiz_matrix_invert(to_window, &inverse) ? focal_length * fabs(inverse.at[3][2]) : 0;
+}
+
 static hiz_query_parameters read_options(const hiz_pyramid *pyramid, const hiz_query_desc *desc,
                                          uint32_t view)
 {
@@ -26,7 +39,8 @@ static hiz_query_parameters read_options(const hiz_pyramid *pyramid, const hiz_q
         .view = view,
         .padding = desc->padding,
         .min_size = desc->min_size,
-        .margin = desc->margin,
+        .margin = desc->margin + desc->camera_travel,
+        .parallax = desc->camera_travel > 0 ? desc->camera_travel * parallax_in(pyramid, view) : 0,
         .offset_factor = toward_eye(pyramid, desc->polygon_offset[0]),
         .offset_units = toward_eye(pyramid, desc->polygon_offset[1])};
     if (desc->frustum_matrix) {
@@ -41,12 +55,13 @@ static uint32_t variant_for(const hiz_pyramid *pyramid, const hiz_query_desc *de
                             const hiz_query_parameters *options)
 {
     bool has_offset = options->offset_factor > 0 || options->offset_units > 0;
-    bool has_options = has_offset || desc->frustum_matrix || desc->padding > 0 ||
+    bool is_late = desc->flags & HIZ_QUERY_LATE;
+    bool has_options = has_offset || is_late || desc->frustum_matrix || desc->padding > 0 ||
                        desc->min_size > 0 || desc->margin > 0 || desc->view_mask != 1;
     return (pyramid->layout.is_nbuffer ? QUERY_IS_NBUFFER : 0) |
            (hiz_is_encoded(&pyramid->conventions) ? QUERY_IS_ENCODED : 0) |
            (has_options ? QUERY_HAS_OPTIONS : 0) | (has_offset ? QUERY_HAS_OFFSET : 0) |
-           (desc->frustum_matrix ? QUERY_HAS_FRUSTUM : 0);
+           (desc->frustum_matrix ? QUERY_HAS_FRUSTUM : 0) | (is_late ? QUERY_IS_LATE : 0);
 }
 
 /* Whether the test itself updates the history. */
@@ -132,14 +147,16 @@ static uint32_t direct_ways(const hiz_context *context, const hiz_query *query)
     const hiz_query_desc *desc = &query->desc;
     if (!hiz_is_one_view(desc->view_mask) || (desc->history && !fuses_history(context, desc)))
         return HIZ_DIRECT_NONE;
-    /* A hierarchy writes at random, so it needs all of its results in one storage block. */
+    /* A hierarchy writes at random, so it needs all of its results in one storage block. It also
+     * writes them twice, so a ticket could not tell that only the second time was dropped. */
     if (desc->hierarchy)
-        return query->outputs.results.stride == HIZ_WORD ? HIZ_DIRECT_RESULTS : HIZ_DIRECT_NONE;
+        return query->outputs.results.stride == HIZ_WORD && !query->outputs.readback
+                   ? HIZ_DIRECT_RESULTS
+                   : HIZ_DIRECT_NONE;
     return hiz_direct_ways(context, query);
 }
 
-/* Everything short of submitting. */
-static hiz_status prepare(hiz_pyramid *pyramid, const hiz_query_desc *given, hiz_query *query)
+hiz_status hiz_query_prepare(hiz_pyramid *pyramid, const hiz_query_desc *given, hiz_query *query)
 {
     hiz_context *context = pyramid->context;
     hiz_query_desc *desc = &query->desc;
@@ -154,6 +171,8 @@ static hiz_status prepare(hiz_pyramid *pyramid, const hiz_query_desc *given, hiz
                                    pyramid->layout.size, desc->frustum_matrix, view_count));
     if (desc->history)
         HIZ_TRY(hiz_history_prepare(context, desc->history, query->objects.count));
+    for (int axis = 0; query->objects.transforms.are_doubles && axis < 3; axis++)
+        query->objects.transforms.origin[axis] = pyramid->last_rebuild.origin[axis];
     HIZ_TRY(hiz_objects_upload(context, &query->objects));
     HIZ_TRY(hiz_outputs_prepare(context, &query->outputs, direct_ways(context, query)));
     return append_all(pyramid, query);
@@ -162,7 +181,7 @@ static hiz_status prepare(hiz_pyramid *pyramid, const hiz_query_desc *given, hiz
 static hiz_status query_aabbs(hiz_pyramid *pyramid, const hiz_query_desc *desc)
 {
     hiz_query query;
-    HIZ_TRY(prepare(pyramid, desc, &query));
+    HIZ_TRY(hiz_query_prepare(pyramid, desc, &query));
     HIZ_TRY(hiz_outputs_submit(pyramid->context, &query.outputs));
     if (query.desc.history)
         hiz_history_end_frame(&query);
@@ -174,22 +193,4 @@ static hiz_status query_aabbs(hiz_pyramid *pyramid, const hiz_query_desc *desc)
 hiz_status hiz_query_aabbs(hiz_pyramid *pyramid, const hiz_query_desc *desc)
 {
     return HIZ_CALL(pyramid, pyramid->context, query_aabbs(pyramid, desc));
-}
-
-static hiz_status warm_up(hiz_pyramid *pyramid, const hiz_rebuild_desc *rebuild,
-                          const hiz_query_desc *desc)
-{
-    hiz_query query;
-    if (rebuild)
-        HIZ_TRY(hiz_rebuild_prepare(pyramid, rebuild));
-    if (!desc)
-        return HIZ_OK;
-    HIZ_TRY(prepare(pyramid, desc, &query));
-    return query.desc.history ? hiz_replay_prepare(query.desc.history, &query) : HIZ_OK;
-}
-
-hiz_status hiz_pyramid_warm_up(hiz_pyramid *pyramid, const hiz_rebuild_desc *rebuild,
-                               const hiz_query_desc *query)
-{
-    return HIZ_CALL(pyramid, pyramid->context, warm_up(pyramid, rebuild, query));
 }

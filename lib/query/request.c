@@ -15,7 +15,7 @@ hiz_status hiz_check_margin(hiz_context *context, float margin)
 
 static hiz_status check_options(hiz_context *context, const hiz_query_desc *desc)
 {
-    HIZ_TRY(hiz_check_flags(context, "desc.flags", desc->flags, 0));
+    HIZ_TRY(hiz_check_flags(context, "desc.flags", desc->flags, HIZ_QUERY_LATE));
     HIZ_TRY(hiz_check_choice(context, "desc.precision", desc->precision, 0, HIZ_PRECISION_EXACT,
                              "HIZ_PRECISION_"));
     HIZ_REQUIRE(context, desc->padding >= 0 && isfinite(desc->padding),
@@ -26,7 +26,11 @@ static hiz_status check_options(hiz_context *context, const hiz_query_desc *desc
     HIZ_REQUIRE(context, isfinite(desc->polygon_offset[0]) && isfinite(desc->polygon_offset[1]),
                 "desc.polygon_offset is (%g, %g); give the arguments of glPolygonOffset",
                 desc->polygon_offset[0], desc->polygon_offset[1]);
-    HIZ_TRY(hiz_check_flags(context, "desc.reserved", desc->reserved, 0));
+    HIZ_REQUIRE(context, desc->camera_travel >= 0 && isfinite(desc->camera_travel),
+                "desc.camera_travel is %g; give a distance in world units, 0 or more",
+                desc->camera_travel);
+    HIZ_REQUIRE(context, desc->camera_travel == 0 || desc->flags & HIZ_QUERY_LATE,
+                "desc.camera_travel needs HIZ_QUERY_LATE in desc.flags");
     HIZ_REQUIRE(context, !desc->objects != !desc->hierarchy,
                 "give exactly one of desc.objects and desc.hierarchy");
     HIZ_REQUIRE(context, !desc->test_count || desc->hierarchy,
@@ -76,7 +80,8 @@ hiz_status hiz_query_read(hiz_context *context, const hiz_query_desc *given, hiz
     HIZ_TRY(check_options(context, desc));
     query->desc.precision = desc->precision ? desc->precision : HIZ_PRECISION_TIGHT;
     /* A box between the old view's samples may cover one of the new view's. */
-    if (desc->precision == HIZ_PRECISION_EXACT && desc->frustum_matrix)
+    if (desc->precision == HIZ_PRECISION_EXACT &&
+        (desc->frustum_matrix || desc->flags & HIZ_QUERY_LATE))
         query->desc.precision = HIZ_PRECISION_TIGHT;
     HIZ_TRY(desc->hierarchy ? hiz_hierarchy_leaves(context, desc->hierarchy, &query->objects)
                             : hiz_objects_read(context, desc->objects, &query->objects));

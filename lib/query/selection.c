@@ -72,7 +72,7 @@ static hiz_status append_select(hiz_context *context, const hiz_object_set *obje
 {
     hiz_select_parameters parameters = {.workspace = objects->workspace.layout,
                                         .object_count = objects->count,
-                                        .transform_count = objects->transforms.count,
+                                        .transform_count = objects->transforms.view.count,
                                         .subset_base = objects->subset_base,
                                         .has_subset = objects->has_subset};
     hiz_pass pass = {&select_kernel, HIZ_PARAMETERS(parameters),
@@ -88,7 +88,7 @@ static hiz_status append_select(hiz_context *context, const hiz_object_set *obje
                      OBJECTS_HAVE_MESHES);
     hiz_pass_may_use(&pass, SELECT_LIVE_BINDING, hiz_reading(objects->live_count),
                      OBJECTS_HAVE_LIVE_COUNT);
-    hiz_pass_may_use(&pass, OBJECTS_INDICES_BINDING, hiz_reading(objects->indices),
+    hiz_pass_may_use(&pass, OBJECTS_INDICES_BINDING, hiz_reading(objects->transforms.indices),
                      OBJECTS_HAVE_INDICES);
     return hiz_dispatch_chunked(context, &pass, objects->count, QUERY_THREADS);
 }
@@ -96,9 +96,10 @@ static hiz_status append_select(hiz_context *context, const hiz_object_set *obje
 static hiz_status append_levels(hiz_context *context, const hiz_object_set *objects)
 {
     const hiz_lod *lod = &objects->lod;
+    const float *origin = objects->transforms.origin;
     hiz_levels_parameters parameters = {
         .workspace = objects->workspace.layout,
-        .eye = {lod->eye[0], lod->eye[1], lod->eye[2]},
+        .eye = {lod->eye[0] - origin[0], lod->eye[1] - origin[1], lod->eye[2] - origin[2]},
         .draw_distance = lod->draw_distance,
         .error_per_distance =
             lod->threshold > 0 ? fminf(lod->threshold / lod->pixels_per_unit, FLT_MAX) : 0,

@@ -73,9 +73,6 @@ HIZ_STRUCT(hiz_results_parameters)
 {
     hiz_dispatch_parameters dispatch;
     hiz_store_parameters store;
-    uint serial; /* for a read-back; otherwise 0 */
-    uint last_object;
-    uvec2 unused;
 };
 
 HIZ_STRUCT(hiz_mask_parameters)

@@ -6,15 +6,10 @@
 
 layout(local_size_x = WORKGROUP_SIZE) in;
 layout(std430, binding = 1) readonly buffer packed_block { uint packed_results[]; };
-// Tells a read-back that the last dispatch ran.
-layout(std430, binding = 2) writeonly buffer stamp_block { uint stamp[]; };
 
 void main()
 {
     uint object = gl_GlobalInvocationID.x;
-    if (object >= OBJECT_COUNT)
-        return;
-    store_result(object, packed_results[element_at(1, object)]);
-    if (parameters.serial != 0u && FIRST_OBJECT + object == parameters.last_object)
-        stamp[element_at(2, 0u)] = parameters.serial;
+    if (object < OBJECT_COUNT)
+        store_result(object, packed_results[element_at(1, object)]);
 }

@@ -26,6 +26,9 @@ layout(std140, column_major, binding = HIZ_UNIFORM_BINDING) uniform hiz_uniform_
 #ifndef HIZ_IS_ENCODED
 #define HIZ_IS_ENCODED (hiz_pyramid.depth.encoding != 0u)
 #endif
+#ifndef HIZ_IS_CLAMPED
+#define HIZ_IS_CLAMPED hiz_pyramid.depth.is_clamped
+#endif
 
 // A level that was not built reads as the key of infinity or of 2.0, which hides nothing.
 #define HIZ_KEY_UNKNOWN (HIZ_IS_ENCODED ? 0xff800000u : 0xc0000000u)

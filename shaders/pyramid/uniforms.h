@@ -55,7 +55,8 @@ HIZ_STRUCT(hiz_origin_uniforms)
 };
 
 /* Rounding errors are bounded by the magnitudes of a matrix's elements. Where the host's matrix has
- * greater ones than `to_window`, the two vectors hold those. */
+ * greater ones than `to_window`, the two vectors hold those. Where the library chose the origin,
+ * base_error also covers a host that works in world coordinates, and nearness_error.w does not. */
 HIZ_STRUCT(hiz_view_uniforms)
 {
     mat4 to_window;

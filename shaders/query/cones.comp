@@ -3,6 +3,7 @@
 #define PARAMETERS hiz_query_parameters
 #include "shaders/query/selection.glsl"
 #include "shaders/query/transforms.glsl"
+#include "shaders/query/relative_view.glsl"
 #include "shaders/visibility/normal_cone.glsl"
 #include "shaders/visibility/views.glsl"
 
@@ -24,6 +25,7 @@ void main()
     // The view may be a litmap's, which hiz_get_view() takes for one that is not built.
     view.is_built = parameters.view < hiz_pyramid.built_views;
 #endif
+    view = view_for_transforms(view);
     uint at = element_at(OBJECTS_BOUNDS_BINDING, bounds_index(item));
     mat4 to_world;
     if (read_transform(item, to_world) &&

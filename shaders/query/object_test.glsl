@@ -5,6 +5,10 @@
 
 #define HIZ_IS_NBUFFER ((VARIANT & QUERY_IS_NBUFFER) != 0)
 #define HIZ_IS_ENCODED ((VARIANT & QUERY_IS_ENCODED) != 0)
+#if (VARIANT & QUERY_IS_LATE) != 0
+// A later far plane may lie further out, so what is past this one is tested as if it lay on it.
+#define HIZ_IS_CLAMPED true
+#endif
 #if HAS_SUBGROUPS
 // The first two invocations stand for the subgroup. If they are not running, any answer will do.
 #define HIZ_IS_SCATTERED(x) (abs(subgroupShuffle(x, 0u) - subgroupShuffle(x, 1u)) > 32.0)
@@ -24,6 +28,9 @@
 #include "shaders/visibility/hiz.glsl"
 #if (VARIANT & QUERY_HAS_OFFSET) != 0
 #include "shaders/visibility/polygon_offset.glsl"
+#endif
+#if (VARIANT & QUERY_IS_LATE) != 0
+#include "shaders/query/late.glsl"
 #endif
 
 hiz_box read_padded_box(hiz_view view, uint object)
@@ -48,6 +55,9 @@ uint test_live_object(uint object, uint precision_level, out projection projecte
     hiz_box in_new_view = read_padded_box(new_view, object);
     is_outside = all(bvec3(box.is_valid, in_new_view.is_valid, hiz_is_outside(in_new_view)));
     box.is_valid = all(bvec3(box.is_valid, !is_outside, hiz_is_wholly_inside(box)));
+#endif
+#if (VARIANT & QUERY_IS_LATE) != 0
+    box = allow_for_later_camera(box);
 #endif
 #if (VARIANT & QUERY_HAS_OFFSET) != 0
     box = hiz_apply_polygon_offset(box, parameters.offset_factor, parameters.offset_units);

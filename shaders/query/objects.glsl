@@ -4,7 +4,7 @@
 #include "shaders/query/transforms.glsl"
 
 #define HIZ_IS_SPHERE(object) IS_SPHERE
-#include "shaders/visibility/box.glsl"
+#include "shaders/query/relative_view.glsl"
 
 hiz_box read_box(hiz_view view, uint object, float padding)
 {
@@ -31,8 +31,9 @@ hiz_box read_box(hiz_view view, uint object, float padding)
 #else
     mat4 to_world;
     bool has_transform = read_transform(object, to_world);
-    hiz_box box = hiz_project_oriented(view, HAS_CORNERS ? first + extent : first, extent,
-                                       IS_SPHERE, to_world, padding);
+    hiz_box box = hiz_project_oriented(view_for_transforms(view),
+                                       HAS_CORNERS ? first + extent : first, extent, IS_SPHERE,
+                                       to_world, padding);
     box.is_valid = box.is_valid && has_transform;
     return box;
 #endif

@@ -13,7 +13,9 @@ HIZ_STRUCT(hiz_objects_parameters)
     uint transform_count;
     uint bounds_count;
     uint placements, item_instances; /* for clusters: as in hiz_workspace_parameters */
-    uint unused;
+    uint unused_0;
+    vec3 origin; /* that has been taken off the transforms */
+    uint unused_1;
 };
 #define OBJECTS_BOUNDS_BINDING 1
 #define OBJECTS_TRANSFORMS_BINDING 2
@@ -36,6 +38,7 @@ HIZ_STRUCT(hiz_objects_parameters)
 #define OBJECTS_ARE_SELECTED (1 << 19) /* by select.comp, which also applies the live count */
 #define OBJECTS_HAVE_MESHES (1 << 20)
 #define OBJECTS_ARE_CLUSTERS (1 << 21) /* the items that expand.comp has made */
+#define TRANSFORMS_ARE_RELATIVE (1 << 22)
 
 /* history.glsl. This describes the last replay. */
 HIZ_STRUCT(hiz_last_replay_parameters)
@@ -79,7 +82,7 @@ HIZ_STRUCT(hiz_query_parameters)
     uint view;
     float padding, min_size, margin;
     float offset_factor, offset_units; /* of polygon offset toward the eye; never negative */
-    uint unused;
+    float parallax; /* for late results: pixels of padding for each unit of nearness */
     hiz_bvh_parameters bvh;
     hiz_origin_uniforms frustum_origin;
     hiz_view_uniforms frustum;
@@ -94,7 +97,8 @@ HIZ_STRUCT(hiz_query_parameters)
 #define QUERY_HAS_OFFSET (1 << 16)
 #define QUERY_HAS_FRUSTUM (1 << 17)
 #define QUERY_HAS_HISTORY (1 << 18)
-#define QUERY_PRECISION_SHIFT 22
+#define QUERY_IS_LATE (1 << 23)
+#define QUERY_PRECISION_SHIFT 24
 #define QUERY_PRECISION(precision) ((precision) << QUERY_PRECISION_SHIFT)
 #define QUERY_DESCENDS(variant) ((variant) >= QUERY_PRECISION(3)) /* from TIGHT up */
 

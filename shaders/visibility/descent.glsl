@@ -101,7 +101,7 @@ hiz_children hiz_children_of(hiz_bounds bounds, int layer, int parent_level, ive
     vec4 nearness = vec4(hiz_nearness_to_pass(keys.x), hiz_nearness_to_pass(keys.y),
                          hiz_nearness_to_pass(keys.z), hiz_nearness_to_pass(keys.w));
     // Under depth clamp, anything past the far plane passes where the depth is far.
-    if (hiz_pyramid.depth.is_clamped)
+    if (HIZ_IS_CLAMPED)
         nearness = mix(nearness, vec4(-HIZ_HUGE), lessThanEqual(nearness, vec4(0.0)));
 
     float side = float(1 << level);

@@ -101,7 +101,7 @@ hiz_footprint hiz_box_footprint(hiz_box box)
     float least_w = box.center.w - radius.y, most_w = box.center.w + radius.y;
     bool is_before_near = hiz_nearness_past(box, hiz_pyramid.depth.near_nearness, -1.0) < 0.0;
     bool is_cut_off =
-        most_w < 0.0 || (!hiz_pyramid.depth.is_clamped && (most_z < 0.0 || is_before_near));
+        most_w < 0.0 || (!HIZ_IS_CLAMPED && (most_z < 0.0 || is_before_near));
     hiz_footprint footprint;
     if (least_w > 2.0 * box.error.w + HIZ_TINY || is_cut_off) {
         float scale = 1.0 / least_w, middle = box.center.z * (1.0 / box.center.w);
@@ -162,7 +162,7 @@ hiz_footprint hiz_sphere_footprint(hiz_box sphere)
         bool is_small = HIZ_SMALL * w_radius < least_w;
         hiz_bound_sphere(sphere, w_slopes, w_square, least_w, is_small, middle, radius);
         vec3 low = middle - radius, high = middle + radius;
-        bool is_cut_off = !hiz_pyramid.depth.is_clamped &&
+        bool is_cut_off = !HIZ_IS_CLAMPED &&
                           (high.z < 0.0 || low.z > hiz_pyramid.depth.near_nearness);
         footprint = hiz_footprint(vec2(is_cut_off ? HIZ_HUGE : low.x, low.y), high.xy,
                                   clamp(high.z, 0.0, 1.0), high.z, least_w);

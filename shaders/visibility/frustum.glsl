@@ -7,7 +7,7 @@
 
 int hiz_plane_count()
 {
-    return hiz_pyramid.depth.is_clamped ? 4 : 6;
+    return HIZ_IS_CLAMPED ? 4 : 6;
 }
 
 // The planes face outward: nothing is drawn that has a positive dot product with one.

@@ -32,7 +32,7 @@ hiz_status hiz_gl_import_buffer(hiz_gpu *gpu, const char *name, const hiz_array 
     hiz_gl_bind_buffer(gl, GL_SHADER_STORAGE_BUFFER, array->buffer);
     HIZ_REQUIRE(gpu, !is_bound_locked(gl), "%s.buffer is mapped; unmap it, or map it persistently",
                 name);
-    *buffer = (hiz_buffer){array->buffer, size_of_bound(gl), HIZ_BUFFER_IMPORTED};
+    *buffer = (hiz_buffer){array->buffer, size_of_bound(gl), .usage = HIZ_BUFFER_IMPORTED};
     return HIZ_OK;
 }
 
@@ -44,12 +44,35 @@ bool hiz_gl_can_copy_from(hiz_gl *gl, GLuint name)
     return size_of_bound(gl) > 0 && !is_bound_locked(gl);
 }
 
-bool hiz_gl_create_buffer(hiz_gpu *gpu, hiz_buffer *buffer, const char *label)
+/* Kernels then write straight to the CPU's memory, and reading that takes no call to the driver. */
+static bool allocate_mapped(hiz_gl *gl, hiz_buffer *buffer)
+{
+    const GLbitfield access =
+        GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    const GLsizeiptr size = (GLsizeiptr)buffer->size;
+    (gl->gpu.limits.is_es ? gl->fn.BufferStorageEXT : gl->fn.BufferStorage)(
+        GL_SHADER_STORAGE_BUFFER, size, NULL, access | GL_CLIENT_STORAGE_BIT);
+    if (size_of_bound(gl) == buffer->size)
+        buffer->mapping = gl->fn.MapBufferRange(GL_SHADER_STORAGE_BUFFER, 0, size, access);
+    return buffer->mapping != NULL;
+}
+
+static bool allocate_bound(hiz_gl *gl, hiz_buffer *buffer)
 {
     static const GLenum usages[] = {[HIZ_BUFFER_PRIVATE] = GL_DYNAMIC_COPY,
                                     [HIZ_BUFFER_STATIC] = GL_STATIC_DRAW,
                                     [HIZ_BUFFER_UPLOAD] = GL_STREAM_DRAW,
-                                    [HIZ_BUFFER_READBACK] = GL_STREAM_READ};
+                                    [HIZ_BUFFER_READBACK] = GL_STREAM_READ,
+                                    [HIZ_BUFFER_MAPPED] = GL_STREAM_READ};
+    if (buffer->usage == HIZ_BUFFER_MAPPED && gl->features.has_persistent_mapping)
+        return allocate_mapped(gl, buffer);
+    gl->fn.BufferData(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)buffer->size, NULL,
+                      usages[buffer->usage]);
+    return size_of_bound(gl) == buffer->size;
+}
+
+bool hiz_gl_create_buffer(hiz_gpu *gpu, hiz_buffer *buffer, const char *label)
+{
     hiz_gl *gl = hiz_gl_of(gpu);
     GLuint name = 0;
     if (buffer->size <= PTRDIFF_MAX)
@@ -59,9 +82,7 @@ bool hiz_gl_create_buffer(hiz_gpu *gpu, hiz_buffer *buffer, const char *label)
     buffer->handle = name;
     hiz_gl_bind_buffer(gl, GL_SHADER_STORAGE_BUFFER, name);
     hiz_gl_label(gl, GL_BUFFER, name, label);
-    gl->fn.BufferData(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)buffer->size, NULL,
-                      usages[buffer->usage]);
-    if (size_of_bound(gl) == buffer->size)
+    if (allocate_bound(gl, buffer))
         return true;
     hiz_gl_release_buffer(gpu, buffer);
     return false;
@@ -74,11 +95,12 @@ void hiz_gl_release_buffer(hiz_gpu *gpu, const hiz_buffer *buffer)
     gl->fn.DeleteBuffers(1, &(GLuint){buffer->handle});
 }
 
-void hiz_gl_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t size, const void *data)
+void hiz_gl_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
+                         const void *data)
 {
     hiz_gl *gl = hiz_gl_of(gpu);
     hiz_gl_bind_buffer(gl, GL_SHADER_STORAGE_BUFFER, buffer->handle);
-    gl->fn.BufferSubData(GL_SHADER_STORAGE_BUFFER, 0, (GLsizeiptr)size, data);
+    gl->fn.BufferSubData(GL_SHADER_STORAGE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
 }
 
 static void *map(hiz_gl *gl, const hiz_buffer *buffer, uint64_t offset, uint64_t size,

@@ -63,7 +63,7 @@ static hiz_status create_zeros(hiz_gl *gl)
 {
     static const char zeros[HIZ_GL_ZERO_BYTES + 4];
     HIZ_TRY(hiz_gpu_reserve(&gl->gpu, &gl->zeros, sizeof zeros, HIZ_BUFFER_PRIVATE, "hiz zeros"));
-    hiz_gl_write_buffer(&gl->gpu, &gl->zeros, sizeof zeros, zeros);
+    hiz_gl_write_buffer(&gl->gpu, &gl->zeros, 0, sizeof zeros, zeros);
     hiz_gl_restore(gl);
     return HIZ_OK;
 }

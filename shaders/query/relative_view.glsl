@@ -1,0 +1,14 @@
+// A view for the transforms, where those came as doubles and have had an origin taken off.
+#include "shaders/visibility/box.glsl"
+
+hiz_view view_for_transforms(hiz_view view)
+{
+#if (VARIANT & TRANSFORMS_ARE_RELATIVE) != 0
+    // If that is the view's own origin, no large coordinate was ever rounded.
+    vec4 small = abs(view.projection.to_window[3]);
+    if (view.origin.position == parameters.objects.origin)
+        view.projection.base_error = vec4(small.xy, view.projection.nearness_error.w, small.w);
+    view.origin.position -= parameters.objects.origin;
+#endif
+    return view;
+}
