@@ -481,7 +481,7 @@ static void encoding_and_allowance_rules(void **state)
     RULE(query, INVALID, "margin", args.query.margin = -1);
     RULE(query, INVALID, "margin", args.query.margin = NAN);
     RULE(query, INVALID, "polygon_offset", args.query.polygon_offset[1] = INFINITY);
-    RULE(query, INVALID, "reserved", args.query.reserved = 1);
+    RULE(query, INVALID, "camera_travel", args.query.camera_travel = 1);
     finish_rules(create_pyramid);
 }
 
