@@ -8,6 +8,8 @@ for header in hiz.h hiz_loader.h; do
             -pedantic -Wall -Wextra -Wshadow -Wconversion -Wundef -Werror -
     done
 done
+echo '#include <hiz.hpp>' | $CXX -x c++ -std=c++17 -I"$srcdir/include" -fsyntax-only \
+    -fno-exceptions -pedantic -Wall -Wextra -Wshadow -Wconversion -Wundef -Werror -
 
 # Implicit padding would be bytes that a later version could not trust to be zero.
 echo '#include <hiz.h>' | $CC -x c -I"$srcdir/include" -S -o /dev/null -Wpadded -Werror -
