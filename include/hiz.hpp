@@ -69,7 +69,8 @@ enum class Shape : uint32_t {
     center_extent = HIZ_SHAPE_CENTER_EXTENT, sphere = HIZ_SHAPE_SPHERE, sprite = HIZ_SHAPE_SPRITE };
 enum class TransformLayout : uint32_t {
     column_major_4x4 = HIZ_TRANSFORM_4X4_COLUMN_MAJOR, row_major_4x4 = HIZ_TRANSFORM_4X4_ROW_MAJOR,
-    column_major_3x4 = HIZ_TRANSFORM_3X4_COLUMN_MAJOR, row_major_3x4 = HIZ_TRANSFORM_3X4_ROW_MAJOR };
+    column_major_3x4 = HIZ_TRANSFORM_3X4_COLUMN_MAJOR,
+    row_major_3x4 = HIZ_TRANSFORM_3X4_ROW_MAJOR };
 enum class ResultFormat : uint32_t {
     default_ = HIZ_RESULT_DEFAULT, flag = HIZ_RESULT_FLAG, reason = HIZ_RESULT_REASON,
     view_bits = HIZ_RESULT_VIEW_BITS };
@@ -285,7 +286,7 @@ public:
           has_doubles_(detail::is_made_of_doubles<T>())
     {
         if (size_ && size_ <= sizeof bytes_)
-            std::memcpy(bytes_, std::data(range), size_);
+            std::memcpy(bytes_, static_cast<const void *>(std::data(range)), size_);
     }
 
 private:
@@ -683,7 +684,8 @@ struct Length {
 };
 
 /* Builds and holds the C descriptors of one call. As a Result, it has the first size that is
- * wrong: the library sees only pointers, so it cannot check those. */
+ * wrong: the library sees only pointers, so it cannot check those. The initialisers below follow
+ * the order of hiz.h, and keep() fills in their struct_size. */
 class Arguments : public Result
 {
 public:
@@ -696,7 +698,7 @@ public:
 
     size_t object_count() const { return objects_.value.value_or(0); }
 
-    const hiz_conventions *operator()(const Conventions &d)
+    const hiz_conventions *to_c(const Conventions &d)
     {
         return keep(hiz_conventions{0,
                                     word(d.depth),
@@ -708,14 +710,14 @@ public:
                                     {d.encoding_range[0], d.encoding_range[1]}});
     }
 
-    const hiz_pyramid_desc *operator()(const PyramidDesc &d)
+    const hiz_pyramid_desc *to_c(const PyramidDesc &d)
     {
-        return keep(hiz_pyramid_desc{0, word(d.kind), (*this)(d.conventions), d.width, d.height,
+        return keep(hiz_pyramid_desc{0, word(d.kind), to_c(d.conventions), d.width, d.height,
                                      d.block_size, word(d.extremes), d.view_count, d.max_square,
                                      word(d.mipmap), word(d.mipmap_extreme)});
     }
 
-    const hiz_depth_source *operator()(const DepthSource &d, size_t views = 1)
+    const hiz_depth_source *to_c(const DepthSource &d, size_t views = 1)
     {
         const auto &[x, y, width, height] = d.viewport;
         const uint64_t columns = width ? width : width_, rows = (height ? height : height_) * views;
@@ -734,21 +736,20 @@ public:
                                             {x, y, width, height}});
     }
 
-    const hiz_rebuild_desc *operator()(const RebuildDesc &d)
+    const hiz_rebuild_desc *to_c(const RebuildDesc &d)
     {
         return keep_if_set(hiz_rebuild_desc{
-            0, 0, (*this)(d.source, views_),
-            matrices<float>("world_to_clip", d.world_to_clip, views_), point(d.origin),
-            matrices<double>("world_to_clip", d.world_to_clip, views_)});
+            0, 0, to_c(d.source, views_), matrices<float>("world_to_clip", d.world_to_clip, views_),
+            point(d.origin), matrices<double>("world_to_clip", d.world_to_clip, views_)});
     }
 
-    const hiz_level_desc *operator()(const LevelDesc &d)
+    const hiz_level_desc *to_c(const LevelDesc &d)
     {
         return keep(
             hiz_level_desc{0, d.level, d.depths.data(), d.depths.size(), word(d.extreme), d.view});
     }
 
-    const hiz_clusters *operator()(const Clusters &d)
+    const hiz_clusters *to_c(const Clusters &d)
     {
         Length clusters(d.count);
         const auto *bounds = input("clusters.bounds", d.bounds, bounds_bytes(d), clusters);
@@ -760,21 +761,20 @@ public:
                                         word(d.shape), d.second_offset, d.capacity, 0});
     }
 
-    const hiz_meshes *operator()(const Meshes &d, const Length &instanced = Length())
+    const hiz_meshes *to_c(const Meshes &d, const Length &instanced = Length())
     {
         Length meshes = instanced.is_needed ? instanced : Length(d.count);
         Length levels(d.level_count);
         const auto *ranges = input("meshes.level_ranges", d.level_ranges, 8, meshes);
         const auto *errors = input("meshes.level_errors", d.level_errors, 4, levels);
         templates_ = errors ? levels : meshes;
-        const hiz_meshes c{
-            0,      count("meshes.count", meshes), ranges,
-            errors, (*this)(d.clusters),           count("meshes.level_count", levels),
-            0};
+        const uint32_t mesh_count = count("meshes.count", meshes);
+        const uint32_t level_count = count("meshes.level_count", levels);
+        const hiz_meshes c{0, mesh_count, ranges, errors, to_c(d.clusters), level_count, 0};
         return meshes.is_needed ? keep(c) : keep_if_set(c);
     }
 
-    const hiz_lod *operator()(const Lod &d)
+    const hiz_lod *to_c(const Lod &d)
     {
         return keep_if_set(hiz_lod{0,
                                    word(d.flags),
@@ -784,13 +784,13 @@ public:
                                    d.draw_distance});
     }
 
-    const hiz_index_list *operator()(const IndexList &d)
+    const hiz_index_list *to_c(const IndexList &d)
     {
         return keep_if_set(
             hiz_index_list{0, word(d.flags), array(d.indices), array(d.count), d.capacity, d.base});
     }
 
-    const hiz_objects *operator()(const Objects &d)
+    const hiz_objects *to_c(const Objects &d)
     {
         objects_ = Length(d.count);
         Length meshes(d.meshes.count), table(d.transform_count);
@@ -810,17 +810,17 @@ public:
             one_word("objects.live_count", d.live_count), word(d.shape), d.second_offset,
             word(d.transform_layout), count("objects.transform_count", table), d.sprite_size,
             has_doubles ? word(HIZ_OBJECTS_DOUBLE_TRANSFORMS) : 0, mesh_indices,
-            (*this)(d.meshes, meshes), (*this)(d.lod), subset(d.subset)});
+            to_c(d.meshes, meshes), to_c(d.lod), subset(d.subset)});
     }
 
-    const hiz_draw_list *operator()(const DrawList &d)
+    const hiz_draw_list *to_c(const DrawList &d)
     {
         return keep_if_set(hiz_draw_list{
             0, word(d.flags), input("draws.templates", d.templates, d.command_bytes, objects_),
             array(d.commands), array(d.count), d.capacity, d.command_bytes});
     }
 
-    const hiz_batch_list *operator()(const BatchList &d)
+    const hiz_batch_list *to_c(const BatchList &d)
     {
         Length groups(d.group_count);
         const auto *group_ranges = input("batches.group_ranges", d.group_ranges, 8, groups);
@@ -835,23 +835,23 @@ public:
             count("batches.group_count", groups), d.capacity});
     }
 
-    const hiz_pair_list *operator()(const PairList &d)
+    const hiz_pair_list *to_c(const PairList &d)
     {
         return keep_if_set(hiz_pair_list{0, word(d.flags), array(d.pairs), array(d.count),
                                          array(d.workgroups), d.pairs_per_workgroup, d.capacity});
     }
 
-    const hiz_outputs *operator()(const Outputs &d)
+    const hiz_outputs *to_c(const Outputs &d)
     {
         return keep_if_set(hiz_outputs{0, word(d.result_format), d.tag, array(d.results),
-                                       array(d.mask), array(d.totals), (*this)(d.indices),
-                                       (*this)(d.draws), handle(d.readback), (*this)(d.batches),
-                                       (*this)(d.pairs), array(d.levels), array(d.report)});
+                                       array(d.mask), array(d.totals), to_c(d.indices),
+                                       to_c(d.draws), handle(d.readback), to_c(d.batches),
+                                       to_c(d.pairs), array(d.levels), array(d.report)});
     }
 
-    const hiz_query_desc *operator()(const QueryDesc &d)
+    const hiz_query_desc *to_c(const QueryDesc &d)
     {
-        const auto *objects = (*this)(d.objects);
+        const auto *objects = to_c(d.objects);
         if (d.hierarchy)
             objects_ = Length(d.hierarchy->count());
         return keep_if_set(
@@ -859,7 +859,7 @@ public:
                            word(d.precision),
                            objects,
                            handle(d.hierarchy),
-                           (*this)(d.outputs),
+                           to_c(d.outputs),
                            handle(d.history),
                            matrices<float>("frustum_matrix", d.frustum_matrix, views_),
                            point(d.frustum_origin),
@@ -873,12 +873,12 @@ public:
                            d.camera_travel});
     }
 
-    const hiz_check_desc *operator()(const CheckDesc &d)
+    const hiz_check_desc *to_c(const CheckDesc &d)
     {
-        return keep(hiz_check_desc{0, d.view_mask, (*this)(d.objects)});
+        return keep(hiz_check_desc{0, d.view_mask, to_c(d.objects)});
     }
 
-    const hiz_range_desc *operator()(const RangeDesc &d)
+    const hiz_range_desc *to_c(const RangeDesc &d)
     {
         Length length(d.count);
         const auto *rectangles = input("rectangles", d.rectangles, 16, length);
@@ -886,22 +886,22 @@ public:
             hiz_range_desc{0, count("count", length), rectangles, array(d.ranges), d.view, 0});
     }
 
-    const hiz_litmap_desc *operator()(const LitmapDesc &d)
+    const hiz_litmap_desc *to_c(const LitmapDesc &d)
     {
-        return keep(hiz_litmap_desc{0, d.view_count, (*this)(d.camera), (*this)(d.light), d.width,
-                                    d.height});
+        return keep(
+            hiz_litmap_desc{0, d.view_count, to_c(d.camera), to_c(d.light), d.width, d.height});
     }
 
-    const hiz_litmap_rebuild_desc *operator()(const LitmapRebuildDesc &d)
+    const hiz_litmap_rebuild_desc *to_c(const LitmapRebuildDesc &d)
     {
         return keep_if_set(hiz_litmap_rebuild_desc{
-            0, d.padding, (*this)(d.source), matrices<float>("camera_matrix", d.camera_matrix, 1),
+            0, d.padding, to_c(d.source), matrices<float>("camera_matrix", d.camera_matrix, 1),
             matrices<float>("light_matrix", d.light_matrix, views_), point(d.origin)});
     }
 
-    const hiz_caster_desc *operator()(const CasterDesc &d)
+    const hiz_caster_desc *to_c(const CasterDesc &d)
     {
-        return keep_if_set(hiz_caster_desc{0, d.view_mask, (*this)(d.objects), (*this)(d.outputs),
+        return keep_if_set(hiz_caster_desc{0, d.view_mask, to_c(d.objects), to_c(d.outputs),
                                            array(d.intervals), handle(d.light_depth), d.margin, 0});
     }
 
@@ -935,10 +935,11 @@ private:
     template <class T> const T *keep_if_set(const T &c)
     {
         static constexpr char zeros[sizeof c]{};
-        return std::memcmp(&c, zeros, sizeof c) != 0 ? keep(c) : nullptr;
+        const void *bytes = &c;
+        return std::memcmp(bytes, zeros, sizeof c) != 0 ? keep(c) : nullptr;
     }
 
-    const hiz_array *array(const Array &a) { return keep_if_set(a.c_); }
+    const hiz_array *array(const Array &a) { return a ? store(a.c_) : nullptr; }
 
     /* The library reads `bytes` of each element. The first range settles a length left open. */
     const hiz_array *input(const char *name, Array a, size_t bytes, Length &length,
@@ -990,7 +991,7 @@ private:
                 d.count = Span<const uint32_t>(store(d.capacity), 1);
         }
         one_word("subset.count", d.count);
-        return (*this)(d);
+        return to_c(d);
     }
 
     template <class Desc> static size_t bounds_bytes(const Desc &d)
@@ -1057,11 +1058,11 @@ public:
 
     Result rebuild(const RebuildDesc &desc)
     {
-        detail::Arguments c = arguments();
-        const hiz_rebuild_desc *translated = c(desc);
-        if (!c) /* The library will not see this rebuild fail, and would keep the old depth. */
+        detail::Arguments args = arguments();
+        const hiz_rebuild_desc *translated = args.to_c(desc);
+        if (!args) /* The library will not see this rebuild fail, and would keep the old depth. */
             (void)invalidate();
-        return call(c, &Library::pyramid_rebuild, translated);
+        return call(args, &Library::pyramid_rebuild, translated);
     }
 
     Result warm_up(const RebuildDesc &rebuild_desc, const QueryDesc &query_desc = {})
@@ -1077,16 +1078,17 @@ public:
     /* If one of these three calls fails, its ticket has every object visible. */
     Ticket visible(const QueryDesc &desc)
     {
-        detail::Arguments c = arguments();
-        const hiz_query_desc *translated = c(desc);
-        return or_all_visible(collect(c, &Library::query_visible, translated), Request(desc, c));
+        detail::Arguments args = arguments();
+        const hiz_query_desc *translated = args.to_c(desc);
+        return or_all_visible(collect(args, &Library::query_visible, translated),
+                              Request(desc, args));
     }
 
     Result start(const QueryDesc &desc)
     {
-        detail::Arguments c = arguments();
-        started_ = call(c, &Library::query_start, c(desc));
-        request_ = Request(desc, c);
+        detail::Arguments args = arguments();
+        started_ = call(args, &Library::query_start, args.to_c(desc));
+        request_ = Request(desc, args);
         return started_;
     }
 
@@ -1105,8 +1107,8 @@ public:
 private:
     struct Request {
         Request() : count(0), tag(0), visible(1) {}
-        Request(const QueryDesc &desc, const detail::Arguments &c)
-            : count(c.object_count()), tag(desc.outputs.tag),
+        Request(const QueryDesc &desc, const detail::Arguments &args)
+            : count(args.object_count()), tag(desc.outputs.tag),
               visible(desc.outputs.result_format == ResultFormat::view_bits ? UINT32_MAX : 1)
         {
         }
@@ -1124,8 +1126,8 @@ private:
     template <class Function, class... Descs>
     Result call_with(Function function, const Descs &...descs)
     {
-        detail::Arguments c = arguments();
-        return call(c, function, c(descs)...);
+        detail::Arguments args = arguments();
+        return call(args, function, args.to_c(descs)...);
     }
 
     Ticket or_all_visible(Ticket ticket, const Request &request)
@@ -1153,8 +1155,8 @@ public:
         /* A replay tests nothing, and has no number of views to check the matrices against. */
         desc.frustum_matrix = {};
         desc.frustum_origin = {};
-        detail::Arguments c;
-        return call(c, &Library::history_replay, c(desc));
+        detail::Arguments args;
+        return call(args, &Library::history_replay, args.to_c(desc));
     }
 };
 
@@ -1174,23 +1176,23 @@ class [[nodiscard]] Litmap : public Handle<hiz_litmap>
 public:
     Result rebuild(const LitmapRebuildDesc &desc)
     {
-        detail::Arguments c(views_);
-        const hiz_litmap_rebuild_desc *translated = c(desc);
-        if (!c) /* Only a rebuild that fails in the library makes it keep every caster. */
+        detail::Arguments args(views_);
+        const hiz_litmap_rebuild_desc *translated = args.to_c(desc);
+        if (!args) /* Only a rebuild that fails in the library makes it keep every caster. */
             (void)call(&Library::litmap_rebuild, nullptr);
-        return call(c, &Library::litmap_rebuild, translated);
+        return call(args, &Library::litmap_rebuild, translated);
     }
 
     Result query_casters(const CasterDesc &desc)
     {
-        detail::Arguments c(views_);
-        return call(c, &Library::query_casters, c(desc));
+        detail::Arguments args(views_);
+        return call(args, &Library::query_casters, args.to_c(desc));
     }
 
     Result warm_up(const LitmapRebuildDesc &rebuild_desc, const CasterDesc &query_desc = {})
     {
-        detail::Arguments c(views_);
-        return call(c, &Library::litmap_warm_up, c(rebuild_desc), c(query_desc));
+        detail::Arguments args(views_);
+        return call(args, &Library::litmap_warm_up, args.to_c(rebuild_desc), args.to_c(query_desc));
     }
 
     Result bind(uint32_t texture_unit, uint32_t uniform_binding)
@@ -1215,8 +1217,9 @@ public:
 
     Pyramid create_pyramid(const PyramidDesc &desc)
     {
-        detail::Arguments c;
-        return make<Pyramid>(c, &Library::pyramid_create, &Library::pyramid_destroy, c(desc));
+        detail::Arguments args;
+        return make<Pyramid>(args, &Library::pyramid_create, &Library::pyramid_destroy,
+                             args.to_c(desc));
     }
 
     History create_history()
@@ -1232,17 +1235,18 @@ public:
 
     Hierarchy create_hierarchy(const Objects &objects)
     {
-        detail::Arguments c;
-        auto made =
-            make<Hierarchy>(c, &Library::hierarchy_create, &Library::hierarchy_destroy, c(objects));
-        made.count_ = c.object_count();
+        detail::Arguments args;
+        auto made = make<Hierarchy>(args, &Library::hierarchy_create, &Library::hierarchy_destroy,
+                                    args.to_c(objects));
+        made.count_ = args.object_count();
         return made;
     }
 
     Litmap create_litmap(const LitmapDesc &desc)
     {
-        detail::Arguments c;
-        auto made = make<Litmap>(c, &Library::litmap_create, &Library::litmap_destroy, c(desc));
+        detail::Arguments args;
+        auto made =
+            make<Litmap>(args, &Library::litmap_create, &Library::litmap_destroy, args.to_c(desc));
         made.views_ = desc.view_count ? desc.view_count : 1;
         return made;
     }

@@ -11,3 +11,4 @@ hiz_flags=$(PKG_CONFIG_SYSROOT_DIR=$prefix pkg-config --cflags --libs "$(find "$
 $CC $CFLAGS -rdynamic -I"${srcdir:?}" "$srcdir/tests/hosts/host.c" "$srcdir/tools/headless.c" \
     -o "$prefix/host" $hiz_flags $(pkg-config --cflags --libs epoxy)
 LD_LIBRARY_PATH=$(dirname "$(find "$prefix" -name libhiz.so.0)") "$prefix/host"
+echo '#include <hiz.hpp>' | $CXX -x c++ -std=c++17 -E $hiz_flags - >/dev/null

@@ -69,7 +69,7 @@ template <class T> bool has_arrived(const T &field, const hiz::Result &result)
         hiz::Type desc;                                                                            \
         fill(desc.field);                                                                          \
         hiz::detail::Arguments arguments;                                                          \
-        const auto *c = arguments(desc);                                                           \
+        const auto *c = arguments.to_c(desc);                                                      \
         const std::remove_pointer_t<decltype(c)> none{};                                           \
         checked++;                                                                                 \
         if (!has_arrived((c ? *c : none).field, arguments))                                        \

@@ -1,5 +1,6 @@
 #!/bin/sh
 # hiz.hpp has a counterpart for each function, constant and field of hiz.h.
+# shellcheck disable=SC2013 # each line that a loop reads is one word
 set -eu
 here=$(dirname "$0")
 include=${1:-$here/../../../include}

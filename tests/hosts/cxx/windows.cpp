@@ -42,9 +42,9 @@ bool culls_in_sdl()
     auto context = hiz::Context::create({SDL_GL_GetProcAddress});
     auto pyramid = context.create_pyramid({1920, 1080,
         {hiz::Depth::standard, hiz::Clip::neg_one_to_one, hiz::MatrixLayout::column_major}});
-    if (auto built = pyramid.rebuild({{depth}, world_to_clip}); !built) // a texture; a glm::mat4
+    if (auto built = pyramid.rebuild({{depth}, world_to_clip}); !built)
         puts(built.message());
-    auto ticket = pyramid.visible(boxes); // from a vector of boxes to ticket.indices
+    auto ticket = pyramid.visible(boxes); // fills ticket.indices
     // clang-format on
     return has_culled(ticket);
 }
