@@ -19,4 +19,4 @@ expect_failure() {
 expect_failure 'lacks hiz_new' 's/^uint32_t hiz_version(void);/&\nvoid hiz_new(void);/' ''
 expect_failure 'lacks HIZ_NEW' 's/HIZ_QUERY_LATE = 1/&, HIZ_NEW = 2/' ''
 expect_failure 'member.*new_field' 's/^} hiz_query_desc;/    float new_field;\n&/' ''
-expect_failure 'lost: QueryDesc::padding' '' 's/d.padding, d.min_size/d.min_size, d.padding/'
+expect_failure 'lost: QueryDesc::min_size' '' 's/d[.]min_size/d.padding/'
