@@ -40,8 +40,7 @@ cpu_batches cpu_batches_in_frustum(const instance_renderer *painter, mat4s world
     glms_frustum_planes(world_to_clip, planes);
     uint32_t *levels = allocate(world->object_count, sizeof *levels);
     for (uint32_t i = 0; i < world->object_count; i++) {
-        vec3s box[2] = {world->bounds[i].min, world->bounds[i].max};
-        levels[i] = glms_aabb_frustum(box, planes)
+        levels[i] = aabb_meets_frustum(world->bounds[i], planes)
                         ? painter->tables.meshes[world->instances[i].mesh].levels.first
                         : HIZ_FREE_SLOT;
     }

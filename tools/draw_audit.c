@@ -37,22 +37,33 @@ static draw_command *read_commands(GLuint commands, GLuint count_buffer, uint32_
     return read;
 }
 
+static void audit_object(draw_command command, bool *drawn, frame_cost *cost, frame_faults *faults)
+{
+    faults->drawn_twice += drawn[command.base_instance];
+    drawn[command.base_instance] = true;
+    cost->objects++;
+    cost->triangles += command.index_count / 3.0;
+}
+
 void audit_object_draws(const phase_draws *draws, int draw_count, uint32_t object_count,
                         frame_cost *cost, frame_faults *faults)
 {
     bool *drawn = allocate(object_count, sizeof *drawn);
     for (int d = 0; d < draw_count; d++) {
         draw_command *commands = read_commands(draws[d].commands, draws[d].count, object_count);
-        for (size_t i = 0; i < arrlenu(commands); i++) {
-            if (!commands[i].instance_count)
-                continue;
-            faults->drawn_twice += drawn[commands[i].base_instance];
-            drawn[commands[i].base_instance] = true;
-            cost->objects++;
-            cost->triangles += commands[i].index_count / 3.0;
-        }
+        for (size_t i = 0; i < arrlenu(commands); i++)
+            if (commands[i].instance_count)
+                audit_object(commands[i], drawn, cost, faults);
         arrfree(commands);
     }
+    free(drawn);
+}
+
+void audit_draw_calls(const draw_calls *calls, frame_cost *cost, frame_faults *faults)
+{
+    bool *drawn = allocate(calls->painter->world->object_count, sizeof *drawn);
+    for (size_t i = 0; i < arrlenu(calls->drawn); i++)
+        audit_object(renderer_command(calls->painter, calls->drawn[i]), drawn, cost, faults);
     free(drawn);
 }
 

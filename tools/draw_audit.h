@@ -2,6 +2,7 @@
 #ifndef TOOLS_DRAW_AUDIT_H
 #define TOOLS_DRAW_AUDIT_H
 
+#include "tools/draw_calls.h"
 #include "tools/two_phase_instances.h"
 
 typedef struct {
@@ -18,9 +19,10 @@ typedef struct {
     uint64_t dropped;      /* in a report */
 } frame_faults;
 
-/* Both add to `cost` and `faults`. */
+/* All three add to `cost` and `faults`. */
 void audit_object_draws(const phase_draws *draws, int draw_count, uint32_t object_count,
                         frame_cost *cost, frame_faults *faults);
+void audit_draw_calls(const draw_calls *calls, frame_cost *cost, frame_faults *faults);
 
 /* The culler's last frame must have written reports. With a threshold, it must have written levels
  * too. */

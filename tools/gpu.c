@@ -101,6 +101,12 @@ double clock_milliseconds(void)
     return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
 }
 
+double clock_when_idle(void)
+{
+    glFinish();
+    return clock_milliseconds();
+}
+
 bool gpu_is_software(void)
 {
     return strstr((const char *)glGetString(GL_RENDERER), "llvmpipe") != NULL;

@@ -26,6 +26,9 @@ GLuint gpu_texture(GLenum format, int width, int height);
 /* Milliseconds on a steady clock. */
 double clock_milliseconds(void);
 
+/* The same, once the GPU has finished its work. */
+double clock_when_idle(void);
+
 /* A timer uses a timer query on a GPU. Software renderers' queries miss compute work, so there it
  * uses glFinish and the clock. Timers do not nest, and stopping one waits for the GPU. */
 typedef struct {

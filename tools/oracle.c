@@ -44,7 +44,7 @@ void oracle_rasterise(const renderer *painter, const render_target *target, mat4
     glDeleteFramebuffers(1, &framebuffer);
 }
 
-static bool is_at_eye(aabb box, camera view)
+bool oracle_is_at_eye(aabb box, camera view)
 {
     const vec3s closest = glms_vec3_minv(glms_vec3_maxv(view.eye, box.min), box.max);
     return glms_vec3_distance(closest, view.eye) <= 2 * view.near;
@@ -62,7 +62,7 @@ uint32_t oracle_rasterised_boxes(const renderer *painter, const render_target *t
 
     uint32_t kept = 0;
     for (uint32_t i = 0; i < world->object_count; i++) {
-        flags[i] |= is_at_eye(world->bounds[i], view);
+        flags[i] |= oracle_is_at_eye(world->bounds[i], view);
         kept += flags[i];
     }
     return kept;

@@ -20,4 +20,7 @@ uint32_t oracle_rasterised_boxes(const renderer *painter, const render_target *t
 void oracle_rasterise(const renderer *painter, const render_target *target, mat4s world_to_clip,
                       GLuint flags);
 
+/* Whether the near plane may cut the front faces of the box away. */
+bool oracle_is_at_eye(aabb box, camera view);
+
 #endif

@@ -120,18 +120,23 @@ void renderer_destroy(renderer *painter)
     *painter = (renderer){0};
 }
 
+draw_command renderer_command(const renderer *painter, uint32_t object)
+{
+    const scene *world = painter->world;
+    const scene_mesh cube = {.first_index = painter->cube_first_index, .index_count = CUBE_INDICES};
+    const scene_mesh *mesh =
+        world->instances ? &world->meshes[world->instances[object].mesh] : &cube;
+    return (draw_command){mesh->index_count, 1, mesh->first_index, 0, object};
+}
+
 GLuint renderer_templates(renderer *painter)
 {
     if (painter->templates)
         return painter->templates;
     const scene *world = painter->world;
     draw_command *commands = allocate(world->object_count, sizeof *commands);
-    const scene_mesh cube = {.first_index = painter->cube_first_index, .index_count = CUBE_INDICES};
-    for (uint32_t i = 0; i < world->object_count; i++) {
-        const scene_mesh *mesh =
-            world->instances ? &world->meshes[world->instances[i].mesh] : &cube;
-        commands[i] = (draw_command){mesh->index_count, 1, mesh->first_index, 0, i};
-    }
+    for (uint32_t i = 0; i < world->object_count; i++)
+        commands[i] = renderer_command(painter, i);
     painter->templates = gpu_buffer(world->object_count * sizeof *commands, commands);
     free(commands);
     return painter->templates;
@@ -190,6 +195,15 @@ void renderer_draw_commands(const renderer *painter, GLuint commands, GLuint cou
 {
     glUniform1i(AS_BOXES, !painter->world->instances);
     multi_draw(commands, count, (GLsizei)painter->world->object_count);
+}
+
+void renderer_draw_object(const renderer *painter, uint32_t object)
+{
+    const draw_command command = renderer_command(painter, object);
+    const void *indices = (const void *)(command.first_index * sizeof(uint32_t));
+    glUniform1i(AS_BOXES, !painter->world->instances);
+    glDrawElementsInstancedBaseInstance(GL_TRIANGLES, (GLsizei)command.index_count, GL_UNSIGNED_INT,
+                                        indices, 1, object);
 }
 
 void renderer_draw_boxes(const renderer *painter, uint32_t first, uint32_t count)

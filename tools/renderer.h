@@ -57,6 +57,12 @@ bool renderer_has_draw_count(void);
 /* The same, with a slot for each object. */
 void renderer_draw_commands(const renderer *painter, GLuint commands, GLuint count);
 
+/* Returns the command that draws one object. */
+draw_command renderer_command(const renderer *painter, uint32_t object);
+
+/* Sets one uniform and issues one draw call, which is the least that a scene graph does. */
+void renderer_draw_object(const renderer *painter, uint32_t object);
+
 /* Draws the bounding boxes of `count` objects from `first`, instead of their meshes. */
 void renderer_draw_boxes(const renderer *painter, uint32_t first, uint32_t count);
 

@@ -55,6 +55,12 @@ typedef struct {
 extern const aabb aabb_empty;
 aabb aabb_including(aabb box, vec3s point);
 
+/* The planes are those of glms_frustum_planes(). */
+static inline bool aabb_meets_frustum(aabb box, vec4s planes[6])
+{
+    return glm_aabb_frustum((vec3 *)&box, (vec4 *)planes);
+}
+
 /* Reads any file that assimp knows. Each node with triangles (each `o` of an OBJ) becomes an
  * object, and views are placed around the scene. Returns false, and says why on stderr, if it
  * cannot. */

@@ -62,6 +62,25 @@ static void audit_instances(const scene_culler *culler, frame_cost *cost, frame_
     audit_batches(&culler->instances, cost, faults);
 }
 
+static void create_cpu(scene_culler *culler, hiz_context *context)
+{
+    const culling_options options = culler->options;
+    culler->cpu =
+        two_phase_cpu_create(context, culler->painters.objects, options.kind, options.precision);
+}
+
+static void render_cpu(scene_culler *culler, const render_target *target, render_pass pass,
+                       camera view)
+{
+    two_phase_cpu_render(&culler->cpu, target, pass,
+                         camera_matrix(view, target->width, target->height));
+}
+
+static void audit_cpu(const scene_culler *culler, frame_cost *cost, frame_faults *faults)
+{
+    audit_draw_calls(&culler->cpu.calls, cost, faults);
+}
+
 static const struct {
     const char *name;
     void (*create)(scene_culler *, hiz_context *);
@@ -74,6 +93,7 @@ static const struct {
                         audit_instances},
     [DRAW_CLUSTERS] = {"clusters", create_instances, render_instances, redraw_instances,
                        audit_instances},
+    [DRAW_CPU] = {"cpu", create_cpu, render_cpu, NULL, audit_cpu},
 };
 
 const char *draw_mode_name(draw_mode mode)
@@ -93,6 +113,7 @@ scene_culler scene_culler_create(hiz_context *context, scene_renderers painters,
 void scene_culler_destroy(scene_culler *culler)
 {
     scene_culler_set_audited(culler, false);
+    two_phase_cpu_destroy(&culler->cpu);
     two_phase_instances_destroy(&culler->instances);
     two_phase_destroy(&culler->objects);
 }

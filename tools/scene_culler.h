@@ -4,22 +4,28 @@
 #define TOOLS_SCENE_CULLER_H
 
 #include "tools/draw_audit.h"
+#include "tools/two_phase_cpu.h"
 
-typedef enum { DRAW_OBJECTS, DRAW_INSTANCES, DRAW_CLUSTERS, DRAW_MODE_COUNT } draw_mode;
+typedef enum { DRAW_OBJECTS, DRAW_INSTANCES, DRAW_CLUSTERS, DRAW_CPU, DRAW_MODE_COUNT } draw_mode;
 
 const char *draw_mode_name(draw_mode mode);
+
+static inline bool draw_mode_is_instanced(draw_mode mode)
+{
+    return mode == DRAW_INSTANCES || mode == DRAW_CLUSTERS;
+}
 
 typedef struct {
     draw_mode mode;
     uint32_t kind, precision; /* HIZ_KIND_* and HIZ_PRECISION_* */
     float threshold;          /* in pixels, for levels of detail; 0 for none, as objects have */
-    GLuint reasons;           /* may be a buffer, to get each HIZ_REASON_* */
+    GLuint reasons;           /* may be a buffer, to get each HIZ_REASON_*; not with DRAW_CPU */
 } culling_options;
 
 /* The renderers that a culler draws with. They must outlive it. */
 typedef struct {
-    renderer *objects;            /* for DRAW_OBJECTS, and for drawing everything */
-    instance_renderer *instances; /* for the other modes */
+    renderer *objects;            /* for the other modes, and for drawing everything */
+    instance_renderer *instances; /* for the instanced modes */
 } scene_renderers;
 
 typedef struct {
@@ -27,6 +33,7 @@ typedef struct {
     scene_renderers painters;
     two_phase objects;
     two_phase_instances instances;
+    two_phase_cpu cpu;
 } scene_culler;
 
 scene_culler scene_culler_create(hiz_context *context, scene_renderers painters,
@@ -37,7 +44,7 @@ void scene_culler_destroy(scene_culler *culler);
 void scene_culler_render(scene_culler *culler, const render_target *target, render_pass pass,
                          camera view);
 
-/* Clears the target, and repeats the last frame's draws with another matrix. */
+/* Clears the target, and repeats the last frame's draws with another matrix. DRAW_CPU cannot. */
 void scene_culler_redraw(scene_culler *culler, const render_target *target, render_pass pass,
                          mat4s world_to_clip);
 

@@ -7,12 +7,6 @@
 /* The frame of a cut tests against little depth, and the next one replays all that it kept. */
 enum { SETTLING_FRAMES = 2 };
 
-static double clock_when_idle(void)
-{
-    glFinish();
-    return clock_milliseconds();
-}
-
 static int by_time(const void *a, const void *b)
 {
     const double difference = *(const double *)a - *(const double *)b;

@@ -24,8 +24,8 @@ bool run_window(const scene *world, const demo_options *options);
 static inline instance_renderer demo_instance_renderer(const scene *world,
                                                        const demo_options *options)
 {
-    const bool needed =
-        options_are_still(options) ? options->draw_modes : options->culling.mode != DRAW_OBJECTS;
+    const bool needed = options_are_still(options) ? options->draw_modes
+                                                   : draw_mode_is_instanced(options->culling.mode);
     if (!needed || !world->instances)
         return (instance_renderer){0};
     return instance_renderer_create(

@@ -2,7 +2,6 @@
 
 #include "tools/number.h"
 
-#include <ctype.h>
 #include <getopt.h>
 #include <hiz.h>
 #include <stdarg.h>
@@ -11,7 +10,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_SIZE = 16384, MAX_BOXES = 1 << 25, MAX_FRAMES = 100000000 };
+enum { MAX_BOXES = 1 << 25, MAX_FRAMES = 100000000 };
 
 static const char usage[] =
     "Usage: hiz-demo [SCENE] [OPTION]...\n"
@@ -20,7 +19,8 @@ static const char usage[] =
     "  --cameras FILE    the views: a line of six numbers, eye and target, for each\n"
     "  --boxes COUNT     generate a city of that many plain boxes\n"
     "  --city NAME       detailed or plain (the default for a walk or a window without --draw)\n"
-    "  --draw NAME       cull and draw objects, instances or clusters in two phases\n"
+    "  --draw NAME       cull and draw objects, instances or clusters in two phases;\n"
+    "                    or cpu, with a draw call for each object\n"
     "  --detail PIXELS   use levels of detail whose error is below this (default: none)\n"
     "  --near DISTANCE   the near plane (default 0.1, scaled to suit the scene)\n"
     "  --precision NAME  exact, tight (default), fast or coarse\n"
@@ -56,14 +56,6 @@ __attribute__((format(printf, 1, 2))) static _Noreturn void refuse(const char *f
     exit(EXIT_USAGE);
 }
 
-/* Returns the number at `text` if it is from 1 to `most` and `terminator` follows it, or else 0. */
-static uint32_t number_before(const char *text, char terminator, uint32_t most)
-{
-    char *end = NULL;
-    const unsigned long long number = strtoull(text, &end, 10);
-    return isdigit((unsigned char)*text) && *end == terminator && number <= most ? number : 0;
-}
-
 static uint32_t parse_count(const char *option, const char *text, uint32_t most)
 {
     const uint32_t count = number_before(text, '\0', most);
@@ -74,10 +66,7 @@ static uint32_t parse_count(const char *option, const char *text, uint32_t most)
 
 static void parse_size(demo_options *options, const char *text)
 {
-    options->width = (int)number_before(text, 'x', MAX_SIZE);
-    options->height =
-        options->width ? (int)number_before(strchr(text, 'x') + 1, '\0', MAX_SIZE) : 0;
-    if (!options->height)
+    if (!read_size(text, &options->width, &options->height))
         refuse("--size takes WIDTHxHEIGHT, each from 1 to %d, not \"%s\"", MAX_SIZE, text);
 }
 
@@ -125,7 +114,7 @@ static draw_mode parse_draw(const char *text)
     for (draw_mode mode = 0; mode < DRAW_MODE_COUNT; mode++)
         if (!strcasecmp(text, draw_mode_name(mode)))
             return mode;
-    refuse("--draw takes objects, instances or clusters, not \"%s\"", text);
+    refuse("--draw takes objects, instances, clusters or cpu, not \"%s\"", text);
 }
 
 /* The name must end in .png, so that a mistyped command cannot overwrite a scene. */
@@ -198,11 +187,13 @@ static void refuse_clashes(const demo_options *options)
     if (options->city && (options->scene || options->boxes))
         refuse("--city generates a scene, so it cannot go with %s",
                options->scene ? options->scene : "--boxes");
-    if (options->boxes && options->culling.mode != DRAW_OBJECTS)
+    if (options->boxes && draw_mode_is_instanced(options->culling.mode))
         refuse("--boxes has no meshes, so it cannot go with --draw %s",
                draw_mode_name(options->culling.mode));
-    if (options->culling.threshold > 0 && options->culling.mode == DRAW_OBJECTS)
+    if (options->culling.threshold > 0 && !draw_mode_is_instanced(options->culling.mode))
         refuse("--detail needs --draw instances or --draw clusters");
+    if (options->window && options->culling.mode == DRAW_CPU)
+        refuse("--window cannot go with --draw cpu; try --walk");
     if (options->window && options->walk_frames)
         refuse("choose one of --walk and --window");
     if (options->output && (options->window || options->walk_frames))
@@ -225,7 +216,7 @@ demo_options options_parse(int argc, char **argv)
     if (!options.city && !options.scene && !options.boxes)
         options.city = still || options.draw_modes ? CITY_DETAILED : CITY_PLAIN;
     if (!options.draw_modes && still && options.city == CITY_DETAILED)
-        options.draw_modes = (1U << DRAW_MODE_COUNT) - 1;
+        options.draw_modes = 1U << DRAW_OBJECTS | 1U << DRAW_INSTANCES | 1U << DRAW_CLUSTERS;
     if (!options.width)
         parse_size(&options, options.window ? "1280x720" : "1920x1080");
     if (!options.output)

@@ -22,7 +22,9 @@ bool run_walk(hiz_context *context, scene_renderers painters, const render_targe
            " objects drawn twice\n",
            walk.frames, found.faults.wrong_frames, found.faults.drawn_twice);
     char text[FAULT_TEXT_BYTES];
-    if (walk.culling.mode != DRAW_OBJECTS)
+    if (walk.culling.mode == DRAW_CPU)
+        printf("cpu: %.0f draw calls in a mean frame\n", found.culled.objects);
+    if (draw_mode_is_instanced(walk.culling.mode))
         printf("%s: %s\n", draw_mode_name(walk.culling.mode),
                frame_describe_batch_faults(found.faults, text));
     if (walk.culling.threshold > 0)

@@ -68,7 +68,7 @@ done
 for count in 0 -1 1.5 4294967297; do
     expect 2 "--walk takes a whole number.* not \"$count\"" "$demo" --walk "$count"
 done
-expect 2 'objects, instances or clusters, not "meshes"' "$demo" --draw meshes
+expect 2 'objects, instances, clusters or cpu, not "meshes"' "$demo" --draw meshes
 expect 2 'detailed or plain, not "big"' "$demo" --city big
 for number in 0 -1 nan inf 1px ''; do
     expect 2 "--detail takes a number above 0.* not \"$number\"" "$demo" --detail "$number"
