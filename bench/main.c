@@ -69,6 +69,8 @@ static void run_sections(bench *b, const options *chosen)
     const size_choice usual = b->software ? SIZE_QUICK : SIZE_FULL;
     const size_choice size = chosen->size ? chosen->size : usual;
     b->scale = scales[size];
+    if (chosen->screen.width)
+        memcpy(b->scale.screens, (screen[MAX_SCREENS]){chosen->screen}, sizeof b->scale.screens);
     b->report.renderer = (const char *)glGetString(GL_RENDERER);
     b->city = (named_scene){"city", city_generate(b->scale.city_blocks, SEED)};
     b->scratch = gpu_buffer(sizeof(uint32_t), NULL);

@@ -6,6 +6,7 @@ extern const char bench_spin_comp[];
 
 enum { RAISE_CLOCK_MILLISECONDS = 1500 };
 enum { BATCH_MICROSECONDS = 1000, MAX_CALLS = 64, FIRST_SPIN = 1 << 15, LAST_SPIN = 1 << 22 };
+enum { IDLE_CALLS_PER_BATCH = 150 };
 
 typedef struct {
     timed_call work;
@@ -98,6 +99,13 @@ static batch run_batch(bench *b, runner *r)
     return result;
 }
 
+static figure checked_median(bench *b, const runner *r, figure *times, size_t count, bool correct)
+{
+    figure time = median(times, count);
+    time.wrong = !correct || !report_check(&b->report, !r->refused, "a timed call was refused");
+    return time;
+}
+
 static figure measure(bench *b, timed_call work, bool correct, bool on_cpu)
 {
     if (!b->software)
@@ -110,8 +118,7 @@ static figure measure(bench *b, timed_call work, bool correct, bool on_cpu)
         const batch timed = run_batch(b, &r);
         times[i] = on_cpu ? exactly(timed.cpu) : (figure){timed.gpu, false, timed.cpu_bound};
     }
-    figure time = median(times, b->scale.batches);
-    time.wrong = !correct || !report_check(&b->report, !r.refused, "a timed call was refused");
+    const figure time = checked_median(b, &r, times, b->scale.batches, correct);
     free(times);
     return time;
 }
@@ -124,6 +131,22 @@ figure measure_gpu(bench *b, timed_call work, bool correct)
 figure measure_cpu(bench *b, timed_call work, bool correct)
 {
     return measure(b, work, correct, true);
+}
+
+figure measure_from_idle(bench *b, timed_call work, bool correct)
+{
+    if (!b->software)
+        raise_gpu_clock(b);
+    runner r = {.work = work, .calls = 1};
+    const int count = b->scale.batches * (b->software ? 1 : IDLE_CALLS_PER_BATCH);
+    figure *times = allocate(count, sizeof *times);
+    for (int i = 0; i < count; i++) {
+        glFinish();
+        times[i] = exactly(submit(&r));
+    }
+    const figure time = checked_median(b, &r, times, count, correct);
+    free(times);
+    return time;
 }
 
 static int by_value(const void *a, const void *b)

@@ -17,6 +17,9 @@ figure measure_gpu(bench *b, timed_call work, bool correct);
 /* Measures how long the call takes to return, while the GPU is busy with earlier work. */
 figure measure_cpu(bench *b, timed_call work, bool correct);
 
+/* Measures single calls that wait for the GPU themselves, by the clock from an idle GPU. */
+figure measure_from_idle(bench *b, timed_call work, bool correct);
+
 /* Sorts the figures in place. The median is wrong or CPU-bound if any of them is. */
 figure median(figure *figures, size_t count);
 

@@ -17,6 +17,7 @@ static void print_usage(void)
          "  --only A,B   run only these sections\n"
          "  --csv FILE   also write the figures there\n"
          "  --near D     the distance of the near plane in each SCENE\n"
+         "  --size WxH   draw only at this size, in place of 1080p, 4K and 8K\n"
          "  --full       the sizes of the published figures: the default on a GPU\n"
          "  --quick      fewer boxes and sizes: the default on a software renderer\n"
          "  --smoke      tiny sizes, to try the checks\n"
@@ -62,13 +63,27 @@ static float parse_near(const char *text)
     return near;
 }
 
+static screen parse_screen(const char *text)
+{
+    screen size = {0};
+    if (!read_size(text, &size.width, &size.height)) {
+        fprintf(stderr, "--size: '%s' is not WIDTHxHEIGHT, each from 1 to %d\n", text, MAX_SIZE);
+        refuse();
+    }
+    return size;
+}
+
 options options_parse(int argc, char **argv)
 {
-    static const struct option known[] = {
-        {"only", required_argument, NULL, 'o'},   {"csv", required_argument, NULL, 'c'},
-        {"near", required_argument, NULL, 'n'},   {"full", no_argument, NULL, SIZE_FULL},
-        {"quick", no_argument, NULL, SIZE_QUICK}, {"smoke", no_argument, NULL, SIZE_SMOKE},
-        {"help", no_argument, NULL, 'h'},         {0}};
+    static const struct option known[] = {{"only", required_argument, NULL, 'o'},
+                                          {"csv", required_argument, NULL, 'c'},
+                                          {"near", required_argument, NULL, 'n'},
+                                          {"full", no_argument, NULL, SIZE_FULL},
+                                          {"quick", no_argument, NULL, SIZE_QUICK},
+                                          {"smoke", no_argument, NULL, SIZE_SMOKE},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {"size", required_argument, NULL, 's'},
+                                          {0}};
     options chosen = {0};
     for (int option = 0; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         switch (option) {
@@ -80,6 +95,9 @@ options options_parse(int argc, char **argv)
             break;
         case 'n':
             chosen.near = parse_near(optarg);
+            break;
+        case 's':
+            chosen.screen = parse_screen(optarg);
             break;
         case 'h':
             print_usage();

@@ -7,6 +7,7 @@
 typedef enum { SIZE_DEFAULT, SIZE_FULL, SIZE_QUICK, SIZE_SMOKE } size_choice;
 
 typedef struct {
+    screen screen; /* zero for the usual sizes */
     size_choice size;
     uint64_t selected; /* bit i stands for sections[i] */
     const char *csv;

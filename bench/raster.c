@@ -1,6 +1,7 @@
 #include "bench/raster.h"
 
 #include "tools/memory.h"
+#include "tools/oracle.h"
 
 extern const char bench_box_passes_frag[];
 
@@ -67,9 +68,7 @@ static outcome finish(bench *b, workload *w, const char *method, timed_call work
 {
     uint32_t differing = 0;
     for (uint32_t i = 0; i < w->count; i++) {
-        const aabb box = w->world->bounds[i];
-        const vec3s closest = glms_vec3_minv(glms_vec3_maxv(w->view.eye, box.min), box.max);
-        w->flags[i] |= glms_vec3_distance(closest, w->view.eye) <= 2 * w->view.near;
+        w->flags[i] |= oracle_is_at_eye(w->world->bounds[i], w->view);
         differing += w->flags[i] != oracle[i];
     }
     outcome counted = workload_count(w);
@@ -95,18 +94,23 @@ outcome time_rasterised_boxes(bench *b, const rasteriser *r, const uint32_t *ora
     return finish(b, r->boxes, "rasterised boxes", (timed_call){run_rasterised_boxes, r}, oracle);
 }
 
+void raster_issue_queries(const rasteriser *r, const uint32_t *boxes, uint32_t count)
+{
+    const workload *w = r->boxes;
+    begin_boxes(w, &w->painter, depth_bias);
+    for (uint32_t i = 0; i < count; i++) {
+        glBeginQuery(GL_ANY_SAMPLES_PASSED, r->queries[i]);
+        renderer_draw_boxes(&w->painter, boxes ? boxes[i] : i, 1);
+        glEndQuery(GL_ANY_SAMPLES_PASSED);
+    }
+    end_boxes();
+}
+
 static hiz_status run_occlusion_queries(const void *data, uint32_t turn)
 {
     (void)turn;
     const rasteriser *r = data;
-    const workload *w = r->boxes;
-    begin_boxes(w, &w->painter, depth_bias);
-    for (uint32_t i = 0; i < w->count; i++) {
-        glBeginQuery(GL_ANY_SAMPLES_PASSED, r->queries[i]);
-        renderer_draw_boxes(&w->painter, i, 1);
-        glEndQuery(GL_ANY_SAMPLES_PASSED);
-    }
-    end_boxes();
+    raster_issue_queries(r, NULL, r->boxes->count);
     return HIZ_OK;
 }
 

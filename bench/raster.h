@@ -13,6 +13,9 @@ typedef struct {
 rasteriser raster_create(workload *w);
 void raster_destroy(rasteriser *r);
 
+/* Draws the i-th of the listed boxes inside the i-th query. A NULL list counts up from 0. */
+void raster_issue_queries(const rasteriser *r, const uint32_t *boxes, uint32_t count);
+
 /* Both baselines are checked against `oracle`, from oracle_rasterised_boxes(). Depth rounding may
  * make them differ from it a little, and even hide visible boxes. */
 outcome time_rasterised_boxes(bench *b, const rasteriser *r, const uint32_t *oracle);

@@ -42,10 +42,8 @@ uint32_t workload_count_in_frustum(const workload *w)
     vec4s planes[6];
     glms_frustum_planes(w->matrix, planes);
     uint32_t inside = 0;
-    for (uint32_t i = 0; i < w->count; i++) {
-        const aabb box = w->world->bounds[i];
-        inside += glms_aabb_frustum((vec3s[]){box.min, box.max}, planes);
-    }
+    for (uint32_t i = 0; i < w->count; i++)
+        inside += aabb_meets_frustum(w->world->bounds[i], planes);
     return inside;
 }
 
