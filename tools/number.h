@@ -1,4 +1,4 @@
-/* Reads a number from the command line. */
+/* Reads numbers from the command line. */
 #ifndef TOOLS_NUMBER_H
 #define TOOLS_NUMBER_H
 

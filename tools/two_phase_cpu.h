@@ -10,7 +10,7 @@ typedef struct {
     uint32_t precision;
     draw_calls calls;
     uint32_t frame;
-    uint32_t *last_visible; /* for each object, the last frame in which it was */
+    uint32_t *last_visible; /* the last such frame of each object; all count for frame 0 */
 } two_phase_cpu;
 
 two_phase_cpu two_phase_cpu_create(hiz_context *context, const renderer *painter, uint32_t kind,

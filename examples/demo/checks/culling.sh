@@ -36,6 +36,8 @@ check_walk() {
 check_walk "$demo"
 check_walk "$demo" --precision exact
 check_walk env MESA_EXTENSION_OVERRIDE=-GL_ARB_indirect_parameters "$demo" --kind nbuffer
+check_walk "$demo" --city plain --draw cpu
+grep -Eq "^cpu: $some draw calls" log || fail "no count of draw calls"
 
 expect 1 '^total +2 +[0-9]+ +[0-9]+ +3 ' \
     env INJECT_FAULT=drop-small "$faulty" wall.obj --cameras wall.cameras --size 160x90
@@ -43,3 +45,5 @@ expect 1 "^4 frames: $some differ" \
     env INJECT_FAULT=drop-small "$faulty" wall.obj --cameras wall.cameras --size 160x90 --walk 4
 expect 1 " 0 differ .* $some objects drawn twice" \
     env INJECT_FAULT=repeat "$faulty" wall.obj --cameras wall.cameras --size 160x90 --walk 4
+expect 1 "^4 frames: $some differ" env INJECT_FAULT=lose-last-index "$faulty" wall.obj \
+    --cameras wall.cameras --size 160x90 --walk 4 --draw cpu

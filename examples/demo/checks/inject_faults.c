@@ -10,6 +10,10 @@ hiz_status real_query(hiz_pyramid *pyramid,
                       const hiz_query_desc *desc) __asm__("__real_hiz_query_aabbs");
 hiz_status faulty_query(hiz_pyramid *pyramid,
                         const hiz_query_desc *desc) __asm__("__wrap_hiz_query_aabbs");
+hiz_status real_visible(hiz_pyramid *pyramid, const hiz_query_desc *desc,
+                        hiz_ticket *ticket) __asm__("__real_hiz_query_visible");
+hiz_status faulty_visible(hiz_pyramid *pyramid, const hiz_query_desc *desc,
+                          hiz_ticket *ticket) __asm__("__wrap_hiz_query_visible");
 
 static bool is_chosen(const char *fault)
 {
@@ -56,4 +60,12 @@ hiz_status faulty_query(hiz_pyramid *pyramid, const hiz_query_desc *desc)
     if ((is_chosen("repeat") || is_chosen("repeat-coarser")) && real_query(pyramid, desc) == HIZ_OK)
         faulty.history = NULL;
     return faulty.objects->meshes ? query_instances(pyramid, faulty) : real_query(pyramid, &faulty);
+}
+
+hiz_status faulty_visible(hiz_pyramid *pyramid, const hiz_query_desc *desc, hiz_ticket *ticket)
+{
+    const hiz_status status = real_visible(pyramid, desc, ticket);
+    if (is_chosen("lose-last-index") && status == HIZ_OK && ticket->visible_count)
+        ticket->visible_count--;
+    return status;
 }

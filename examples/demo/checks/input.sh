@@ -76,6 +76,7 @@ done
 expect 2 '--near takes a number above 0' "$demo" --near 0
 expect 2 'the far plane of view 1 is at 2000' wall --cameras wall.cameras --near 2000
 expect 2 '--detail needs --draw instances' wall --detail 1 --draw objects
+expect 2 '--window cannot go with --draw cpu' "$demo" --window --draw cpu
 expect 2 '--boxes has no meshes' "$demo" --boxes 10 --draw clusters
 expect 2 '--city generates a scene' wall --city plain
 expect 2 'the last view is 2' wall --cameras wall.cameras --view 3
