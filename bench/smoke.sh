@@ -42,6 +42,19 @@ for method in instances clusters 'clusters, EXACT'; do
     more=$(triangles "$method")
 done
 
+# walked METHOD UNIT
+walked() {
+    grep -F ",\"cpu_drawn\",\"city\",\"$1\",\"$2\"," "$work/results.csv" |
+        awk -F, '{ printf "%d", $(NF - 1) }'
+}
+for method in 'occlusion queries' 'libhiz, in the same frame' 'libhiz, HIZ_QUERY_LATE'; do
+    [ "$(walked "$method" draws)" -lt "$(walked 'frustum culling' draws)" ] ||
+        { echo "$method saves no draws"; exit 1; }
+done
+[ "$(walked 'libhiz, HIZ_QUERY_LATE' 'wrong pixels')" -lt \
+    "$(walked 'libhiz, plain read-back' 'wrong pixels')" ] ||
+    { echo 'HIZ_QUERY_LATE is no safer than the plain read-back'; exit 1; }
+
 refuses() {
     reason=$1
     shift
@@ -52,6 +65,7 @@ refuses() {
 }
 refuses "no section 'nothing'" --only rebuild,nothing
 refuses "'0' is not a number above 0" --near 0
+refuses "'640' is not WIDTHxHEIGHT" --size 640
 refuses 'no SCENE' --near 1
 refuses 'does not end in .csv' --csv "$work/scene.obj"
 refuses 'missing.obj' "$work/missing.obj"

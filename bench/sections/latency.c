@@ -69,7 +69,7 @@ static void measure_with_doubles(bench *b, workload *w)
         }
         transforms[i][3][3] = 1;
     }
-    measure(b, w, "and transforms in doubles",
+    measure(b, w, "with transforms in doubles",
             HIZ_DESC(hiz_objects, .count = w->count, .bounds = HIZ_DESC(hiz_array, .memory = boxes),
                      .transforms = HIZ_DESC(hiz_array, .memory = transforms),
                      .transform_layout = HIZ_TRANSFORM_4X4_COLUMN_MAJOR,
@@ -90,7 +90,7 @@ static void run(bench *b)
     measure(b, w, "boxes in CPU memory", in_memory, true);
     measure_with_doubles(b, w);
     measure(b, w, "boxes in a GL buffer", in_buffer, true);
-    measure(b, w, "and without the rebuild", in_buffer, false);
+    measure(b, w, "GL buffer, and no rebuild", in_buffer, false);
     const GLuint empty = bench_program(b, bench_empty_comp);
     REPORT(&b->report, "empty dispatch and a fence",
            CELL(measure_from_idle(b, (timed_call){run_empty_and_wait, &empty}, true), "us"));
