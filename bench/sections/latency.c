@@ -1,7 +1,6 @@
 #include "bench/random_boxes.h"
 #include "tools/memory.h"
 
-#include <string.h>
 #include <sys/param.h>
 
 extern const char bench_empty_comp[];
@@ -46,7 +45,8 @@ static void measure(bench *b, workload *w, const char *method, const hiz_objects
     const round_trip trip = {w, workload_pyramid(b, w, HIZ_KIND_DEFAULT), objects, rebuilds,
                              &ticket};
     if (bench_succeeded(b, b->context, run_round_trip(&trip, 0))) {
-        memcpy(w->flags, ticket.results, w->count * sizeof *w->flags);
+        for (uint32_t i = 0; i < ticket.count; i++)
+            w->flags[i] = ticket.results[i];
         const outcome counted = workload_count(w);
         const bool correct = workload_check_flags(b, w, method, counted);
         const figure time = measure_from_idle(b, (timed_call){run_round_trip, &trip}, correct);
