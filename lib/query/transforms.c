@@ -50,22 +50,32 @@ static hiz_status reserve_floats(hiz_context *context, uint64_t count)
     return HIZ_OK;
 }
 
+/* The origin is scaled by the last row, since a w that is off by rounding moves a far point a long
+ * way. */
+static void subtract_origin(const hiz_transforms *transforms, double *matrix)
+{
+    const bool has_last_row = hiz_transform_rows(transforms) == 4;
+    for (int column = 0; column < 4; column++) {
+        double w =
+            has_last_row ? matrix[hiz_transform_element(transforms, 3, column)] : column == 3;
+        for (int row = 0; w != 0 && row < 3; row++)
+            matrix[hiz_transform_element(transforms, row, column)] -= w * transforms->origin[row];
+    }
+}
+
 static hiz_status round_doubles(hiz_context *context, hiz_transforms *transforms)
 {
     hiz_buffer_view *view = &transforms->view;
     const int numbers = 4 * hiz_transform_rows(transforms);
     HIZ_TRY(reserve_floats(context, (uint64_t)view->count * numbers));
-    double origin[16] = {0};
-    for (int row = 0; row < 3; row++)
-        origin[hiz_transform_element(transforms, row, 3)] = transforms->origin[row];
     float *floats = context->rounded_transforms;
     for (uint64_t index = 0; index < view->count; index++, floats += numbers) {
-        const char *doubles = (const char *)view->memory + view->offset + index * view->stride;
-        for (int i = 0; i < numbers; i++) {
-            double number;
-            memcpy(&number, doubles + i * sizeof number, sizeof number);
-            floats[i] = (float)(number - origin[i]);
-        }
+        double doubles[16];
+        memcpy(doubles, (const char *)view->memory + view->offset + index * view->stride,
+               numbers * sizeof *doubles);
+        subtract_origin(transforms, doubles);
+        for (int i = 0; i < numbers; i++)
+            floats[i] = (float)doubles[i];
     }
     view->memory = context->rounded_transforms;
     view->offset = 0;
