@@ -20,6 +20,7 @@ struct hiz_pyramid {
     struct {
         float world_to_clip[HIZ_MAX_VIEWS][16];
         double origin[3];
+        bool has_doubles;
         hiz_depth_precision precision;
     } last_rebuild;
 };

@@ -114,6 +114,7 @@ static void remember(hiz_pyramid *pyramid, const rebuild *request)
     memcpy(pyramid->last_rebuild.world_to_clip, request->views.world_to_clip,
            pyramid->layout.view_count * sizeof(float[16]));
     memcpy(pyramid->last_rebuild.origin, request->views.origin, sizeof request->views.origin);
+    pyramid->last_rebuild.has_doubles = request->desc.world_to_clip_doubles != NULL;
     pyramid->last_rebuild.precision = request->source.precision;
 }
 

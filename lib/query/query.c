@@ -171,7 +171,10 @@ hiz_status hiz_query_prepare(hiz_pyramid *pyramid, const hiz_query_desc *given, 
                                    pyramid->layout.size, desc->frustum_matrix, view_count));
     if (desc->history)
         HIZ_TRY(hiz_history_prepare(context, desc->history, query->objects.count));
-    for (int axis = 0; query->objects.transforms.are_doubles && axis < 3; axis++)
+    /* A host whose matrix is floats may also round its transforms in world coordinates. */
+    bool is_all_doubles =
+        query->objects.transforms.are_doubles && pyramid->last_rebuild.has_doubles;
+    for (int axis = 0; is_all_doubles && axis < 3; axis++)
         query->objects.transforms.origin[axis] = pyramid->last_rebuild.origin[axis];
     HIZ_TRY(hiz_objects_upload(context, &query->objects));
     HIZ_TRY(hiz_outputs_prepare(context, &query->outputs, direct_ways(context, query)));
