@@ -91,7 +91,9 @@ hiz_status hiz_views_read(hiz_context *context, const hiz_rebuild_desc *desc,
         views->origin[axis] = desc->origin ? desc->origin[axis] : 0;
     if (doubles) {
         fold_doubles(desc, conventions, layout, views);
-        return HIZ_OK;
+        /* Far out, floats lose the direction of depth until the origin is taken off. */
+        return hiz_check_projections(context, "world_to_clip_doubles", conventions, layout->size,
+                                     floats, layout->view_count);
     }
     memcpy(floats, desc->world_to_clip, layout->view_count * sizeof(float[16]));
     for (uint32_t view = 0; view < layout->view_count; view++)
