@@ -9,6 +9,9 @@
 /* The origin that is chosen for doubles stops this far short of the eye. The allowance for rounding
  * then still covers a host that rounds each matrix to floats, in a world small enough for that. */
 static const double ORIGIN_SHORTFALL = 1024;
+/* Further out than this, that would cover no such host and only cost tightness. What is then left
+ * of the shortfall covers the rounding of the doubles themselves. */
+static const double SMALL_WORLD = 32768, LEAST_SHORTFALL = 1;
 /* A host rounds doubles once more than it does floats. */
 static const float EXTRA_ROUNDING = 1.25F;
 
@@ -31,11 +34,14 @@ static void choose_origin(hiz_matrix matrix, float origin[3])
     hiz_matrix inverse;
     if (!hiz_matrix_invert(matrix, &inverse))
         return;
+    double near_eye[3];
+    for (int axis = 0; axis < 3; axis++)
+        near_eye[axis] = (0.5 * inverse.at[axis][2] + inverse.at[axis][3]) /
+                         (0.5 * inverse.at[3][2] + inverse.at[3][3]);
+    bool is_small = hiz_dot(near_eye, near_eye) < SMALL_WORLD * SMALL_WORLD;
     for (int axis = 0; axis < 3; axis++) {
-        double near_eye = (0.5 * inverse.at[axis][2] + inverse.at[axis][3]) /
-                          (0.5 * inverse.at[3][2] + inverse.at[3][3]);
-        double excess = fabs(near_eye) - ORIGIN_SHORTFALL;
-        origin[axis] = excess > 0 && excess < FLT_MAX ? copysign(excess, near_eye) : 0;
+        double excess = fabs(near_eye[axis]) - (is_small ? ORIGIN_SHORTFALL : LEAST_SHORTFALL);
+        origin[axis] = excess > 0 && excess < FLT_MAX ? copysign(excess, near_eye[axis]) : 0;
     }
 }
 
