@@ -200,11 +200,17 @@ static uint64_t checksum(GLuint buffer)
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     glBindBuffer(GL_COPY_READ_BUFFER, buffer);
     glGetBufferParameteriv(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &size);
-    const uint8_t *bytes = glMapBufferRange(GL_COPY_READ_BUFFER, 0, size, GL_MAP_READ_BIT);
+    void *persistent = NULL;
+    glGetBufferPointerv(GL_COPY_READ_BUFFER, GL_BUFFER_MAP_POINTER, &persistent);
+    if (persistent)
+        glFinish();
+    const uint8_t *bytes =
+        persistent ? persistent : glMapBufferRange(GL_COPY_READ_BUFFER, 0, size, GL_MAP_READ_BIT);
     uint64_t sum = 0;
     for (GLint i = 0; i < size; i++)
         sum = sum * 1000003 + bytes[i];
-    glUnmapBuffer(GL_COPY_READ_BUFFER);
+    if (!persistent)
+        glUnmapBuffer(GL_COPY_READ_BUFFER);
     glBindBuffer(GL_COPY_READ_BUFFER, saved);
     return sum;
 }
@@ -324,7 +330,11 @@ static void *recorded_MapBufferRange(GLenum target, GLintptr offset, GLsizeiptr 
                                      GLbitfield access)
 {
     update_buffer(target);
-    recorder.counts.waits += !fence_passed && !(access & GL_MAP_INVALIDATE_BUFFER_BIT);
+    /* The library maps a buffer persistently only before any work has used it. */
+    const bool is_persistent = access & GL_MAP_PERSISTENT_BIT;
+    recorder.counts.persistent_maps += is_persistent;
+    recorder.counts.waits +=
+        !fence_passed && !is_persistent && !(access & GL_MAP_INVALIDATE_BUFFER_BIT);
     return recorder_fails("glMapBufferRange") ? NULL
                                               : glMapBufferRange(target, offset, size, access);
 }

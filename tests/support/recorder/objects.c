@@ -145,6 +145,20 @@ static void recorded_BufferData(GLenum target, GLsizeiptr size, const void *data
         glBufferData(target, size, data, usage);
 }
 
+static void recorded_BufferStorage(GLenum target, GLsizeiptr size, const void *data,
+                                   GLbitfield flags)
+{
+    if (allocate("glBufferStorage", GL_BUFFER, recorder_bound_buffer(target), size))
+        glBufferStorage(target, size, data, flags);
+}
+
+static void recorded_BufferStorageEXT(GLenum target, GLsizeiptr size, const void *data,
+                                      GLbitfield flags)
+{
+    if (allocate("glBufferStorageEXT", GL_BUFFER, recorder_bound_buffer(target), size))
+        glBufferStorageEXT(target, size, data, flags);
+}
+
 static void recorded_TexStorage2D(GLenum target, GLsizei levels, GLenum format, GLsizei width,
                                   GLsizei height)
 {
@@ -172,6 +186,7 @@ static void recorded_TexStorage2DMultisample(GLenum target, GLsizei samples, GLe
 /* clang-format off */
 const wrapper object_wrappers[] = {
     WRAPPER(GenBuffers) WRAPPER(DeleteBuffers) WRAPPER(BufferData)
+    WRAPPER(BufferStorage) WRAPPER(BufferStorageEXT)
     WRAPPER(GenTextures) WRAPPER(DeleteTextures)
     WRAPPER(TexStorage2D) WRAPPER(TexStorage3D) WRAPPER(TexStorage2DMultisample)
     WRAPPER(GenSamplers) WRAPPER(DeleteSamplers)

@@ -14,6 +14,7 @@ typedef struct {
     unsigned compiles;    /* links count too */
     unsigned allocations; /* of objects or their storage; fences aside */
     unsigned waits;       /* calls that may block until the GPU has caught up */
+    unsigned persistent_maps;
 } recorder_counts;
 
 /* With every field zero, the recorder behaves as the real driver does. */
