@@ -1,6 +1,7 @@
 /* The ring that carries results to the CPU. */
 #include "tests/support/output_set.h"
 #include "tests/support/recorded_context.h"
+#include "tests/support/tickets.h"
 
 static hiz_status send(hiz_pyramid *pyramid, hiz_readback *ring, const char *letters, uint64_t tag)
 {
@@ -13,8 +14,7 @@ static hiz_status send(hiz_pyramid *pyramid, hiz_readback *ring, const char *let
 static void assert_ticket(const hiz_ticket *ticket, const char *letters, uint64_t tag)
 {
     assert_int_equal(ticket->tag, tag);
-    assert_int_equal(ticket->count, strlen(letters));
-    assert_memory_equal(ticket->results, parse_reasons(letters), ticket->count * sizeof(uint32_t));
+    assert_ticket_reads(ticket, letters);
 }
 
 static hiz_ticket collect(hiz_readback *ring, const char *letters, uint64_t tag)
@@ -147,6 +147,50 @@ static void destroying_a_ring_frees_its_outstanding_tickets(void **state)
     assert_int_equal(held[1], held[0]);
 }
 
+static void dropped_tickets_are_never_collected(void **state)
+{
+    (void)state;
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    hiz_readback *ring = make_readback(3);
+    assert_ok(hiz_readback_drop(ring));
+    for (uint32_t round = 0; round < 8; round++) {
+        assert_ok(send(pyramid, ring, "XOV", round));
+        const hiz_ticket kept = collect(ring, "XOV", round);
+        for (uint32_t i = 0; i < round % 4; i++)
+            assert_ok(send(pyramid, ring, "VO", 100));
+        assert_ok(hiz_readback_drop(ring));
+        assert_no_ticket(ring, HIZ_EMPTY);
+        assert_ticket(&kept, "XOV", round);
+        glFinish();
+    }
+}
+
+static void a_dropped_slot_comes_back_when_the_gpu_is_done_with_it(void **state)
+{
+    (void)state;
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    hiz_readback *ring = make_readback(3);
+    assert_ok(send(pyramid, ring, "VVVV", 1));
+    assert_ok(send(pyramid, ring, "VVVV", 2));
+    recorder.counts.waits = 0;
+    set_quirks((recorder_quirks){.busy_polls = 100});
+    assert_ok(hiz_readback_drop(ring));
+    assert_ok(send(pyramid, ring, "OVX", 3));
+    assert_refused(send(pyramid, ring, "O", 4), HIZ_FULL, "readback");
+    assert_int_equal(recorder.counts.waits, 0);
+
+    /* The ticket after the dropped ones is collected first, and that frees their slots too. */
+    recorder.quirks.busy_polls = 0;
+    collect(ring, "OVX", 3);
+    recorder.quirks.busy_polls = 100;
+    for (uint32_t tag = 5; tag < 8; tag++)
+        assert_ok(send(pyramid, ring, "XO", tag));
+    recorder.quirks.busy_polls = 0;
+    for (uint32_t tag = 5; tag < 8; tag++)
+        collect(ring, "XO", tag);
+    assert_no_ticket(ring, HIZ_EMPTY);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -157,6 +201,8 @@ int main(void)
         TEST(a_ticket_follows_the_result_format),
         TEST(a_refused_query_takes_no_slot),
         TEST(destroying_a_ring_frees_its_outstanding_tickets),
+        TEST(dropped_tickets_are_never_collected),
+        TEST(a_dropped_slot_comes_back_when_the_gpu_is_done_with_it),
     };
     return RUN_RECORDED_TESTS(tests);
 }
