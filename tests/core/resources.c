@@ -2,6 +2,7 @@
 #include "tests/support/api_script.h"
 #include "tests/support/recorded_context.h"
 #include "tests/support/recorder/heap.h"
+#include "tests/support/tickets.h"
 
 enum { MAX_ATTEMPTS = 500 };
 
@@ -257,6 +258,36 @@ static void after_warm_up_a_towns_frame_neither_compiles_nor_allocates_nor_waits
     }
 }
 
+static void after_warm_up_shorter_lists_neither_compile_nor_allocate(void **state)
+{
+    (void)state;
+    use_new_context(0);
+    const box_set *all = make_random_box_set(300, 2);
+    double(*transforms)[12] = scratch(all->count, sizeof *transforms);
+    for (uint32_t i = 0; i < all->count; i++)
+        transforms[i][0] = transforms[i][5] = transforms[i][10] = 1;
+    hiz_objects objects = *HIZ_DESC(
+        hiz_objects, .count = all->count, .bounds = HIZ_DESC(hiz_array, .memory = all->boxes),
+        .transforms = HIZ_DESC(hiz_array, .memory = transforms),
+        .transform_layout = HIZ_TRANSFORM_3X4_ROW_MAJOR, .flags = HIZ_OBJECTS_DOUBLE_TRANSFORMS);
+    const hiz_query_desc *desc = HIZ_DESC(hiz_query_desc, .objects = &objects);
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    hiz_ticket ticket = {.struct_size = sizeof ticket};
+    assert_ok(hiz_pyramid_warm_up(pyramid, NULL, desc));
+    assert_int_equal(hiz_query_finish(pyramid, &ticket), HIZ_EMPTY);
+
+    recorder.counts = (recorder_counts){0};
+    start_injecting(0);
+    for (uint32_t frame = 0; frame < 8; frame++) {
+        objects.count = all->count - frame % 4 * 99;
+        assert_ok(hiz_query_visible(pyramid, desc, &ticket));
+        assert_ticket_holds(&ticket, all->reasons, objects.count, HIZ_RESULT_FLAG);
+    }
+    stop_injecting();
+    assert_int_equal(recorder.counts.compiles, 0);
+    assert_int_equal(recorder.counts.allocations, 0);
+}
+
 /* The light is at the eye. Before the rebuild, a litmap keeps every caster. */
 static void a_litmaps_warm_up_changes_nothing_and_leaves_no_work_for_the_frame(void **state)
 {
@@ -370,6 +401,7 @@ int main(void)
         TEST(a_rebuild_out_of_memory_leaves_everything_visible),
         TEST(after_warm_up_a_frame_neither_compiles_nor_allocates_nor_waits),
         TEST(after_warm_up_a_towns_frame_neither_compiles_nor_allocates_nor_waits),
+        TEST(after_warm_up_shorter_lists_neither_compile_nor_allocate),
         TEST(a_litmaps_warm_up_changes_nothing_and_leaves_no_work_for_the_frame),
         TEST(warming_up_changes_no_result),
         TEST(ten_thousand_frames_with_resizes_stay_flat),

@@ -30,7 +30,11 @@ static void null_handles_are_invalid_or_ignored(void **state)
         hiz_hierarchy_create(NULL, &args.objects, &(hiz_hierarchy *){NULL}),
         hiz_readback_create(NULL, 0, &(hiz_readback *){NULL}),
         hiz_readback_poll(NULL, &ticket),
-        hiz_readback_wait(NULL, 0, &ticket)};
+        hiz_readback_wait(NULL, 0, &ticket),
+        hiz_readback_drop(NULL),
+        hiz_query_visible(NULL, &args.query, &ticket),
+        hiz_query_start(NULL, &args.query),
+        hiz_query_finish(NULL, &ticket)};
     for (size_t i = 0; i < COUNT_OF(statuses); i++)
         assert_int_equal(statuses[i], INVALID);
     hiz_context_destroy(NULL);
@@ -66,6 +70,11 @@ static void null_arguments_are_named(void **state)
     REFUSAL(hiz_readback_poll(ring, NULL), INVALID, "ticket");
     REFUSAL(hiz_pyramid_rebuild(args.pyramid, NULL), INVALID, "desc");
     REFUSAL(hiz_readback_wait(ring, 0, NULL), INVALID, "ticket");
+    REFUSAL(hiz_query_start(args.pyramid, NULL), INVALID, "desc");
+    REFUSAL(hiz_query_finish(args.pyramid, NULL), INVALID, "ticket");
+    REFUSAL(hiz_query_visible(args.pyramid, NULL, HIZ_DESC(hiz_ticket, .count = 0)), INVALID,
+            "desc");
+    REFUSAL(hiz_query_visible(args.pyramid, &args.query, NULL), INVALID, "ticket");
     finish_rules(query);
 }
 
@@ -181,6 +190,11 @@ static void rebuild_rules(void **state)
     RULE(rebuild, INVALID, "world_to_clip", args.rebuild.world_to_clip = NULL);
     RULE(rebuild, INVALID, "world_to_clip", args.view.m[15] = NAN);
     RULE(rebuild, INVALID, "origin", args.rebuild.origin = (const double[]){0, INFINITY, 0});
+    RULE(rebuild, INVALID, "both", args.rebuild.world_to_clip_doubles = (const double[16]){1});
+    RULE(rebuild, INVALID, "world_to_clip_doubles", args.rebuild.world_to_clip = NULL,
+         args.rebuild.world_to_clip_doubles = (const double[16]){[15] = NAN});
+    RULE(rebuild, INVALID, "world_to_clip_doubles", args.rebuild.world_to_clip = NULL,
+         args.rebuild.world_to_clip_doubles = (const double[16]){[12] = 1e300});
     RULE(warm_up, INVALID, "source", args.rebuild.source = NULL);
     RULE(rebuild, INVALID, "struct_size", args.source.struct_size = 0);
     RULE(rebuild, INVALID, "kind", args.source.kind = 10);
@@ -319,7 +333,11 @@ static void object_rules(void **state)
     RULE(query, LIMIT, "count", objects->count = fixture.capabilities.max_objects + 1);
     RULE(query, INVALID, "bounds", objects->bounds = NULL);
     RULE(query, INVALID, "shape", objects->shape = 5);
-    RULE(query, INVALID, "flags", objects->flags = 1);
+    RULE(query, INVALID, "flags", objects->flags = 2);
+    RULE(query, INVALID, "CPU memory", add_transforms(), objects->count = 1,
+         objects->flags = HIZ_OBJECTS_DOUBLE_TRANSFORMS);
+    RULE(query, INVALID, "stride", add_transforms(), objects->flags = HIZ_OBJECTS_DOUBLE_TRANSFORMS,
+         args.transforms = *HIZ_DESC(hiz_array, .memory = args.depths, .stride = 64));
     RULE(query, INVALID, "second_offset", objects->second_offset = 14);
     RULE(query, INVALID, "second_offset", objects->second_offset = -12);
     RULE(query, INVALID, "second_offset", objects->second_offset = INT32_MIN);
@@ -402,10 +420,12 @@ static void query_rules(void **state)
     RULE(query, INVALID, "min_size", desc->min_size = -1);
     RULE(query, INVALID, "min_size", desc->min_size = NAN);
     RULE(query, INVALID, "view_mask", desc->view_mask = 2);
-    RULE(query, INVALID, "flags", desc->flags = 1);
+    RULE(query, INVALID, "flags", desc->flags = 2);
+    RULE(query, INVALID, "camera_travel", desc->flags = HIZ_QUERY_LATE, desc->camera_travel = -1);
+    RULE(query, INVALID, "camera_travel", desc->flags = HIZ_QUERY_LATE, desc->camera_travel = NAN);
     RULE(query, INVALID, "extreme", args.shape.extremes = HIZ_EXTREME_NEAREST,
          args.pyramid = make_pyramid(args.shape));
-    RULE(warm_up, INVALID, "outputs", desc->outputs = NULL);
+    RULE(warm_up, INVALID, "outputs", desc->outputs = HIZ_DESC(hiz_outputs, .tag = 1));
     RULE(replay, INVALID, "history", desc->history = make_history());
     RULE(replay, INVALID, "outputs", desc->outputs = NULL);
     RULE(replay, INVALID, "mask", shorten(&args.out.mask));

@@ -2,6 +2,7 @@
 
 #include "tests/core/validation_args.h"
 #include "tests/core/validation_meshes.h"
+#include "tests/support/tickets.h"
 
 /* Copies the descriptor as a host built against a newer header would pass it, two words longer. */
 static void *lengthened(const void *desc, uint32_t last_word)
@@ -40,6 +41,9 @@ void a_longer_descriptor_is_refused_unless_its_tail_is_zero(void **state)
     REFUSAL(hiz_pyramid_read_level(args.pyramid, lengthened(&args.level, 1)), UNSUPPORTED, words);
     REFUSAL(hiz_query_ranges(args.pyramid, lengthened(&args.ranges, 1)), UNSUPPORTED, words);
     REFUSAL(hiz_query_aabbs(args.pyramid, lengthened(&args.query, 1)), UNSUPPORTED, words);
+    REFUSAL(hiz_query_start(args.pyramid, lengthened(&args.query, 1)), UNSUPPORTED, words);
+    args.query.outputs = lengthened(&args.out.outputs, 1);
+    REFUSAL(hiz_query_start(args.pyramid, &args.query), UNSUPPORTED, words);
     RULE(query, UNSUPPORTED, words, args.query.objects = lengthened(&args.objects, 1));
     RULE(query, UNSUPPORTED, words, args.objects.bounds = lengthened(&args.bounds, 1));
     RULE(query, UNSUPPORTED, words, args.query.outputs = lengthened(&args.out.outputs, 1));
@@ -80,6 +84,9 @@ void a_shorter_descriptor_reads_as_zero_past_its_end(void **state)
     args.out.outputs.result_format = HIZ_RESULT_REASON;
     args.query.outputs = BEFORE(hiz_outputs, mask, &args.out.outputs);
     assert_ok(hiz_query_aabbs(pyramid, BEFORE(hiz_query_desc, history, &args.query)));
+    hiz_ticket ticket = {.struct_size = sizeof ticket};
+    assert_ok(hiz_query_visible(pyramid, BEFORE(hiz_query_desc, hierarchy, &args.query), &ticket));
+    assert_ticket_holds(&ticket, make_random_box_set(COUNT, 1)->reasons, COUNT, HIZ_RESULT_FLAG);
     hiz_pyramid_destroy(pyramid);
     assert_memory_equal(read_reasons(&args.out), make_random_box_set(COUNT, 1)->reasons, 4 * COUNT);
     assert_int_equal(read_guarded(&args.out.mask)[0], GUARD_WORD);
@@ -110,6 +117,10 @@ void a_size_that_ends_inside_a_field_is_refused(void **state)
     if (sizeof(void *) > 4) {
         RULE(create_pyramid, INVALID, words, args.shape.struct_size = 12);
         RULE(rebuild, INVALID, words, args.rebuild.struct_size = 20);
+        RULE(rebuild, INVALID, words, args.rebuild.struct_size = sizeof args.rebuild - 4);
+        REFUSAL(hiz_query_finish(args.pyramid,
+                                 CUT(hiz_ticket, indices, HIZ_DESC(hiz_ticket, .count = 0))),
+                INVALID, words);
         RULE(query, INVALID, words, args.query.objects = CUT(hiz_objects, bounds, &args.objects));
         RULE(query, INVALID, words,
              args.out.outputs.draws = CUT(hiz_draw_list, count, &args.out.draw_list));
@@ -174,6 +185,11 @@ static hiz_status get_ticket(void *out)
     return hiz_readback_wait(args.out.outputs.readback, UINT64_MAX, out);
 }
 
+static hiz_status get_visible(void *out)
+{
+    return hiz_query_visible(args.pyramid, HIZ_DESC(hiz_query_desc, .objects = &args.objects), out);
+}
+
 /* `word_1` is the expected value of the field after struct_size. */
 static void assert_fills_any_length(hiz_status (*get)(void *), uint32_t size, uint32_t word_1)
 {
@@ -199,4 +215,5 @@ void output_structs_are_filled_to_the_hosts_length(void **state)
     assert_fills_any_length(get_capabilities, sizeof(hiz_capabilities), epoxy_gl_version());
     assert_fills_any_length(get_info, sizeof(hiz_pyramid_info), HIZ_KIND_HIZ);
     assert_fills_any_length(get_ticket, sizeof(hiz_ticket), COUNT);
+    assert_fills_any_length(get_visible, sizeof(hiz_ticket), COUNT);
 }

@@ -1,6 +1,7 @@
 /* Work that conditional rendering drops must not corrupt any later frame. */
 #include "tests/support/api_script.h"
 #include "tests/support/recorded_context.h"
+#include "tests/support/tickets.h"
 
 /* At this size a rebuild takes several workgroups. */
 enum { LARGE = 256 };
@@ -165,7 +166,11 @@ static void assert_mirrored_frame(api_script *script)
         assert_ok(query_into(pyramids[i], &script->boxes->objects, out));
         assert_output_set(out, reasons);
         assert_ok(hiz_readback_wait(script->readback, UINT64_MAX, &script->ticket));
-        assert_memory_equal(script->ticket.results, reasons, count * sizeof *reasons);
+        assert_ticket_holds(&script->ticket, reasons, count, HIZ_RESULT_REASON);
+        assert_ok(hiz_query_visible(pyramids[i],
+                                    HIZ_DESC(hiz_query_desc, .objects = &script->boxes->objects),
+                                    &script->ticket));
+        assert_ticket_holds(&script->ticket, reasons, count, HIZ_RESULT_FLAG);
     }
     const uint32_t *flags = query_words(
         script->pyramid, (hiz_query_desc){.hierarchy = script->hierarchy}, count, HIZ_RESULT_FLAG);

@@ -1,5 +1,7 @@
 #include "tests/support/api_script.h"
 
+#include "tests/support/tickets.h"
+
 enum { BOXES = 300, TAG = 77, LEVEL_SIZE = SCENE_SIZE / 2 };
 
 void end_api_script(api_script *script)
@@ -237,8 +239,7 @@ static hiz_status wait_for_ticket(api_script *script)
 static void check_ticket(api_script *script)
 {
     assert_int_equal(script->ticket.tag, TAG);
-    assert_int_equal(script->ticket.count, BOXES);
-    assert_memory_equal(script->ticket.results, script->boxes->reasons, BOXES * sizeof(uint32_t));
+    assert_ticket_holds(&script->ticket, script->boxes->reasons, BOXES, HIZ_RESULT_REASON);
 }
 
 static hiz_status poll_empty_ring(api_script *script)
@@ -246,6 +247,56 @@ static hiz_status poll_empty_ring(api_script *script)
     const hiz_status status = hiz_readback_poll(script->readback, &script->ticket);
     assert_int_not_equal(status, HIZ_OK);
     return status == HIZ_EMPTY ? HIZ_OK : status;
+}
+
+static hiz_status drop_tickets(api_script *script)
+{
+    return hiz_readback_drop(script->readback);
+}
+
+static hiz_status start_query(api_script *script)
+{
+    return hiz_query_start(
+        script->pyramid,
+        HIZ_DESC(hiz_query_desc, .objects = &script->boxes->objects,
+                 .outputs = HIZ_DESC(hiz_outputs, .result_format = HIZ_RESULT_REASON, .tag = TAG)));
+}
+
+static hiz_status finish_query(api_script *script)
+{
+    return hiz_query_finish(script->pyramid, &script->ticket);
+}
+
+static hiz_status rebuild_doubles(api_script *script)
+{
+    double doubles[16];
+    for (int i = 0; i < 16; i++)
+        doubles[i] = scene_matrix()->m[i];
+    return hiz_pyramid_rebuild(
+        script->nbuffer,
+        HIZ_DESC(hiz_rebuild_desc, .source = HIZ_DESC(hiz_depth_source, .name = script->texture),
+                 .world_to_clip_doubles = doubles));
+}
+
+/* Every box has the same transform, which leaves it where it is. */
+static hiz_status query_visible(api_script *script)
+{
+    static const double identity[12] = {[0] = 1, [5] = 1, [10] = 1};
+    static const uint32_t indices[BOXES];
+    const hiz_objects *objects = HIZ_DESC(
+        hiz_objects, .count = BOXES, .bounds = &script->boxes->bounds,
+        .transforms = HIZ_DESC(hiz_array, .memory = identity), .transform_count = 1,
+        .transform_indices = HIZ_DESC(hiz_array, .memory = indices),
+        .transform_layout = HIZ_TRANSFORM_3X4_ROW_MAJOR, .flags = HIZ_OBJECTS_DOUBLE_TRANSFORMS);
+    return hiz_query_visible(
+        script->nbuffer,
+        HIZ_DESC(hiz_query_desc, .objects = objects, .precision = HIZ_PRECISION_COARSE),
+        &script->ticket);
+}
+
+static void check_flags(api_script *script)
+{
+    assert_ticket_holds(&script->ticket, script->boxes->reasons, BOXES, HIZ_RESULT_FLAG);
 }
 
 static hiz_status query_memory(api_script *script)
@@ -452,9 +503,15 @@ const api_step api_steps[] = {
     STEP(query_memory, check_memory_query),
     STEP(rebuild_texture, NULL),
     WAITING_STEP(check_conventions, NULL),
+    STEP(start_query, NULL),
     STEP(query, check_query),
     STEP(wait_for_ticket, check_ticket),
+    STEP(query, check_query),
+    STEP(drop_tickets, NULL),
     STEP(poll_empty_ring, NULL),
+    STEP(finish_query, check_ticket),
+    STEP(rebuild_doubles, NULL),
+    STEP(query_visible, check_flags),
     STEP(query_list, check_list),
     STEP(query_ranges, check_ranges),
     STEP(replay, check_replay),
