@@ -182,11 +182,11 @@ static world make_world(uint64_t seed, uint32_t traits, uint32_t count)
 {
     static const family mix[] = {PLAIN, PLAIN,   PLAIN,    FLAT,    FLAT,    THIN,
                                  VAST,  DISTANT, CROSSING, GRAZING, GRAZING, GRAZING};
-    world w = {.seed = seed,
-               .random = {seed ^ (uint64_t)traits << 56 ^ (uint64_t)(traits >> 8) << 48},
-               .count = count};
+    /* Doubles repeat the cameras of another test, for which the rasteriser has its shaders. */
+    const uint64_t stream = traits & ~(ALL_DOUBLES | DOUBLE_MATRIX);
+    world w = {.seed = seed, .random = {seed ^ stream << 56 ^ stream >> 8 << 48}, .count = count};
     const bool oriented = random_chance(&w.random, traits & ANY_ENGINE ? 0.6 : 0.2) && traits;
-    w.view = random_camera(&w.random, traits | (oriented ? ORIENTED : 0));
+    w.view = random_camera(&w.random, traits | (oriented || traits & ALL_DOUBLES ? ORIENTED : 0));
     w.margin = traits & DISPLACED ? random_margin(&w.random, &w.view) : 0;
     w.boxes = scratch(count, sizeof *w.boxes);
     w.given = scratch(count, sizeof *w.given);
@@ -236,6 +236,16 @@ static hiz_depth_source distances_in_r32f(const world *w)
         .name = make_depth_texture(GL_R32F, distances.width, distances.height, distances.depths));
 }
 
+static const double *lay_out_doubles(const camera *view)
+{
+    const dmat4 m = world_to_clip_doubles(view);
+    const bool by_rows = view->conventions.matrix_layout == HIZ_MATRIX_ROW_MAJOR;
+    double *doubles = scratch(16, sizeof *doubles);
+    for (int i = 0; i < 16; i++)
+        doubles[i] = by_rows ? m.at[i / 4][i % 4] : m.at[i % 4][i / 4];
+    return doubles;
+}
+
 static hiz_pyramid *build_pyramid(world *w, uint32_t kind)
 {
     hiz_conventions conventions = w->view.conventions;
@@ -256,9 +266,13 @@ static hiz_pyramid *build_pyramid(world *w, uint32_t kind)
     const matrix laid_out =
         convert_matrix(w->view.world_to_clip,
                        &(hiz_conventions){.matrix_layout = desc.conventions->matrix_layout});
-    if (hiz_pyramid_rebuild(
-            pyramid, HIZ_DESC(hiz_rebuild_desc, .source = &source, .world_to_clip = laid_out.m,
-                              .origin = has_origin(&w->view) ? w->view.origin : NULL)) != HIZ_OK)
+    hiz_rebuild_desc rebuild = *HIZ_DESC(hiz_rebuild_desc, .source = &source,
+                                         .origin = has_origin(&w->view) ? w->view.origin : NULL);
+    if (w->view.traits & (ALL_DOUBLES | DOUBLE_MATRIX))
+        rebuild.world_to_clip_doubles = lay_out_doubles(&w->view);
+    else
+        rebuild.world_to_clip = laid_out.m;
+    if (hiz_pyramid_rebuild(pyramid, &rebuild) != HIZ_OK)
         fail_msg("HIZ_TEST_SEED=%" PRIu64 ": %s", w->seed, hiz_context_message(fixture.context));
     return pyramid;
 }
@@ -364,6 +378,14 @@ static void try_world(world *w, counters *sum)
         objects.transforms = &transforms;
         objects.transform_layout = HIZ_TRANSFORM_4X4_COLUMN_MAJOR;
     }
+    if (w->view.traits & ALL_DOUBLES) {
+        dmat4 *doubles = scratch(w->count, sizeof *doubles);
+        for (uint32_t i = 0; i < w->count; i++)
+            doubles[i] = transform_doubles(&w->view, &w->given[i]);
+        transforms = *HIZ_DESC(hiz_array, .memory = doubles);
+        objects.transform_layout = HIZ_TRANSFORM_4X4_ROW_MAJOR;
+        objects.flags = HIZ_OBJECTS_DOUBLE_TRANSFORMS;
+    }
 
     for (uint32_t kind = 1; kind <= KINDS; kind++) {
         hiz_pyramid *pyramid = build_pyramid(w, kind);
@@ -406,8 +428,12 @@ static void try_worlds(uint32_t traits, const uint32_t floors[PRECISIONS])
     assert_int_equal(sum.wrong, 0);
     assert_true(tight_enough);
     assert_true(sum.seen > sum.boxes / 10);
-    ask_about_controls(first_seed, traits, (uint32_t)boxes,
-                       worlds > LEAST_CONTROLS ? worlds : LEAST_CONTROLS);
+    /* The controls of these cameras are slow, and another test has asked about them. */
+    if (traits & (ALL_DOUBLES | DOUBLE_MATRIX))
+        assert_true(sum.strays[0] + sum.strays[1] <= sum.boxes / 2000);
+    else
+        ask_about_controls(first_seed, traits, (uint32_t)boxes,
+                           worlds > LEAST_CONTROLS ? worlds : LEAST_CONTROLS);
 }
 
 static void it_holds_under_every_convention(void **state)
@@ -450,6 +476,19 @@ static void it_holds_for_engines_far_from_the_origin(void **state)
 {
     (void)state;
     try_worlds(ANY_ENGINE | FAR_AWAY, (uint32_t[]){62, 70, 78, 81});
+}
+
+/* The floors are no lower than for the same cameras at the origin. */
+static void it_holds_as_tightly_for_doubles_out_to_6400_km(void **state)
+{
+    (void)state;
+    try_worlds(ALL_DOUBLES | ANY_ENGINE, (uint32_t[]){68, 75, 85, 92});
+}
+
+static void it_holds_for_a_matrix_that_the_host_rounds_to_floats(void **state)
+{
+    (void)state;
+    try_worlds(DOUBLE_MATRIX, (uint32_t[]){59, 67, 75, 79});
 }
 
 static void it_holds_for_nearly_affine_transforms(void **state)
@@ -506,6 +545,8 @@ int main(void)
         TEST(it_holds_for_singular_and_odd_matrices),
         TEST(it_holds_however_engines_multiply),
         TEST(it_holds_for_engines_far_from_the_origin),
+        TEST(it_holds_as_tightly_for_doubles_out_to_6400_km),
+        TEST(it_holds_for_a_matrix_that_the_host_rounds_to_floats),
         TEST(it_holds_for_nearly_affine_transforms),
         TEST(it_holds_within_a_margin),
         TEST(it_holds_for_logarithmic_and_linear_depth),

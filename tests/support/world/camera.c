@@ -139,6 +139,13 @@ static dmat4 make_odd(rng *r, camera *view, dmat4 m)
     return m;
 }
 
+/* Each coordinate's magnitude is from half of `distance` to all of it. */
+static void choose_point(rng *r, double distance, double point[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = random_between(r, 0.5, 1) * (random_chance(r, 0.5) ? distance : -distance);
+}
+
 camera random_camera(rng *r, uint32_t traits)
 {
     camera view = {.traits = traits, .conventions = random_conventions(r)};
@@ -156,6 +163,14 @@ camera random_camera(rng *r, uint32_t traits)
         (is_relative ? view.origin : back)[axis] = random_between(r, -away, away);
     if (is_relative || (!(traits & FAR_AWAY) && random_chance(r, 0.3)))
         memset(back, 0, sizeof back);
+    /* A stream of its own leaves the world's other choices as they are without doubles. */
+    rng own = {~r->state};
+    /* Only a large world leaves floats anything to draw at 100 km. */
+    if (traits & DOUBLE_MATRIX)
+        choose_point(&own, view.wall > 10 ? 1e5 : 1.5e3, back);
+    if (traits & ALL_DOUBLES)
+        choose_point(&own, random_chance(&own, 0.5) ? 6.4e6 : random_scale(&own, 1, 6.4e6),
+                     view.displacement);
 
     view.world_to_eye = product(random_rotation(r), translation(back));
     dmat4 m = product(view.projection, view.world_to_eye);

@@ -23,7 +23,27 @@ void choose_engine(rng *r, camera *view)
     host->subtraction = has_origin(view) ? random_below(r, SUBTRACTIONS) : FROM_FLOATS;
     /* A shader that subtracts the eye needs the world position on its own. */
     host->grouping = random_below(r, host->subtraction == IN_SHADER ? ALL_APART + 1 : GROUPINGS);
+    if (view->traits & ALL_DOUBLES) {
+        host->multiplies_doubles = true;
+        host->grouping = host->grouping % 2 ? MODEL_VIEW : MODEL_VIEW_PROJECTION;
+    }
     view->world_to_clip = multiply(host, view->projection, view->world_to_eye);
+}
+
+static dmat4 world_to_eye_doubles(const camera *view)
+{
+    const double *by = view->displacement;
+    return product(view->world_to_eye, translation((double[]){-by[0], -by[1], -by[2]}));
+}
+
+dmat4 world_to_clip_doubles(const camera *view)
+{
+    return product(view->projection, world_to_eye_doubles(view));
+}
+
+dmat4 transform_doubles(const camera *view, const placed_box *placed)
+{
+    return product(translation(view->displacement), widened(&placed->transform));
 }
 
 box_program program_of(const camera *view)
@@ -74,12 +94,11 @@ placed_box as_drawn(rng *r, const camera *view, placed_box placed)
     const engine *host = &view->host;
     if (host->subtraction != IN_SHADER)
         placed = subtract_origin(r, view, placed);
-    const dmat4 model = widened(&placed.transform);
-    const dmat4 view_projection = host->multiplies_doubles
-                                      ? product(view->projection, view->world_to_eye)
-                                      : widened(&view->world_to_clip);
+    const dmat4 model = transform_doubles(view, &placed);
+    const dmat4 view_projection =
+        host->multiplies_doubles ? world_to_clip_doubles(view) : widened(&view->world_to_clip);
     if (host->grouping == MODEL_VIEW)
-        placed.transform = multiply(host, view->world_to_eye, model);
+        placed.transform = multiply(host, world_to_eye_doubles(view), model);
     else if (host->grouping == MODEL_VIEW_PROJECTION)
         placed.transform = multiply(host, view_projection, model);
     return placed;

@@ -14,7 +14,13 @@ enum {
     NEARLY_AFFINE = 32, /* a transform's last row is off by rounding */
     DISPLACED = 64,     /* boxes are drawn up to a margin away from their bounds */
     ENCODED = 128,      /* depth is logarithmic or linear */
-    SPHERES = 256       /* libhiz is given the sphere around each box */
+    SPHERES = 256,      /* libhiz is given the sphere around each box */
+    /* libhiz is given the matrix and the transforms in doubles, and the world is moved by up to
+     * 6,400 km. The host multiplies them before it rounds. */
+    ALL_DOUBLES = 512,
+    /* libhiz is given only the matrix in doubles. The host rounds it, and draws floats that lie
+     * about 1 km or 100 km out. */
+    DOUBLE_MATRIX = 1024
 };
 
 /* How the host groups the product of projection P, view V, model M and a point p. */
@@ -50,6 +56,9 @@ typedef struct {
     double origin[3];     /* all zero for none */
     matrix world_to_clip; /* from positions relative to the origin; column-major */
     bool singular;
+    /* With ALL_DOUBLES, libhiz and the host see the world moved by this much. Everything else here
+     * is without that move. */
+    double displacement[3];
     engine host;
 
     /* Boxes are placed with the ordinary camera, even if world_to_clip is an odd variant of it. */
@@ -76,6 +85,9 @@ double decoded_w(const camera *view, double depth);
 /* Also replaces world_to_clip with the product that such a host would give libhiz. */
 void choose_engine(rng *r, camera *view);
 box_program program_of(const camera *view);
+/* What a host that keeps doubles has. */
+dmat4 world_to_clip_doubles(const camera *view);
+dmat4 transform_doubles(const camera *view, const placed_box *placed);
 /* Converts a box in world coordinates to what the host's vertex shader is given. */
 placed_box as_drawn(rng *r, const camera *view, placed_box placed);
 
