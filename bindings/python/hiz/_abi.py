@@ -98,6 +98,7 @@ RebuildDesc = descriptor(
     source=DepthSource,
     world_to_clip=Floats,
     origin=Doubles,
+    world_to_clip_doubles=Doubles,
 )
 LevelDesc = descriptor(
     "hiz_level_desc",
@@ -163,7 +164,7 @@ Objects = descriptor(
     transform_layout=enums.Transform,
     transform_count=c_uint32,
     sprite_size=c_float,
-    flags=c_uint32,
+    flags=enums.ObjectsFlag,
     mesh_indices=Array,
     meshes=Meshes,
     lod=Lod,
@@ -229,10 +230,10 @@ QueryDesc = descriptor(
     padding=c_float,
     min_size=c_float,
     view_mask=c_uint32,
-    flags=c_uint32,
+    flags=enums.QueryFlag,
     polygon_offset=c_float * 2,
     margin=c_float,
-    reserved=c_uint32,
+    camera_travel=c_float,
 )
 CheckDesc = descriptor("hiz_check_desc", view_mask=c_uint32, objects=Objects)
 RangeDesc = descriptor(
@@ -243,7 +244,15 @@ RangeDesc = descriptor(
     view=c_uint32,
     flags=c_uint32,
 )
-Ticket = descriptor("hiz_ticket", count=c_uint32, tag=c_uint64, results=POINTER(c_uint32))
+Ticket = descriptor(
+    "hiz_ticket",
+    count=c_uint32,
+    tag=c_uint64,
+    results=POINTER(c_uint32),
+    indices=POINTER(c_uint32),
+    visible_count=c_uint32,
+    reserved=c_uint32,
+)
 LitmapDesc = descriptor(
     "hiz_litmap_desc",
     view_count=c_uint32,
@@ -304,6 +313,10 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "hiz_readback_destroy": (None, _handle),
     "hiz_readback_poll": (_status, _handle, Ticket),
     "hiz_readback_wait": (_status, _handle, c_uint64, Ticket),
+    "hiz_readback_drop": (_status, _handle),
+    "hiz_query_visible": (_status, _handle, QueryDesc, Ticket),
+    "hiz_query_start": (_status, _handle, QueryDesc),
+    "hiz_query_finish": (_status, _handle, Ticket),
     "hiz_litmap_create": (_status, _handle, LitmapDesc, _new_handle),
     "hiz_litmap_destroy": (None, _handle),
     "hiz_litmap_rebuild": (_status, _handle, LitmapRebuildDesc),

@@ -108,6 +108,10 @@ class Transform(IntEnum):
     ROW_MAJOR_3X4 = 4
 
 
+class ObjectsFlag(IntFlag):
+    DOUBLE_TRANSFORMS = 1
+
+
 class LodFlag(IntFlag):
     ORTHOGRAPHIC = 1
 
@@ -137,3 +141,7 @@ class Precision(IntEnum):
     FAST = 2
     TIGHT = 3
     EXACT = 4
+
+
+class QueryFlag(IntFlag):
+    LATE = 1

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 _logger = logging.getLogger("hiz")
+# These are not failures to the library, so its message is still that of an earlier call.
+_NO_TICKET = {Status.PENDING: "no ticket is ready yet", Status.EMPTY: "no ticket is outstanding"}
 
 
 def _log(_user: int | None, _level: int, message: bytes) -> None:
@@ -102,6 +104,12 @@ class Connection:
             yield
 
     def call(self, name: str, *arguments: object) -> None:
+        with self.called(name, *arguments):
+            pass
+
+    @contextmanager
+    def called(self, name: str, *arguments: object) -> Iterator[None]:
+        """Makes the call, and keeps other threads' calls out until the block ends."""
         descs = [d for given in arguments if isinstance(given, Descriptor) for d in given.walk()]
         with self.entered(needs_full_access=_use_of_framebuffers(name, descs)):
             for desc in descs:
@@ -109,8 +117,9 @@ class Connection:
                     self._check_context(*desc.moderngl_argument)
             self._allocations.destroy_unwanted()
             if status := function(name)(*arguments):
-                message = function("hiz_context_message")(self.address)
-                raise Error(message.decode(errors="replace"), Status(status))
+                message = function("hiz_context_message")(self.address).decode(errors="replace")
+                raise Error(_NO_TICKET.get(status, message), Status(status))
+            yield
 
     def create(self, noun: str, *arguments: object) -> int:
         created = ctypes.c_void_p()

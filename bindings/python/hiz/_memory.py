@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ._error import Error, wrong_type
 
 Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
 # A string in a shape matches any length.
 ArrayShape = tuple[int | str, ...]
 
@@ -71,6 +72,11 @@ def packed(array: NDArray[Any]) -> Floats:
         return np.require(array, np.float32, ["C", "A"])
 
 
+def packed_doubles(array: NDArray[Any]) -> Doubles:
+    with np.errstate(over="ignore", under="ignore"):
+        return np.require(array, np.float64, ["C", "A"])
+
+
 def words(name: str, value: object, shape: ArrayShape) -> NDArray[np.uint32]:
     """32-bit integers of either sign, since a draw command mixes both."""
     array = numbers(name, value, shape, kinds="iu")
@@ -87,14 +93,15 @@ def indices(name: str, value: object, shape: ArrayShape, *, lowest: int = 0) -> 
     return words(name, array, shape)
 
 
-def matrices(name: str, value: object, count: int) -> Floats:
+def matrices(name: str, value: object, count: int, *, doubles: bool = False) -> Floats | Doubles:
     """Row-major, whatever the order of `value` in memory."""
     shapes = [(4, 4), (1, 4, 4)] if count == 1 else [(count, 4, 4)]
-    return packed(numbers(name, value, *shapes))
+    array = numbers(name, value, *shapes)
+    return packed_doubles(array) if doubles else packed(array)
 
 
-def point(name: str, value: object) -> NDArray[np.float64] | None:
-    return None if value is None else np.require(numbers(name, value, (3,)), np.float64, ["C", "A"])
+def point(name: str, value: object) -> Doubles | None:
+    return None if value is None else packed_doubles(numbers(name, value, (3,)))
 
 
 def outward_boxes(boxes: NDArray[Any]) -> Floats:

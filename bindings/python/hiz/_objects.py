@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from . import _abi, _memory
 from ._arrays import Input, Table, memory_array
 from ._bounds import as_bounds, element_shape
-from ._enums import Shape, Transform
+from ._enums import ObjectsFlag, Shape, Transform
 from ._error import Error, wrong_type
 from ._handle import Connection, Handle
 from ._lists import IndexList
@@ -26,6 +26,7 @@ class Objects:
     As arrays, boxes are (n, 2, 3), spheres and sprites (n, 4), sprites with a `sprite_size`
     (n, 3), and transforms (n, 4, 4) or (n, 3, 4) as in mathematics. Arrays and whole moderngl
     buffers need no counts. `second_offset` and `transform_layout` describe GL buffers.
+    Transforms are rounded to float32, unless `doubles` is set: see `Pyramid.rebuild`.
 
     With `mesh_indices` the objects are instances, and `bounds` has an element for each mesh. An
     index of -1 or `FREE_SLOT` marks a free slot. `subset` is an `IndexList`, an array of indices,
@@ -42,6 +43,7 @@ class Objects:
     transform_layout: Transform | None = None
     transform_indices: "Input | None" = None
     transform_count: int | None = None
+    doubles: bool = False
     live_count: "Buffer | None" = None
     mesh_indices: "Input | None" = None
     meshes: Meshes | None = None
@@ -138,6 +140,8 @@ def _transforms(objects: Objects, rows: Table) -> dict[str, object]:
     layout, count = objects.transform_layout, objects.transform_count
     indexed = objects.transform_indices is not None
     if objects.transforms is None or on_gpu(objects.transforms):
+        if objects.doubles:
+            raise Error("doubles needs transforms in an array: bounds and GL buffers hold floats")
         table = buffer_array("transforms", objects.transforms)
         return {"transforms": table, "transform_layout": layout, "transform_count": count}
     if layout is not None:
@@ -147,8 +151,10 @@ def _transforms(objects: Objects, rows: Table) -> dict[str, object]:
         rows = Table.of("transforms", "transform_count", count, array, ())
         count = rows.count
     square = array.shape[1] == array.shape[2]
+    array = _memory.packed_doubles(array) if objects.doubles else _memory.packed(array)
     return {
-        "transforms": rows.column("transforms", _memory.packed(array)),
+        "flags": ObjectsFlag.DOUBLE_TRANSFORMS if objects.doubles else None,
+        "transforms": rows.column("transforms", array),
         "transform_layout": Transform.ROW_MAJOR_4X4 if square else Transform.ROW_MAJOR_3X4,
         "transform_count": count,
     }

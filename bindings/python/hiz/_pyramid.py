@@ -22,7 +22,7 @@ from ._names import Buffer, buffer_array, element_count, on_gpu
 from ._objects import Hierarchy, Objects, objects_desc
 from ._outputs import Outputs
 from ._query import QueryOptions, Subject, query_desc
-from ._readback import Readback, fetch
+from ._readback import Ticket, collect
 from ._struct import Descriptor, checked, integer
 
 if TYPE_CHECKING:
@@ -96,15 +96,20 @@ class Pyramid(Bindable):
         world_to_clip: ArrayLike,
         *,
         origin: ArrayLike | None = None,
+        doubles: bool = False,
         **options: Unpack[SourceOptions],
     ) -> None:
         """Reads this frame's depth: the host's, or an (h, w) array with row 0 at the bottom.
 
         `world_to_clip` is 4x4 as in mathematics, or (views, 4, 4). After a rebuild that raises,
         everything is visible.
+
+        The matrix is rounded to float32, as the host's uniforms are. A host that multiplies it with
+        the transforms in float64 before it rounds may set `doubles`, here and in `Objects`, to
+        cull tightly far from the world's origin.
         """
         try:
-            desc = self._rebuild_desc(depth, world_to_clip, origin, options)
+            desc = self._rebuild_desc(depth, world_to_clip, origin, doubles, options)
             self._call("hiz_pyramid_rebuild", desc)
         except Exception:
             with suppress(Error):
@@ -119,15 +124,31 @@ class Pyramid(Bindable):
         """Waits for n booleans: whether each of (n, 2, 3) boxes, or other objects, can be seen."""
         return self.results(boxes, Result.FLAG, **options).astype(np.bool_)
 
+    def visible_indices(
+        self, objects: Subject, **options: Unpack[QueryOptions]
+    ) -> NDArray[np.uint32]:
+        """Waits for the indices of the objects that can be seen, in order."""
+        return collect(self, "hiz_query_visible", self._query_desc(objects, None, options)).indices
+
     def results(
         self, objects: Subject, result_format: Result, **options: Unpack[QueryOptions]
     ) -> NDArray[np.uint32]:
         """Waits for each object's flag, `Reason` or view bits."""
+        desc = self._query_desc(objects, Outputs(result_format=result_format), options)
+        return collect(self, "hiz_query_visible", desc).results
 
-        def query(ring: Readback) -> None:
-            self.query(objects, Outputs(readback=ring, result_format=result_format), **options)
+    def start(
+        self, objects: Subject, outputs: Outputs | None = None, **options: Unpack[QueryOptions]
+    ) -> None:
+        """Starts a query for `finish`, in the place of any that was not finished.
 
-        return fetch(self._connection, query)
+        `outputs` may give a result format, a tag and GL buffers, but no `readback`.
+        """
+        self._call("hiz_query_start", self._query_desc(objects, outputs, options))
+
+    def finish(self) -> Ticket:
+        """Waits for the query that was started. Raises with `Status.EMPTY` if there is none."""
+        return collect(self, "hiz_query_finish")
 
     def batches(self, instances: Objects, **options: Unpack[QueryOptions]) -> Batches:
         """Waits for the visible instances of each cluster, or else each level, or else each mesh.
@@ -192,29 +213,41 @@ class Pyramid(Bindable):
         world_to_clip: ArrayLike,
         *,
         origin: ArrayLike | None = None,
+        doubles: bool = False,
         **options: Unpack[SourceOptions],
     ) -> None:
         """Checks, compiles and allocates for this `rebuild`, without running it."""
-        desc = self._rebuild_desc(depth, world_to_clip, origin, options)
+        desc = self._rebuild_desc(depth, world_to_clip, origin, doubles, options)
         self._call("hiz_pyramid_warm_up", desc, None)
 
     def warm_up_query(
-        self, objects: Subject, outputs: Outputs, **options: Unpack[QueryOptions]
+        self, objects: Subject, outputs: Outputs | None = None, **options: Unpack[QueryOptions]
     ) -> None:
-        """Checks, compiles and allocates for this `query`, without running it."""
+        """Checks, compiles and allocates for this `query`, or without outputs for `visible`."""
         self._call("hiz_pyramid_warm_up", None, self._query_desc(objects, outputs, options))
 
     def _rebuild_desc(
-        self, depth: DepthLike, world_to_clip: object, origin: object, options: SourceOptions
+        self,
+        depth: DepthLike,
+        world_to_clip: object,
+        origin: object,
+        doubles: bool,
+        options: SourceOptions,
     ) -> Descriptor:
+        matrices = _memory.matrices(
+            "world_to_clip", world_to_clip, self._view_count, doubles=doubles
+        )
         return _abi.RebuildDesc(
             source=source_desc(depth, self._reader, self._size, **options),
-            world_to_clip=_memory.matrices("world_to_clip", world_to_clip, self._view_count),
+            world_to_clip=None if doubles else matrices,
+            world_to_clip_doubles=matrices if doubles else None,
             origin=_memory.point("origin", origin),
         )
 
     def _fetch(self, instances: Objects, options: QueryOptions) -> Fetch:
         return Fetch(self, "hiz_query_aabbs", self._query_desc(instances, Outputs(), options))
 
-    def _query_desc(self, objects: Subject, outputs: Outputs, options: QueryOptions) -> Descriptor:
+    def _query_desc(
+        self, objects: Subject, outputs: Outputs | None, options: QueryOptions
+    ) -> Descriptor:
         return query_desc(self._connection, self._view_count, objects, outputs, **options)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _abi, _memory
-from ._enums import Precision
+from ._enums import Precision, QueryFlag
 from ._fetch import Batches, Fetch
 from ._handle import Connection, Handle
 from ._names import Buffer, buffer_array
@@ -52,13 +52,15 @@ class QueryOptions(TypedDict, total=False):
     polygon_offset: tuple[float, float] | None
     min_size: float
     view_mask: int | None
+    late: bool
+    camera_travel: float
 
 
 def query_desc(
     connection: Connection,
     view_count: int,
     objects: Subject,
-    outputs: Outputs,
+    outputs: Outputs | None,
     *,
     precision: Precision = Precision.TIGHT,
     history: History | None = None,
@@ -70,6 +72,8 @@ def query_desc(
     polygon_offset: tuple[float, float] | None = None,
     min_size: float = 0,
     view_mask: int | None = None,
+    late: bool = False,
+    camera_travel: float = 0,
 ) -> Descriptor:
     if isinstance(objects, Hierarchy):
         flat, hierarchy, count = None, objects, objects.count
@@ -82,7 +86,7 @@ def query_desc(
         precision=precision,
         objects=flat,
         hierarchy=Hierarchy._argument("the hierarchy", hierarchy, connection),
-        outputs=outputs_desc(outputs, count, flat, connection),
+        outputs=None if outputs is None else outputs_desc(outputs, count, flat, connection),
         history=History._argument("history", history, connection),
         frustum_matrix=frustum_matrix,
         frustum_origin=_memory.point("frustum_origin", frustum_origin),
@@ -92,4 +96,6 @@ def query_desc(
         polygon_offset=polygon_offset,
         min_size=min_size,
         view_mask=view_mask,
+        flags=QueryFlag.LATE if late else None,
+        camera_travel=camera_travel,
     )

@@ -3,6 +3,7 @@
 import ctypes
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +19,29 @@ _FOREVER = 2**64 - 1
 
 @dataclass(frozen=True, eq=False)
 class Ticket:
-    """One query's results, which are the caller's to keep, and the tag of its outputs."""
+    """The tag of one query's outputs, its results, and the indices of its visible objects.
+
+    The arrays are the caller's to keep.
+    """
 
     tag: int
     results: NDArray[np.uint32]
+    indices: NDArray[np.uint32]
+
+
+def collect(handle: Handle, function: str, *arguments: object) -> Ticket:
+    """Makes a call whose last argument is a hiz_ticket."""
+    ticket = _abi.Ticket()
+    # Until the arrays are copied, another thread must not collect the next ticket over them.
+    with handle._connection.called(function, handle._open_address(), *arguments, ticket):
+        results = _copy(ticket.results, ticket.count)
+        return Ticket(ticket.tag, results, _copy(ticket.indices, ticket.visible_count))
+
+
+def _copy(address: Any, count: int) -> NDArray[np.uint32]:
+    words = np.empty(count, np.uint32)
+    ctypes.memmove(words.ctypes.data, address, words.nbytes)
+    return words
 
 
 class Readback(Handle):
@@ -35,7 +55,7 @@ class Readback(Handle):
     def poll(self) -> Ticket | None:
         """The oldest ticket, or None if it is not ready or none is outstanding."""
         try:
-            return self._collect("hiz_readback_poll")
+            return collect(self, "hiz_readback_poll")
         except Error as error:
             if error.status in (Status.PENDING, Status.EMPTY):
                 return None
@@ -46,14 +66,11 @@ class Readback(Handle):
         nanoseconds = _FOREVER if timeout is None else number("timeout", timeout) * 1e9
         if not nanoseconds >= 0:
             raise Error(f"timeout must be 0 seconds or more, not {timeout}")
-        return self._collect("hiz_readback_wait", int(min(nanoseconds, _FOREVER)))
+        return collect(self, "hiz_readback_wait", int(min(nanoseconds, _FOREVER)))
 
-    def _collect(self, name: str, *arguments: object) -> Ticket:
-        ticket = _abi.Ticket()
-        self._call(name, *arguments, ticket)
-        results = np.empty(ticket.count, np.uint32)
-        ctypes.memmove(results.ctypes.data, ticket.results, results.nbytes)
-        return Ticket(ticket.tag, results)
+    def drop(self) -> None:
+        """Drops the outstanding tickets without waiting, as after a camera cut."""
+        self._call("hiz_readback_drop")
 
 
 def fetch(connection: Connection, query: Callable[[Readback], None]) -> NDArray[np.uint32]:
