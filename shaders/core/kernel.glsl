@@ -1,4 +1,5 @@
 // What every kernel includes, after it has defined PARAMETERS as the name of its struct.
+#include "shaders/gpu/variant.glsl"
 #include "shaders/gpu/parameters.glsl"
 #include "shaders/core/constants.glsl"
 

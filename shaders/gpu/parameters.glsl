@@ -8,7 +8,12 @@
 #define EXTRA_VECTORS 0
 #endif
 
+#ifdef VULKAN
+// The back end always binds HIZ_MAX_PARAMETER_BYTES.
+layout(std140, binding = 1) uniform parameters_block { uvec4 parameter_vectors[128]; };
+#else
 uniform uvec4 parameter_vectors[PARAMETER_VECTORS + EXTRA_VECTORS];
+#endif
 
 #if INLINES_UNIFORMS
 // Adding a zero that the compiler cannot know keeps it from building stale values into the code.

@@ -50,7 +50,7 @@ void write_list()
         uvec4 at = min(first + uvec4(0u, 1u, 2u, 3u) * THREADS, end - 1u);
         uvec4 rank = at / words, word = at % words, copied;
         for (int i = 0; i < 4; i++)
-            copied[i] = templates[element_at(TEMPLATES_BINDING, kept[rank[i]]) + word[i]];
+            copied[i] = template_word(kept[rank[i]], word[i]);
         for (int i = 0; i < 4; i++)
             if (first + uint(i) * THREADS < end)
                 items[element_at(ITEMS_BINDING, first_slot + rank[i]) + word[i]] = copied[i];

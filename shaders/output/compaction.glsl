@@ -1,8 +1,8 @@
 // A list of indices or of draw commands, in which each workgroup claims its slots with one atomic.
 #include "shaders/output/counters.glsl"
 
-#define HAS_COMMANDS ((VARIANT & LIST_HAS_COMMANDS) != 0)
-#if (VARIANT & LIST_IS_DIRECT) != 0
+#define HAS_COMMANDS HAS(LIST_HAS_COMMANDS)
+#if HAS(LIST_IS_DIRECT)
 #define COUNT_BINDING DIRECT_COUNT_BINDING
 #define ITEMS_BINDING DIRECT_ITEMS_BINDING
 #define TEMPLATES_BINDING DIRECT_TEMPLATES_BINDING
@@ -14,8 +14,11 @@
 
 layout(std430, binding = COUNT_BINDING) writeonly buffer count_block { uint count[]; };
 layout(std430, binding = ITEMS_BINDING) writeonly buffer items_block { uint items[]; };
-#if HAS_COMMANDS
+#if MAY_HAVE(LIST_HAS_COMMANDS)
 layout(std430, binding = TEMPLATES_BINDING) readonly buffer templates_block { uint templates[]; };
+#define template_word(object, word) templates[element_at(TEMPLATES_BINDING, object) + (word)]
+#else
+#define template_word(object, word) 0u
 #endif
 
 shared uint kept_count, first_claimed;

@@ -3,7 +3,7 @@
 // returns false for a visible object that did not fit.
 #include "shaders/core/kernel.glsl"
 
-#if (VARIANT & LIST_IS_DIRECT) == 0
+#if !HAS(LIST_IS_DIRECT)
 #include "shaders/output/store.glsl"
 
 void start_output() {}
@@ -17,15 +17,9 @@ bool output_result(uint object, bool exists, uint result)
 #else
 #include "shaders/output/compaction.glsl"
 
-#if HAS_COMMANDS
-#define ITEM_WORDS parameters.list.command_words
-#define EARLY_WORDS 5 // enough for GL's own commands
-#define item_word(object, word) templates[element_at(TEMPLATES_BINDING, object) + (word)]
-#else
-#define ITEM_WORDS 1u
-#define EARLY_WORDS 1
-#define item_word(object, word) index_in_list(object)
-#endif
+#define ITEM_WORDS (HAS_COMMANDS ? parameters.list.command_words : 1u)
+#define EARLY_WORDS (HAS_COMMANDS ? 5 : 1) // enough for GL's own commands
+#define item_word(object, word) (HAS_COMMANDS ? template_word(object, word) : index_in_list(object))
 // A shorter command's last word is copied twice.
 #define early_word(i) min(uint(i), ITEM_WORDS - 1u)
 

@@ -1,7 +1,7 @@
 // Reads the keys of a pyramid's cells.
 #include "shaders/pyramid/storage.glsl"
 
-layout(binding = HIZ_TEXTURE_UNIT) uniform highp usampler2DArray hiz_keys;
+layout(HIZ_BINDING(HIZ_TEXTURE_UNIT)) uniform highp usampler2DArray hiz_keys;
 
 // The N-buffer's key for the square that starts at `block` and is 2^log2_side blocks across.
 uint hiz_square(int layer, int log2_side, ivec2 block)
@@ -22,6 +22,10 @@ uint hiz_cell(int layer, int level, ivec2 cell)
 
 uint hiz_finest_cell(int layer, ivec2 pixel)
 {
+#ifdef VULKAN
+    // A descent also asks for cells past the image and ignores them, but Vulkan forbids the fetch.
+    pixel = ivec2(min(uvec2(pixel), uvec2(hiz_last_cell(0))));
+#endif
     ivec2 cell = pixel >> hiz_pyramid.first_level;
     return HIZ_IS_NBUFFER ? hiz_square(layer, 0, cell)
                           : texelFetch(hiz_keys, ivec3(cell, layer), 0).x;

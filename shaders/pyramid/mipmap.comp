@@ -7,16 +7,21 @@
 #include "shaders/pyramid/lookup.glsl"
 
 layout(local_size_x = WORKGROUP_SIZE) in;
-layout(r32f, binding = 0) writeonly uniform highp image2D images[IMAGE_COUNT];
 
-// OpenGL ES 3.1 indexes images by constants only.
-#define STORE_IF(index) if (image == index) imageStore(images[index], texel, vec4(depth))
+// The images are no array, because that would be a single binding on Vulkan.
+#define IMAGE(slot) layout(r32f, binding = slot) writeonly uniform highp image2D
+IMAGE(0) image_0; IMAGE(1) image_1; IMAGE(2) image_2; IMAGE(3) image_3;
+#if IMAGE_COUNT == 8
+IMAGE(4) image_4; IMAGE(5) image_5; IMAGE(6) image_6; IMAGE(7) image_7;
+#endif
+
+#define STORE_IF(slot, name) if (image == slot) imageStore(name, texel, vec4(depth))
 
 void store(int image, ivec2 texel, float depth)
 {
-    STORE_IF(0); STORE_IF(1); STORE_IF(2); STORE_IF(3);
+    STORE_IF(0, image_0); STORE_IF(1, image_1); STORE_IF(2, image_2); STORE_IF(3, image_3);
 #if IMAGE_COUNT == 8
-    STORE_IF(4); STORE_IF(5); STORE_IF(6); STORE_IF(7);
+    STORE_IF(4, image_4); STORE_IF(5, image_5); STORE_IF(6, image_6); STORE_IF(7, image_7);
 #endif
 }
 

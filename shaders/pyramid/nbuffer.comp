@@ -10,8 +10,8 @@ layout(binding = 0) uniform highp usampler2DArray below;
 layout(rgba32ui, binding = 0) writeonly uniform highp uimage2DArray above;
 layout(std430, binding = 0) writeonly buffer uniforms_block { hiz_pyramid_uniforms stored; };
 
-#define IS_FIRST ((VARIANT & NBUFFER_IS_FIRST) != 0)
-#define IS_SINGLE ((VARIANT & NBUFFER_IS_SINGLE) != 0)
+#define IS_FIRST HAS(NBUFFER_IS_FIRST)
+#define IS_SINGLE HAS(NBUFFER_IS_SINGLE)
 const int ACROSS = NBUFFER_PATCH_WIDTH(VARIANT), DOWN = NBUFFER_PATCH_HEIGHT(VARIANT);
 // The size of the first new level's squares, in steps of the lattice.
 const int APART = IS_SINGLE ? 0 : IS_FIRST ? 1 : 2;

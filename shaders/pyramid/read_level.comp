@@ -17,8 +17,11 @@ void main()
     ivec2 texel = ivec2(index % width, index / width);
     int layer = hiz_layer(parameters.view, parameters.is_nearest);
     int level = parameters.level;
-    uint key = HIZ_IS_NBUFFER ? hiz_square(layer, level - hiz_pyramid.first_level, texel)
-                              : hiz_cell(layer, level, texel);
+    // The uniforms of a pyramid that is not built could lead outside its texture.
+    uint key = 0u;
+    if (hiz_pyramid.built_views != 0u)
+        key = HIZ_IS_NBUFFER ? hiz_square(layer, level - hiz_pyramid.first_level, texel)
+                             : hiz_cell(layer, level, texel);
     depths[element_at(0, gl_GlobalInvocationID.x)] = abs(hiz_from_key(key));
     if (index == parameters.last_texel)
         stamp[element_at(1, 0u)] = hiz_pyramid.built_views;

@@ -48,8 +48,13 @@ keys store(int level, ivec2 cell, keys value)
     cell += TILE << (HIZ_TILE_LEVEL - level);
     ivec2 origin = hiz_atlas_origin(level, 0u);
     bool is_held = is_stored(level) && all(lessThanEqual(cell, hiz_last_cell(level)));
+#ifdef VULKAN
+    if (is_held)
+        write_texel(origin + cell, value);
+#else
     // OpenGL discards a store outside the image, and that is faster than a branch.
     write_texel(is_held ? origin + cell : ivec2(-1), value);
+#endif
     return value;
 }
 
@@ -57,7 +62,7 @@ keys store(int level, ivec2 cell, keys value)
 // bounds, whose masks would not fit in AMD's scalar registers.
 void store_pixel(ivec2 pixel, keys value)
 {
-    if ((VARIANT & REBUILD_HAS_LEVEL_0) != 0)
+    if (HAS(REBUILD_HAS_LEVEL_0))
         write_texel(min(TILE * 64 + pixel, hiz_last_cell(0)), value);
 }
 
@@ -189,13 +194,13 @@ uint mip_tail_to_fill()
 {
     bool is_this_rebuild = found_generation >> 1 == hiz_pyramid.generation >> 1;
     uint copy = (is_this_rebuild ? found_generation : ~found_generation) & 1u;
-    return (VARIANT & REBUILD_HAS_ATOMICS) != 0 ? copy : 0u;
+    return HAS(REBUILD_HAS_ATOMICS) ? copy : 0u;
 }
 
 // The first tile under each cell also clears that cell in the other copy, for the next rebuild.
 void merge_into_mip_tail(int level, uint copy, keys value)
 {
-#if (VARIANT & REBUILD_HAS_ATOMICS) != 0
+#if MAY_HAVE(REBUILD_HAS_ATOMICS)
     int above = level - HIZ_TILE_LEVEL;
     ivec2 cell = TILE >> above, texel = hiz_atlas_origin(level, copy) + cell;
     imageAtomicMax(levels, ivec3(texel, hiz_layer(VIEW, false)), uvec2(value).x);
@@ -222,7 +227,7 @@ void finish_tile(uint copy)
         keys most = greatest_of(level_5(0u), level_5(1u), level_5(2u), level_5(3u));
         if (level == HIZ_TILE_LEVEL)
             store(HIZ_TILE_LEVEL, ivec2(0), most);
-        else
+        else if (HAS(REBUILD_HAS_ATOMICS))
             merge_into_mip_tail(level, copy, most);
     }
 }

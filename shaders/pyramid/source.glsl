@@ -1,9 +1,9 @@
 // Reads the host's depth, as the bits of floats. Pixels count from the viewport's corner.
 #include "shaders/core/kernel.glsl"
 
-#define IS_ARRAY ((VARIANT & SOURCE_IS_ARRAY) != 0)
-#define IS_MULTISAMPLED ((VARIANT & SOURCE_IS_MULTISAMPLED) != 0)
-#define IS_CUBE ((VARIANT & SOURCE_IS_CUBE) != 0)
+#define IS_ARRAY HAS(SOURCE_IS_ARRAY)
+#define IS_MULTISAMPLED HAS(SOURCE_IS_MULTISAMPLED)
+#define IS_CUBE HAS(SOURCE_IS_CUBE)
 #define SAMPLE_COUNT (VARIANT >> SOURCE_SAMPLES_SHIFT)
 
 #if IS_CUBE && IS_ARRAY

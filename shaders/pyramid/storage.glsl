@@ -9,10 +9,19 @@
 #include "shaders/core/constants.glsl"
 #include "shaders/pyramid/uniforms.h"
 
+#ifndef HIZ_DESCRIPTOR_SET
+#define HIZ_DESCRIPTOR_SET 0
+#endif
+#ifdef VULKAN
+#define HIZ_BINDING(number) set = HIZ_DESCRIPTOR_SET, binding = number
+#else
+#define HIZ_BINDING(number) binding = number
+#endif
+
 // This is hiz_uniform_buffer, with its fields as members, which NVIDIA compiles faster. The kernels
 // that build a pyramid get the uniforms in other ways.
 #ifndef hiz_pyramid
-layout(std140, column_major, binding = HIZ_UNIFORM_BINDING) uniform hiz_uniform_block {
+layout(std140, column_major, HIZ_BINDING(HIZ_UNIFORM_BINDING)) uniform hiz_uniform_block {
     hiz_pyramid_uniforms hiz_pyramid;
     hiz_view_uniforms hiz_views[HIZ_MAX_VIEWS];
     vec4 hiz_level_corners[HIZ_MAX_LEVELS];

@@ -18,13 +18,14 @@ void main()
     uint item = WORKGROUP_INDEX * uint(QUERY_THREADS) + THREAD, view_bit = 1u << parameters.view;
     if (item >= OBJECT_COUNT || (results[element_at(STORE_BINDING, item)] & view_bit) == 0u)
         return;
-#if (VARIANT & QUERY_HAS_FRUSTUM) != 0
-    hiz_view view = hiz_view(parameters.frustum, parameters.frustum_origin, 0.0, 0, true);
-#else
-    hiz_view view = hiz_get_view(parameters.view);
-    // The view may be a litmap's, which hiz_get_view() takes for one that is not built.
-    view.is_built = parameters.view < hiz_pyramid.built_views;
-#endif
+    hiz_view view;
+    if (HAS(QUERY_HAS_FRUSTUM)) {
+        view = hiz_view(parameters.frustum, parameters.frustum_origin, 0.0, 0, true);
+    } else {
+        view = hiz_get_view(parameters.view);
+        // The view may be a litmap's, which hiz_get_view() takes for one that is not built.
+        view.is_built = parameters.view < hiz_pyramid.built_views;
+    }
     view = view_for_transforms(view);
     uint at = element_at(OBJECTS_BOUNDS_BINDING, bounds_index(item));
     mat4 to_world;

@@ -12,7 +12,7 @@ void main()
     uint object = gl_GlobalInvocationID.x, at = element_at(STORE_BINDING, object);
     if (object >= OBJECT_COUNT)
         return;
-    if ((VARIANT & HISTORY_FOLLOWS_REPLAY) == 0)
+    if (!HAS(HISTORY_FOLLOWS_REPLAY))
         packed_results[at] = update_history(object, read_history(object), packed_results[at]);
     else if (packed_results[at] == 0u)
         entry_of(object) &= ~HANDED_OUT;

@@ -3,19 +3,17 @@
 #define PARAMETERS hiz_query_parameters
 #include "shaders/core/kernel.glsl"
 
-#define HIZ_IS_NBUFFER ((VARIANT & QUERY_IS_NBUFFER) != 0)
-#define HIZ_IS_ENCODED ((VARIANT & QUERY_IS_ENCODED) != 0)
-#if (VARIANT & QUERY_IS_LATE) != 0
+#define HIZ_IS_NBUFFER HAS(QUERY_IS_NBUFFER)
+#define HIZ_IS_ENCODED HAS(QUERY_IS_ENCODED)
 // A later far plane may lie further out, so what is past this one is tested as if it lay on it.
-#define HIZ_IS_CLAMPED true
-#endif
+#define HIZ_IS_CLAMPED (HAS(QUERY_IS_LATE) || hiz_pyramid.depth.is_clamped)
 #if HAS_SUBGROUPS
 // The first two invocations stand for the subgroup. If they are not running, any answer will do.
 #define HIZ_IS_SCATTERED(x) (abs(subgroupShuffle(x, 0u) - subgroupShuffle(x, 1u)) > 32.0)
 #endif
 #define PRECISION uint(VARIANT >> QUERY_PRECISION_SHIFT)
 #define HIZ_IS_EXACT(bounds) (PRECISION == HIZ_PRECISION_EXACT)
-#define HAS_OPTIONS ((VARIANT & QUERY_HAS_OPTIONS) != 0)
+#define HAS_OPTIONS HAS(QUERY_HAS_OPTIONS)
 // bvh_leaves.comp explains this.
 #ifndef VIEW_OFFSET
 #define VIEW_OFFSET 0u
@@ -26,12 +24,8 @@
 
 #include "shaders/query/objects.glsl"
 #include "shaders/visibility/hiz.glsl"
-#if (VARIANT & QUERY_HAS_OFFSET) != 0
 #include "shaders/visibility/polygon_offset.glsl"
-#endif
-#if (VARIANT & QUERY_IS_LATE) != 0
 #include "shaders/query/late.glsl"
-#endif
 
 hiz_box read_padded_box(hiz_view view, uint object)
 {
@@ -49,19 +43,17 @@ uint test_live_object(uint object, uint precision_level, out projection projecte
 {
     hiz_box box = read_padded_box(hiz_get_view(VIEW), object);
     bool is_outside = false;
-#if (VARIANT & QUERY_HAS_FRUSTUM) != 0
-    // With old depth and a new camera, only what lies wholly in the old view can be occluded.
-    hiz_view new_view = hiz_view(parameters.frustum, parameters.frustum_origin, 0.0, 0, true);
-    hiz_box in_new_view = read_padded_box(new_view, object);
-    is_outside = all(bvec3(box.is_valid, in_new_view.is_valid, hiz_is_outside(in_new_view)));
-    box.is_valid = all(bvec3(box.is_valid, !is_outside, hiz_is_wholly_inside(box)));
-#endif
-#if (VARIANT & QUERY_IS_LATE) != 0
-    box = allow_for_later_camera(box);
-#endif
-#if (VARIANT & QUERY_HAS_OFFSET) != 0
-    box = hiz_apply_polygon_offset(box, parameters.offset_factor, parameters.offset_units);
-#endif
+    if (HAS(QUERY_HAS_FRUSTUM)) {
+        // With old depth and a new camera, only what lies wholly in the old view can be occluded.
+        hiz_view new_view = hiz_view(parameters.frustum, parameters.frustum_origin, 0.0, 0, true);
+        hiz_box in_new_view = read_padded_box(new_view, object);
+        is_outside = all(bvec3(box.is_valid, in_new_view.is_valid, hiz_is_outside(in_new_view)));
+        box.is_valid = all(bvec3(box.is_valid, !is_outside, hiz_is_wholly_inside(box)));
+    }
+    if (HAS(QUERY_IS_LATE))
+        box = allow_for_later_camera(box);
+    if (HAS(QUERY_HAS_OFFSET))
+        box = hiz_apply_polygon_offset(box, parameters.offset_factor, parameters.offset_units);
     projected = projection(box, hiz_footprint_of(box));
     float min_size = HAS_OPTIONS ? parameters.min_size : 0.0;
     uint reason = hiz_constant_time_test(box, projected.footprint, precision_level, min_size);

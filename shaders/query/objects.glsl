@@ -8,14 +8,10 @@
 
 hiz_box read_box(hiz_view view, uint object, float padding)
 {
-#ifdef bounds_index
     uint index = bounds_index(object);
-    bool has_bounds = index < parameters.objects.bounds_count;
+    bool has_bounds = !HAS_BOUNDS_INDEX || index < parameters.objects.bounds_count;
     view.is_built = view.is_built && has_bounds;
     mat2x3 parts = read_parts(has_bounds ? index : 0u);
-#else
-    mat2x3 parts = read_parts(object);
-#endif
     vec3 first = parts[0], second = parts[1];
     if (IS_SPRITE) {
         uint common_size = floatBitsToUint(parameters.objects.sprite_size);
@@ -24,17 +20,17 @@ hiz_box read_box(hiz_view view, uint object, float padding)
         second = vec3(0.0);
     }
     vec3 extent = HAS_CORNERS ? 0.5 * (second - first) : second;
-#if HAS_LAYOUT(0)
-    vec3 start = hiz_subtract_origin(view, first);
-    return hiz_project_aligned(view, HAS_CORNERS ? start + extent : start, extent, IS_SPHERE,
-                               padding);
-#else
-    mat4 to_world;
-    bool has_transform = read_transform(object, to_world);
-    hiz_box box = hiz_project_oriented(view_for_transforms(view),
-                                       HAS_CORNERS ? first + extent : first, extent, IS_SPHERE,
-                                       to_world, padding);
-    box.is_valid = box.is_valid && has_transform;
+    hiz_box box;
+    if (HAS_LAYOUT(0)) {
+        vec3 start = hiz_subtract_origin(view, first);
+        box = hiz_project_aligned(view, HAS_CORNERS ? start + extent : start, extent, IS_SPHERE,
+                                  padding);
+    } else {
+        mat4 to_world;
+        bool has_transform = read_transform(object, to_world);
+        box = hiz_project_oriented(view_for_transforms(view), HAS_CORNERS ? first + extent : first,
+                                   extent, IS_SPHERE, to_world, padding);
+        box.is_valid = box.is_valid && has_transform;
+    }
     return box;
-#endif
 }

@@ -98,9 +98,10 @@ HIZ_STRUCT(hiz_query_parameters)
 #define QUERY_HAS_FRUSTUM (1 << 17)
 #define QUERY_HAS_HISTORY (1 << 18)
 #define QUERY_IS_LATE (1 << 23)
-#define QUERY_PRECISION_SHIFT 24
-#define QUERY_PRECISION(precision) ((precision) << QUERY_PRECISION_SHIFT)
-#define QUERY_DESCENDS(variant) ((variant) >= QUERY_PRECISION(3)) /* from TIGHT up */
+#define QUERY_DESCENDS (1 << 24) /* from TIGHT up */
+#define QUERY_PRECISION_SHIFT 25
+#define QUERY_PRECISION(precision)                                                                 \
+    ((precision) << QUERY_PRECISION_SHIFT | ((precision) >= 3 ? QUERY_DESCENDS : 0))
 
 /* For replay.comp and history.comp. */
 HIZ_STRUCT(hiz_history_parameters)

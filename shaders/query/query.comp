@@ -4,7 +4,7 @@
 #include "shaders/output/packed.glsl"
 #include "shaders/output/direct.glsl"
 
-#if (VARIANT & QUERY_HAS_HISTORY) != 0
+#if MAY_HAVE(QUERY_HAS_HISTORY)
 #define HISTORY_BINDING QUERY_HISTORY_BINDING
 #include "shaders/query/history.glsl"
 #else
@@ -18,9 +18,9 @@ void main()
     uint object = DESCENDS ? interleaved_item() : WORKGROUP_INDEX * uint(QUERY_THREADS) + THREAD;
     bool exists = object < OBJECT_COUNT;
     // This is read first, so that the read overlaps with the test.
-    uvec2 before = read_history(exists ? object : 0u);
+    uvec2 before = HAS(QUERY_HAS_HISTORY) ? read_history(exists ? object : 0u) : uvec2(0u);
     uint result = pack_reason(test_together(object, exists), VIEW);
-    if (exists)
+    if (HAS(QUERY_HAS_HISTORY) && exists)
         result = update_history(object, before, result);
     output_result(object, exists, result);
 }

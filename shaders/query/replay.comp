@@ -14,7 +14,7 @@ void main()
     uint object = gl_GlobalInvocationID.x;
     bool exists = object < OBJECT_COUNT;
     uint entry = exists ? entry_of(object) : 0u;
-    uint views = is_live(object) ? entry & PACKED_VIEWS : 0u;
+    uint views = is_live(exists ? object : 0u) ? entry & PACKED_VIEWS : 0u;
     if (object % HISTORY_PAGE_OBJECTS == 0u && exists)
         stamp_of(object) = parameters.last_replay.serial;
     bool fits = output_result(object, exists, pack_views(views, HIZ_REASON_NONE));

@@ -11,7 +11,7 @@ uint interleaved_item()
     return run << parameters.log2_run | (THREAD & ((1u << parameters.log2_run) - 1u));
 }
 
-#define DESCENDS QUERY_DESCENDS(VARIANT)
+#define DESCENDS HAS(QUERY_DESCENDS)
 
 #if DESCENDS
 #include "shaders/query/shared_stack.glsl"

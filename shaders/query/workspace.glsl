@@ -4,7 +4,6 @@
 layout(local_size_x = QUERY_THREADS) in;
 layout(std430, binding = WORKSPACE_BINDING) buffer workspace_block { uint workspace[]; };
 
-#define HAS(bit) ((VARIANT & (bit)) != 0)
 #define mesh_of(instance) workspace[parameters.workspace.meshes + (instance)]
 #define level_of(instance) workspace[parameters.workspace.levels + (instance)]
 #define placement_of(instance, word) \
