@@ -1,5 +1,5 @@
 ACLOCAL_AMFLAGS = -I m4
-AM_DISTCHECK_CONFIGURE_FLAGS = --enable-tests GLAD=false
+AM_DISTCHECK_CONFIGURE_FLAGS = --enable-tests GLAD=false GLSLANG=false
 AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 

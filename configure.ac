@@ -20,6 +20,14 @@ AS_IF([test ! -f "$srcdir/glad/src/gl.c" && ! $GLAD --help 2>/dev/null | grep -q
   [AC_MSG_ERROR([`$GLAD' is not glad 2, which a checkout needs. Install python3-glad 2, or
 `pip install glad2' and set GLAD=glad.])])
 
+AC_ARG_VAR([GLSLANG], [glslangValidator, which compiles the shaders for Vulkan; a release tarball does not need it])
+AS_IF([test -z "$GLSLANG"], [GLSLANG=glslangValidator])
+AS_IF([$GLSLANG --version >/dev/null 2>&1], [spirv=compiled],
+  [test -f "$srcdir/shaders/shipped_spirv.c"], [spirv=shipped],
+  [spirv="none, so OpenGL only (Vulkan needs glslang-tools)"])
+AM_CONDITIONAL([HAVE_GLSLANG], [test "$spirv" = compiled])
+AM_CONDITIONAL([SHIPPED_SPIRV], [test "$spirv" = shipped])
+
 dnl meshoptimizer has no pkg-config file.
 AS_IF([test "$enable_tools" != no],
   [AC_CHECK_LIB([meshoptimizer], [meshopt_buildMeshlets], [:],
@@ -42,4 +50,4 @@ AS_IF([test "$enable_tools" = yes || test "$enable_tests" = yes],
 
 AC_CONFIG_FILES([Makefile hiz.pc])
 AC_OUTPUT
-AC_MSG_NOTICE([libhiz $VERSION: tools $enable_tools, tests $enable_tests])
+AC_MSG_NOTICE([libhiz $VERSION: tools $enable_tools, tests $enable_tests, SPIR-V $spirv])

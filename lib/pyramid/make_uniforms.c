@@ -1,14 +1,17 @@
 #include "lib/pyramid/make_uniforms.h"
 
 #include "lib/base/numbers.h"
+#include "lib/gpu/glsl_version.h"
 #include "lib/pyramid/projection.h"
 
 #include <float.h>
 #include <math.h>
+#include <stddef.h>
 
 _Static_assert(sizeof(hiz_pyramid_uniforms) == HIZ_PYRAMID_VECTORS * sizeof(uvec4),
                "see uniforms.h");
 _Static_assert(sizeof(hiz_view_uniforms) == HIZ_VIEW_VECTORS * sizeof(uvec4), "see uniforms.h");
+_Static_assert(offsetof(hiz_pyramid_uniforms, glsl_version) == 8, "see uniforms.h");
 
 /* The host's share of HIZ_ROUNDING: the four roundings of a row times a point. */
 static const double HOST_SHARE = 0.25;
@@ -187,7 +190,8 @@ hiz_pyramid_uniforms hiz_make_layout_uniforms(const hiz_layout *layout)
 {
     uint64_t longest = hiz_max(layout->size[0], layout->size[1]);
     uint32_t finest_level = hiz_log2_up(hiz_divide_up(longest, HIZ_MAX_DESCENT_CELLS));
-    hiz_pyramid_uniforms uniforms = {.first_level = layout->first_level,
+    hiz_pyramid_uniforms uniforms = {.glsl_version = hiz_glsl_version_number,
+                                     .first_level = layout->first_level,
                                      .last_level = layout->last_level,
                                      .finest_descent_level =
                                          hiz_max(layout->first_level, finest_level),

@@ -69,7 +69,9 @@ HIZ_STRUCT(hiz_pyramid_uniforms)
 {
     uint generation;  /* twice the rebuild's number, plus the copy of the mip tail that it filled */
     uint built_views; /* 0 while the pyramid is invalid or half built */
-    ivec2 size;       /* in pixels */
+    /* The library's HIZ_GLSL_VERSION. It never moves, since shaders of any age compare it. */
+    uint glsl_version;
+    uint unused;
     int first_level, last_level;
     int finest_descent_level;
     hiz_bool is_nbuffer;
@@ -90,7 +92,7 @@ HIZ_STRUCT(hiz_pyramid_uniforms)
     /* For HIZ_PRECISION_EXACT, these replace depth.sample_reach and finest_descent_level. */
     float exact_reach;
     int finest_exact_level;
-    uvec2 unused;
+    ivec2 size; /* in pixels */
     hiz_depth_uniforms depth;
     hiz_origin_uniforms origin;
 };

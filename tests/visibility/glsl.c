@@ -1,6 +1,9 @@
 /* hiz.glsl in the host's own shaders must give the same answers as the batched query. */
 #include "tests/support/wall_scene.h"
 
+#define HIZ_GLSL_VERSION_ONLY
+#include "include/hiz.glsl"
+
 enum { SIDE = 32, COUNT = SIDE * SIDE, UNIT = 3, BINDING = 2, OBJECT_UNIT = 1 };
 
 /* Selects the function of hiz.glsl that the shader's `answer()` calls. */
@@ -253,6 +256,28 @@ static void a_binding_follows_views_invalidation_and_rebuilds(void **state)
     }
 }
 
+static void a_text_of_another_version_hides_nothing(void **state)
+{
+    (void)state;
+    const trial t = {.stage = GL_COMPUTE_SHADER, .which = BOX};
+    const box *objects = random_objects(&(rng){1}, t.which);
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    assert_ok(hiz_pyramid_bind(pyramid, UNIT, BINDING));
+    assert_agreement(pyramid, make_host(t.stage, t.which), objects, t);
+
+    const size_t bytes = strlen(hiz_glsl()) + 1;
+    char *text = memcpy(scratch(bytes, 1), hiz_glsl(), bytes);
+    char version[40];
+    snprintf(version, sizeof version, "#define HIZ_GLSL_VERSION 0x%08x", HIZ_GLSL_VERSION);
+    char *line = strstr(text, version);
+    assert_non_null(line);
+    char *last_digit = line + strlen(version) - 1;
+    *last_digit = *last_digit == '0' ? '1' : '0';
+    const GLuint stale = make_shader(
+        t.stage, TEXTS(bindings, text, answer_start, calls[t.which], ";\n}\n", compute_main));
+    assert_all_visible(make_program(stale, 0), t);
+}
+
 static void the_constants_are_those_of_the_header(void **state)
 {
     (void)state;
@@ -284,6 +309,7 @@ int main(void)
         TEST(boxes_and_sprites_in_a_vertex_shader),
         TEST(boxes_and_sprites_in_a_fragment_shader),
         TEST(a_binding_follows_views_invalidation_and_rebuilds),
+        TEST(a_text_of_another_version_hides_nothing),
         TEST(the_constants_are_those_of_the_header),
     };
     return RUN_TESTS(tests);
