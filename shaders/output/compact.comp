@@ -47,7 +47,7 @@ void write_list()
     uint words = parameters.list.command_words;
     // Four reads come before their writes, so that the reads overlap.
     for (uint first = THREAD, end = fitting * words; first < end; first += 4u * THREADS) {
-        uvec4 at = min(first + uvec4(0u, 1u, 2u, 3u) * THREADS, end - 1u);
+        uvec4 at = min(first + uvec4(0u, THREADS, 2u * THREADS, 3u * THREADS), end - 1u);
         uvec4 rank = at / words, word = at % words, copied;
         for (int i = 0; i < 4; i++)
             copied[i] = template_word(kept[rank[i]], word[i]);
