@@ -22,7 +22,7 @@ typedef vec4 mat4[4]; /* column, row */
 #define HIZ_STRUCT(name) struct name
 #endif
 
-#ifdef GL_ES
+#if defined(GL_ES) || defined(VULKAN)
 precision highp float;
 precision highp int;
 #endif
