@@ -3,7 +3,7 @@ AM_DISTCHECK_CONFIGURE_FLAGS = --enable-tests GLAD=false GLSLANG=false
 AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 
-include_HEADERS = include/hiz.h include/hiz.hpp include/hiz_loader.h
+include_HEADERS = include/hiz.h include/hiz.hpp include/hiz_loader.h include/hiz_vulkan.h
 pkgconfig_DATA = hiz.pc
 EXTRA_DIST = CHANGELOG.md CONTRIBUTING.md LICENSE bootstrap .ci .clang-format .clang-tidy \
 	build-aux/check-layers.sh build-aux/install-packages.sh build-aux/run-tests.sh docs \

@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/.."
 
 # From the top down, as in docs/architecture.md.
-layers='diagnostics shadow query output visibility pyramid core gpu base'
+layers='vulkan diagnostics shadow query output visibility pyramid core gpu base'
 
 status=0 above=none
 for layer in $layers; do

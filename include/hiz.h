@@ -1,11 +1,11 @@
-/* libhiz: conservative GPU occlusion culling for OpenGL. SPDX-License-Identifier: MIT
+/* libhiz: conservative GPU occlusion culling. SPDX-License-Identifier: MIT
  *
  * The promise: a box is reported hidden only if nothing inside the solid box, drawn with the
  * pyramid's matrix into the pyramid's viewport, could pass the depth test at any sample. Ties
  * pass and rounding is allowed for. Doubt means visible: NaN or infinite bounds, min above max,
  * a pyramid never built or invalidated, a failed rebuild. Options marked APPROXIMATE are exempt.
  *
- * Rules for every call:
+ * Rules for every call, on OpenGL; hiz_vulkan.h has those that differ on Vulkan:
  * - The GL context that the hiz_context was created in is current, on one thread at a time.
  * - It returns HIZ_OK, or a status with a message in hiz_context_message(). A refused call writes
  *   no output. A null handle gives HIZ_ERROR_INVALID and no message.
@@ -57,7 +57,7 @@ enum {
     HIZ_ERROR_MEMORY = 4,      /* an allocation failed, on the CPU or the GPU */
     HIZ_ERROR_HOST_STATE = 5,  /* the host's GL state could not be put back, so it was left alone */
     HIZ_ERROR_DRIVER = 6,      /* the driver rejected a shader or gave a wrong answer */
-    HIZ_ERROR_LOST = 7,        /* the context was abandoned */
+    HIZ_ERROR_LOST = 7,        /* the context was abandoned, or its Vulkan device is lost */
     HIZ_FULL = 8,              /* every slot of the read-back ring awaits collection */
     HIZ_PENDING = 9,           /* the oldest ticket is not ready yet */
     HIZ_EMPTY = 10,            /* no ticket is outstanding */
@@ -122,7 +122,7 @@ const char *hiz_context_message(const hiz_context *context);
 
 typedef struct hiz_capabilities {
     uint32_t struct_size;
-    uint32_t gl_version; /* 43 for 4.3 */
+    uint32_t gl_version; /* 43 for 4.3; 0 on Vulkan */
     uint32_t is_es;
     uint32_t features;    /* HIZ_FEATURE_* in use */
     uint32_t max_size;    /* of a pyramid's width and height */
@@ -227,6 +227,14 @@ typedef struct hiz_depth_source {
      * pyramid must have that size. Where GL cannot tell the source's size (memory, framebuffers),
      * all zero means the pyramid's size, and the host answers for the source being that large. */
     uint32_t viewport[4];
+    /* On Vulkan, these take the place of `name`: a VkImageView of the kind's type, with the depth
+     * aspect alone and its red component unswizzled, and what Vulkan cannot be asked about it. */
+    uint64_t vulkan_view;
+    uint32_t vulkan_layout;               /* VkImageLayout, required */
+    uint32_t vulkan_format;               /* VkFormat, required */
+    uint32_t vulkan_width, vulkan_height; /* of the view's first level, required */
+    uint32_t vulkan_layers;               /* of the view; default 1, or 6 for a cube */
+    uint32_t vulkan_samples;              /* required for the multisampled kinds */
 } hiz_depth_source;
 
 /* ---- Pyramid --------------------------------------------------------------------------------- */
@@ -286,7 +294,8 @@ typedef struct hiz_pyramid_info {
     uint32_t extremes;
     uint32_t view_count;
     uint32_t first_level, last_level; /* held, inclusive; 2^first_level is the block size */
-    /* GL_TEXTURE_2D, or GL_TEXTURE_2D_ARRAY for several views; 0 without. The pyramid owns it. */
+    /* GL_TEXTURE_2D, or GL_TEXTURE_2D_ARRAY for several views; 0 without, and on Vulkan. The
+     * pyramid owns it. */
     uint32_t mipmap_texture;
     uint32_t mipmap_levels;
 } hiz_pyramid_info;
@@ -338,6 +347,8 @@ typedef struct hiz_array {
     const void *memory; /* uploaded by each call; give this or `buffer` */
     uint32_t buffer;
     uint32_t flags; /* none yet */
+    /* On Vulkan, these take the place of `buffer`: a VkBuffer, and its size in bytes. */
+    uint64_t vulkan_buffer, vulkan_size;
 } hiz_array;
 
 /* An object's bounds are floats: a first part, and a second one `second_offset` bytes from it.

@@ -57,15 +57,16 @@ hiz_status hiz_read_input(hiz_context *context, const char *name, const hiz_arra
     hiz_array given;
     HIZ_TRY(HIZ_READ(context, name, array, &given));
     HIZ_TRY(read_layout(context, name, &given, view));
-    HIZ_REQUIRE(context, !given.buffer || !given.memory,
-                "%s has both a buffer and memory; give one", name);
+    bool has_buffer = given.buffer || given.vulkan_buffer;
+    HIZ_REQUIRE(context, !has_buffer || !given.memory, "%s has both a buffer and memory; give one",
+                name);
     /* An empty container may well have no storage at all. */
-    HIZ_REQUIRE(context, given.buffer || given.memory || view->count == 0,
+    HIZ_REQUIRE(context, has_buffer || given.memory || view->count == 0,
                 "%s has neither a buffer nor memory; give one", name);
     view->memory = given.memory;
     if (!view->objects_per_element)
         HIZ_TRY(hiz_check_table_size(context, name, view));
-    return given.buffer ? import_buffer(context, name, &given, view) : HIZ_OK;
+    return has_buffer ? import_buffer(context, name, &given, view) : HIZ_OK;
 }
 
 hiz_status hiz_read_output(hiz_context *context, const char *name, const hiz_array *array,
@@ -104,6 +105,7 @@ static hiz_status download(hiz_gpu *gpu, const hiz_buffer_view *view, hiz_buffer
 
 hiz_status hiz_array_download(hiz_context *context, const hiz_buffer_view *view, void *copy)
 {
+    HIZ_TRY(hiz_gpu_require_waiting(context->gpu, "give the objects in CPU memory"));
     hiz_buffer staging = {0};
     hiz_status status = download(context->gpu, view, &staging, copy);
     hiz_gpu_release_buffer(context->gpu, &staging);

@@ -3,9 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+hiz_status hiz_fail_as_lost(hiz_context *context)
+{
+    return HIZ_FAIL(context, HIZ_ERROR_LOST, "%s",
+                    context->gpu->is_lost ? "the context was abandoned"
+                                          : "the device is lost; destroy the context's handles");
+}
+
 hiz_status hiz_end_call(hiz_context *context, hiz_status status)
 {
-    hiz_status compiled = hiz_gpu_end_call(context->gpu);
+    hiz_status compiled = hiz_gpu_end_call(context->gpu, status == HIZ_OK);
+    if (context->gpu->has_lost_device)
+        return hiz_fail_as_lost(context);
     return compiled == HIZ_OK ? status : compiled;
 }
 

@@ -8,10 +8,11 @@
 
 /* The body of a public call on a handle: runs `work`, then puts the host's state back. */
 #define HIZ_CALL(handle, context, work)                                                            \
-    (!(handle)                 ? HIZ_ERROR_INVALID                                                 \
-     : (context)->gpu->is_lost ? HIZ_FAIL(context, HIZ_ERROR_LOST, "the context was abandoned")    \
-                               : hiz_end_call(context, work))
+    (!(handle)                                                    ? HIZ_ERROR_INVALID              \
+     : (context)->gpu->is_lost || (context)->gpu->has_lost_device ? hiz_fail_as_lost(context)      \
+                                                                  : hiz_end_call(context, work))
 
+hiz_status hiz_fail_as_lost(hiz_context *context);
 hiz_status hiz_end_call(hiz_context *context, hiz_status status);
 
 /* Starts a create call. `result` is the host's pointer to its handle, which gets NULL or zeroed

@@ -21,14 +21,15 @@
     hiz_conventions: HIZ_INSIDE(hiz_conventions, depth_range) | \
         HIZ_INSIDE(hiz_conventions, encoding_range), \
     hiz_depth_source: HIZ_INSIDE(hiz_depth_source, memory) | \
-        HIZ_INSIDE(hiz_depth_source, viewport), \
+        HIZ_INSIDE(hiz_depth_source, viewport) | HIZ_INSIDE(hiz_depth_source, vulkan_view), \
     hiz_pyramid_desc: HIZ_INSIDE(hiz_pyramid_desc, conventions), \
     hiz_pyramid_info: HIZ_INSIDE(hiz_pyramid_info, memory_bytes), \
     hiz_rebuild_desc: HIZ_INSIDE(hiz_rebuild_desc, source) | \
         HIZ_INSIDE(hiz_rebuild_desc, world_to_clip) | HIZ_INSIDE(hiz_rebuild_desc, origin) | \
         HIZ_INSIDE(hiz_rebuild_desc, world_to_clip_doubles), \
     hiz_level_desc: HIZ_INSIDE(hiz_level_desc, depths) | HIZ_INSIDE(hiz_level_desc, capacity), \
-    hiz_array: HIZ_INSIDE(hiz_array, offset) | HIZ_INSIDE(hiz_array, memory), \
+    hiz_array: HIZ_INSIDE(hiz_array, offset) | HIZ_INSIDE(hiz_array, memory) | \
+        HIZ_INSIDE(hiz_array, vulkan_buffer) | HIZ_INSIDE(hiz_array, vulkan_size), \
     hiz_objects: HIZ_INSIDE(hiz_objects, bounds) | HIZ_INSIDE(hiz_objects, transforms) | \
         HIZ_INSIDE(hiz_objects, transform_indices) | HIZ_INSIDE(hiz_objects, live_count) | \
         HIZ_INSIDE(hiz_objects, mesh_indices) | HIZ_INSIDE(hiz_objects, meshes) | \

@@ -87,6 +87,7 @@ static hiz_status check(hiz_pyramid *pyramid, const hiz_check_desc *given)
     HIZ_TRY(HIZ_READ(context, "desc", given, &desc));
     HIZ_TRY(hiz_read_view_mask(context, pyramid->layout.view_count, &desc.view_mask));
     HIZ_REQUIRE(context, pyramid->is_built, "the pyramid is not built; call hiz_pyramid_rebuild");
+    HIZ_TRY(hiz_gpu_require_waiting(context->gpu, "check in a debug build that has one"));
     hiz_boxes boxes;
     hiz_status status = hiz_boxes_open(context, desc.objects, &boxes);
     if (status == HIZ_OK)

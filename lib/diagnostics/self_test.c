@@ -33,9 +33,9 @@ static hiz_status check_clear(const test_rig *rig, const hiz_texture *texture, c
     if (hiz_gpu_submit(context->gpu) != HIZ_OK)
         return HIZ_FAIL(context, HIZ_ERROR_DRIVER, "self-test: the driver cannot draw to %s", name);
 
+    const hiz_depth_source source = hiz_gpu_describe_source(context->gpu, texture);
     HIZ_TRY(hiz_pyramid_rebuild(
-        rig->pyramid, HIZ_DESC(hiz_rebuild_desc, .world_to_clip = identity,
-                               .source = HIZ_DESC(hiz_depth_source, .name = texture->handle))));
+        rig->pyramid, HIZ_DESC(hiz_rebuild_desc, .world_to_clip = identity, .source = &source)));
     HIZ_TRY(hiz_query_aabbs(
         rig->pyramid, HIZ_DESC(hiz_query_desc,
                                .objects = HIZ_DESC(hiz_objects, .count = 2,
@@ -73,12 +73,14 @@ static hiz_status check_formats(test_rig *rig)
                                &rig->pyramid));
     HIZ_TRY(hiz_readback_create(rig->context, 1, &rig->readback));
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
-        HIZ_TRY(check_format(rig, formats[i].format, formats[i].name));
+        if (rig->context->gpu->limits.clearable_depth_formats >> formats[i].format & 1)
+            HIZ_TRY(check_format(rig, formats[i].format, formats[i].name));
     return HIZ_OK;
 }
 
 static hiz_status self_test(hiz_context *context)
 {
+    HIZ_TRY(hiz_gpu_require_waiting(context->gpu, "test with a second context that has one"));
     test_rig rig = {.context = context};
     hiz_status status = check_formats(&rig);
     if (status == HIZ_OK)

@@ -46,17 +46,18 @@ struct hiz_command {
 };
 
 /* These do what their namesakes in gpu.h say. One that returns false is out of memory, and one that
- * returns a status has left a message. None is called once the GPU is lost. */
+ * returns a status has left a message. No other than free_lost is called once the GPU is lost. */
 struct hiz_backend {
     void (*close)(hiz_gpu *gpu);
-    void (*end_call)(hiz_gpu *gpu);
+    void (*free_lost)(hiz_gpu *gpu); /* in place of `close`, frees only CPU memory; may be NULL */
+    void (*end_call)(hiz_gpu *gpu, bool has_succeeded);
 
     hiz_status (*import_buffer)(hiz_gpu *gpu, const char *name, const hiz_array *array,
                                 hiz_buffer *buffer);
     /* Sets the handle, and any mapping, of a buffer whose size and usage are given. */
     bool (*create_buffer)(hiz_gpu *gpu, hiz_buffer *buffer, const char *label);
     void (*release_buffer)(hiz_gpu *gpu, const hiz_buffer *buffer);
-    void (*write_buffer)(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
+    bool (*write_buffer)(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
                          const void *data);
     bool (*upload)(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t size, const void *data);
     bool (*read_buffer)(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
@@ -66,6 +67,7 @@ struct hiz_backend {
     /* Sets the handle of a texture whose description is given. */
     bool (*create_texture)(hiz_gpu *gpu, hiz_texture *texture, const char *label);
     void (*release_texture)(hiz_gpu *gpu, const hiz_texture *texture);
+    hiz_depth_source (*describe_source)(const hiz_texture *texture);
     hiz_status (*bind_for_host)(hiz_gpu *gpu, const hiz_texture *texture, uint32_t texture_unit,
                                 const hiz_buffer *uniforms, uint32_t uniform_binding);
 
@@ -77,9 +79,9 @@ struct hiz_backend {
     hiz_status (*submit)(hiz_gpu *gpu, const hiz_command *commands, uint32_t count,
                          uint32_t last_barrier);
 
-    hiz_fence *(*create_fence)(hiz_gpu *gpu);
-    hiz_status (*wait)(hiz_gpu *gpu, hiz_fence *fence, uint64_t timeout_ns);
-    void (*release_fence)(hiz_gpu *gpu, hiz_fence *fence);
+    hiz_fence (*create_fence)(hiz_gpu *gpu);
+    hiz_status (*wait)(hiz_gpu *gpu, hiz_fence fence, uint64_t timeout_ns);
+    void (*release_fence)(hiz_gpu *gpu, hiz_fence fence);
 };
 
 /* ---- What the files of this folder do for every back end ---- */

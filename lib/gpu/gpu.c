@@ -29,16 +29,28 @@ void hiz_gpu_close(hiz_gpu *gpu)
     hiz_pipelines_release(gpu);
     if (!gpu->is_lost)
         gpu->backend->close(gpu);
+    else if (gpu->backend->free_lost)
+        gpu->backend->free_lost(gpu);
     free(gpu->commands);
     free(gpu);
 }
 
-hiz_status hiz_gpu_end_call(hiz_gpu *gpu)
+hiz_status hiz_gpu_end_call(hiz_gpu *gpu, bool has_succeeded)
 {
     hiz_gpu_discard(gpu);
     hiz_status status = hiz_pipelines_await(gpu);
-    gpu->backend->end_call(gpu);
+    gpu->backend->end_call(gpu, has_succeeded && status == HIZ_OK);
     return status;
+}
+
+hiz_status hiz_gpu_require_waiting(hiz_gpu *gpu, const char *alternative)
+{
+    if (gpu->limits.can_wait)
+        return HIZ_OK;
+    return HIZ_FAIL(
+        gpu, HIZ_ERROR_UNSUPPORTED,
+        "this call waits for the GPU, which needs hiz_vulkan_desc.flush; set that, or %s",
+        alternative);
 }
 
 hiz_status hiz_gpu_import_buffer(hiz_gpu *gpu, const char *name, const hiz_array *array,
@@ -99,13 +111,14 @@ void hiz_gpu_release_buffer(hiz_gpu *gpu, hiz_buffer *buffer)
     *buffer = (hiz_buffer){0};
 }
 
-void hiz_gpu_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
-                          const void *data)
+hiz_status hiz_gpu_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset,
+                                uint64_t size, const void *data)
 {
     if (buffer->mapping)
         memcpy((char *)buffer->mapping + offset, data, size);
-    else
-        gpu->backend->write_buffer(gpu, buffer, offset, size, data);
+    if (buffer->mapping || gpu->backend->write_buffer(gpu, buffer, offset, size, data))
+        return HIZ_OK;
+    return HIZ_FAIL(gpu, HIZ_ERROR_MEMORY, "out of memory to write %" PRIu64 " bytes", size);
 }
 
 hiz_status hiz_gpu_upload(hiz_gpu *gpu, hiz_buffer *buffer, uint64_t size, const void *data)
@@ -123,7 +136,8 @@ hiz_status hiz_gpu_read_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t 
         memcpy(data, (const char *)buffer->mapping + offset, size);
     if (buffer->mapping || gpu->backend->read_buffer(gpu, buffer, offset, size, data))
         return HIZ_OK;
-    return HIZ_FAIL(gpu, HIZ_ERROR_MEMORY, "the driver could not map %" PRIu64 " bytes", size);
+    return HIZ_FAIL(gpu, HIZ_ERROR_MEMORY, "could not read %" PRIu64 " bytes back from the GPU",
+                    size);
 }
 
 hiz_status hiz_gpu_import_depth(hiz_gpu *gpu, const hiz_depth_source *source, hiz_host_depth *depth)
@@ -149,6 +163,11 @@ void hiz_gpu_release_texture(hiz_gpu *gpu, hiz_texture *texture)
     *texture = (hiz_texture){0};
 }
 
+hiz_depth_source hiz_gpu_describe_source(hiz_gpu *gpu, const hiz_texture *texture)
+{
+    return gpu->backend->describe_source(texture);
+}
+
 uint64_t hiz_texture_bytes(const hiz_texture *texture)
 {
     const hiz_texture_desc *desc = &texture->desc;
@@ -168,19 +187,19 @@ hiz_status hiz_gpu_bind_for_host(hiz_gpu *gpu, const hiz_texture *texture, uint3
     return gpu->backend->bind_for_host(gpu, texture, texture_unit, uniforms, uniform_binding);
 }
 
-hiz_fence *hiz_gpu_create_fence(hiz_gpu *gpu)
+hiz_fence hiz_gpu_create_fence(hiz_gpu *gpu)
 {
     return gpu->backend->create_fence(gpu);
 }
 
-hiz_status hiz_gpu_wait(hiz_gpu *gpu, hiz_fence *fence, uint64_t timeout_ns)
+hiz_status hiz_gpu_wait(hiz_gpu *gpu, hiz_fence fence, uint64_t timeout_ns)
 {
     return gpu->backend->wait(gpu, fence, timeout_ns);
 }
 
-void hiz_gpu_release_fence(hiz_gpu *gpu, hiz_fence **fence)
+void hiz_gpu_release_fence(hiz_gpu *gpu, hiz_fence *fence)
 {
     if (*fence && !gpu->is_lost)
         gpu->backend->release_fence(gpu, *fence);
-    *fence = NULL;
+    *fence = 0;
 }

@@ -10,14 +10,17 @@
 #include "lib/gpu/resources.h"
 
 typedef struct {
-    uint32_t api_version; /* 43 for 4.3 */
-    bool is_es;
+    uint32_t api_version; /* of OpenGL: 43 for 4.3 */
+    bool is_es, is_vulkan;
+    bool can_wait; /* for work that has only just been submitted */
+    bool zeroes_new_textures;
     bool is_software; /* llvmpipe, through whichever API */
     bool has_subgroups, has_image_atomics;
     bool has_cube_arrays, has_multisample_arrays, copies_multisampled_depth;
     bool has_base_instance; /* in indirect draws */
     uint32_t texture_size, texture_layers;
-    uint32_t subpixel_bits; /* to which the rasteriser snaps vertices */
+    uint32_t clearable_depth_formats; /* a bit for each hiz_format */
+    uint32_t subpixel_bits;           /* to which the rasteriser snaps vertices */
     uint32_t workgroup_size, images, storage_blocks;
     uint32_t storage_alignment;
     uint64_t storage_bytes;
@@ -26,14 +29,15 @@ typedef struct {
 typedef struct hiz_backend hiz_backend;
 typedef struct hiz_pipeline hiz_pipeline;
 typedef struct hiz_command hiz_command;
-typedef struct hiz_fence hiz_fence;
+typedef uint64_t hiz_fence; /* 0 for none */
 
 /* Each back end has a function that opens one. */
 typedef struct {
     const hiz_backend *backend;
     hiz_logger *logger;
     hiz_gpu_limits limits;
-    bool is_lost; /* from then on, releasing and closing free only CPU memory */
+    bool is_lost;         /* from then on, releasing and closing free only CPU memory */
+    bool has_lost_device; /* calls fail, but resources are still released */
     bool is_compiling;
     hiz_pipeline *pipelines;
     hiz_command *commands;
@@ -44,7 +48,11 @@ void hiz_gpu_close(hiz_gpu *gpu);
 
 /* Ends every public call: drops what was not submitted, waits for the compiler, and puts the
  * host's state back. */
-hiz_status hiz_gpu_end_call(hiz_gpu *gpu);
+hiz_status hiz_gpu_end_call(hiz_gpu *gpu, bool has_succeeded);
+
+/* A call that will wait asks this before it submits anything. `alternative` is advice for the host.
+ */
+hiz_status hiz_gpu_require_waiting(hiz_gpu *gpu, const char *alternative);
 
 /* ---- Buffers. A release is safe while submitted work still uses the resource. ---------------- */
 
@@ -59,8 +67,8 @@ hiz_status hiz_gpu_grow(hiz_gpu *gpu, hiz_buffer *buffer, uint64_t size, const c
 void hiz_gpu_release_buffer(hiz_gpu *gpu, hiz_buffer *buffer);
 
 /* Sets bytes of a buffer that no unfinished command uses. */
-void hiz_gpu_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
-                          const void *data);
+hiz_status hiz_gpu_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset,
+                                uint64_t size, const void *data);
 /* Reserves an upload buffer of whole vectors and replaces its contents. Submitted work keeps the
  * old ones. */
 hiz_status hiz_gpu_upload(hiz_gpu *gpu, hiz_buffer *buffer, uint64_t size, const void *data);
@@ -83,6 +91,8 @@ hiz_status hiz_gpu_import_depth(hiz_gpu *gpu, const hiz_depth_source *source,
 hiz_status hiz_gpu_create_texture(hiz_gpu *gpu, hiz_texture_desc desc, const char *label,
                                   hiz_texture *texture);
 void hiz_gpu_release_texture(hiz_gpu *gpu, hiz_texture *texture);
+/* The source that a host would give for one of the library's own 2D textures. */
+hiz_depth_source hiz_gpu_describe_source(hiz_gpu *gpu, const hiz_texture *texture);
 uint64_t hiz_texture_bytes(const hiz_texture *texture);
 
 /* Leaves an array texture and a uniform buffer bound for the host's shaders. */
@@ -121,7 +131,8 @@ hiz_status hiz_gpu_dispatch(hiz_gpu *gpu, const hiz_dispatch *dispatch);
 /* Copies `size` bytes to the start of `to`. */
 hiz_status hiz_gpu_copy(hiz_gpu *gpu, const hiz_buffer *from, uint64_t offset, uint64_t size,
                         const hiz_buffer *to);
-/* Fills with zeros. This cannot fail as the first command of a list. */
+/* Fills with zeros. This cannot fail as the first command of a list. If the host throws a recording
+ * away, its fills are run again later, between two calls. */
 hiz_status hiz_gpu_fill(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size);
 /* Writes x, y, width and height of every layer of an R32F or R32UI texture. `texels` must last
  * until the list is submitted. */
@@ -140,10 +151,10 @@ void hiz_gpu_discard(hiz_gpu *gpu);
 
 /* ---- Fences ---------------------------------------------------------------------------------- */
 
-/* Marks the end of the work that has been submitted. NULL if memory runs out. */
-hiz_fence *hiz_gpu_create_fence(hiz_gpu *gpu);
+/* Marks the end of the work that has been submitted. 0 if memory runs out. */
+hiz_fence hiz_gpu_create_fence(hiz_gpu *gpu);
 /* HIZ_PENDING if the time runs out. A timeout of 0 polls. */
-hiz_status hiz_gpu_wait(hiz_gpu *gpu, hiz_fence *fence, uint64_t timeout_ns);
-void hiz_gpu_release_fence(hiz_gpu *gpu, hiz_fence **fence);
+hiz_status hiz_gpu_wait(hiz_gpu *gpu, hiz_fence fence, uint64_t timeout_ns);
+void hiz_gpu_release_fence(hiz_gpu *gpu, hiz_fence *fence);
 
 #endif

@@ -53,6 +53,7 @@ typedef struct {
 typedef struct {
     hiz_gpu_handle handle;
     hiz_texture_desc desc;
+    uint32_t layout; /* of an imported one, where the API has layouts */
 } hiz_texture;
 
 /* A barrier is a set of these: the uses that must wait for earlier work. */

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     hiz_buffer buffer;
     ticket_store store; /* reserved with the buffer, so that collecting cannot run out of memory */
-    hiz_fence *fence;
+    hiz_fence fence;
     hiz_ticket_info info;
 } ring_slot;
 
@@ -129,8 +129,8 @@ hiz_status hiz_readback_reserve(hiz_readback *readback, uint32_t count, hiz_buff
     if (!readback->collected.words)
         HIZ_TRY(reserve_store(context, &readback->collected, room));
     const hiz_buffer *buffer = &slot_at(readback, readback->outstanding)->buffer;
-    hiz_gpu_write_buffer(context->gpu, buffer, (uint64_t)(room - 1) * HIZ_WORD, HIZ_WORD,
-                         &UNWRITTEN);
+    HIZ_TRY(hiz_gpu_write_buffer(context->gpu, buffer, (uint64_t)(room - 1) * HIZ_WORD, HIZ_WORD,
+                                 &UNWRITTEN));
     *results = hiz_in_buffer(buffer, hiz_per_object(count, HIZ_WORD));
     return HIZ_OK;
 }
@@ -148,6 +148,8 @@ hiz_status hiz_readback_keep_newest(hiz_readback *readback)
     if (readback->outstanding < 2)
         return HIZ_OK;
     readback->dropped = readback->outstanding - 1;
+    if (readback->context->gpu->limits.is_vulkan)
+        return HIZ_OK;
     HIZ_TRY(await_slot(readback->context, slot_at(readback, readback->dropped - 1), UINT64_MAX));
     free_oldest(readback, readback->dropped);
     return HIZ_OK;

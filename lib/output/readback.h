@@ -20,7 +20,8 @@ typedef struct {
 /* Call this once those dispatches are submitted. */
 void hiz_readback_issue_ticket(hiz_readback *readback, hiz_ticket_info info);
 
-/* Waits for all outstanding tickets but the newest, and discards them. */
+/* Drops all outstanding tickets but the newest. On OpenGL it also waits for them, so that their
+ * slots are free. */
 hiz_status hiz_readback_keep_newest(hiz_readback *readback);
 
 #endif

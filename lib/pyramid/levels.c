@@ -21,7 +21,7 @@ static hiz_status download_level(hiz_pyramid *pyramid, const hiz_level_desc *des
     uint32_t stamp = WAS_DROPPED;
     HIZ_TRY(hiz_gpu_reserve(gpu, staging, depths.offset + hiz_array_bytes(&depths),
                             HIZ_BUFFER_READBACK, "hiz level"));
-    hiz_gpu_write_buffer(gpu, staging, 0, sizeof stamp, &stamp);
+    HIZ_TRY(hiz_gpu_write_buffer(gpu, staging, 0, sizeof stamp, &stamp));
 
     hiz_read_level_parameters parameters = {.view = desc->view,
                                             .level = desc->level,
@@ -61,6 +61,7 @@ static hiz_status read_level(hiz_pyramid *pyramid, const hiz_level_desc *given)
     HIZ_REQUIRE(context, desc.capacity >= count,
                 "desc.capacity is %" PRIu64 ", but the level has %u floats", desc.capacity, count);
     HIZ_REQUIRE(context, pyramid->is_built, "the pyramid is not built; call hiz_pyramid_rebuild");
+    HIZ_TRY(hiz_gpu_require_waiting(context->gpu, "copy the pyramid's mipmap"));
 
     hiz_buffer staging = {0};
     hiz_status status = download_level(pyramid, &desc, width, count, &staging);

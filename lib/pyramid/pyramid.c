@@ -89,7 +89,8 @@ static hiz_status plan(hiz_context *context, hiz_layout *layout, uint32_t width,
 /* Each rebuild clears a copy of the mip tail for the next, so the first needs it cleared here. */
 static hiz_status clear_mip_tails(hiz_gpu *gpu, const hiz_layout *layout, const hiz_texture *keys)
 {
-    if (layout->is_nbuffer || layout->last_level <= HIZ_TILE_LEVEL)
+    if (layout->is_nbuffer || layout->last_level <= HIZ_TILE_LEVEL ||
+        gpu->limits.zeroes_new_textures)
         return HIZ_OK;
     uint32_t place[4];
     hiz_layout_place(layout, HIZ_TILE_LEVEL + 1, 0, place);
@@ -167,8 +168,7 @@ static hiz_status create_uniforms(hiz_pyramid *pyramid)
         .pyramid.depth = hiz_make_depth_uniforms(&pyramid->conventions, (hiz_depth_precision){0})};
     HIZ_TRY(hiz_gpu_reserve(gpu, &pyramid->uniforms, sizeof unbuilt, HIZ_BUFFER_PRIVATE,
                             "hiz pyramid uniforms"));
-    hiz_gpu_write_buffer(gpu, &pyramid->uniforms, 0, sizeof unbuilt, &unbuilt);
-    return HIZ_OK;
+    return hiz_gpu_write_buffer(gpu, &pyramid->uniforms, 0, sizeof unbuilt, &unbuilt);
 }
 
 static hiz_status set_up(hiz_pyramid *pyramid, const hiz_pyramid_desc *given)
@@ -230,19 +230,19 @@ static hiz_status get_info(hiz_pyramid *pyramid, hiz_pyramid_info *out)
 {
     HIZ_TRY(HIZ_CHECK_SIZE(pyramid->context, "info", out));
     const hiz_layout *layout = &pyramid->layout;
-    hiz_pyramid_info info = {.kind = layout->is_nbuffer ? HIZ_KIND_NBUFFER : HIZ_KIND_HIZ,
-                             .memory_bytes = pyramid->uniforms.size +
-                                             hiz_texture_bytes(&pyramid->keys) +
-                                             hiz_texture_bytes(&pyramid->mipmap) +
-                                             hiz_texture_bytes(&pyramid->source_copy),
-                             .width = layout->size[0],
-                             .height = layout->size[1],
-                             .extremes = layout->extremes,
-                             .view_count = layout->view_count,
-                             .first_level = layout->first_level,
-                             .last_level = layout->last_level,
-                             .mipmap_texture = pyramid->mipmap.handle,
-                             .mipmap_levels = pyramid->mipmap.desc.levels};
+    hiz_pyramid_info info = {
+        .kind = layout->is_nbuffer ? HIZ_KIND_NBUFFER : HIZ_KIND_HIZ,
+        .memory_bytes = pyramid->uniforms.size + hiz_texture_bytes(&pyramid->keys) +
+                        hiz_texture_bytes(&pyramid->mipmap) +
+                        hiz_texture_bytes(&pyramid->source_copy),
+        .width = layout->size[0],
+        .height = layout->size[1],
+        .extremes = layout->extremes,
+        .view_count = layout->view_count,
+        .first_level = layout->first_level,
+        .last_level = layout->last_level,
+        .mipmap_texture = pyramid->context->gpu->limits.is_vulkan ? 0 : pyramid->mipmap.handle,
+        .mipmap_levels = pyramid->mipmap.desc.levels};
     hiz_write_output(out, &info, sizeof info);
     return HIZ_OK;
 }

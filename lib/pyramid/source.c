@@ -31,6 +31,8 @@ static hiz_status read_desc(hiz_context *context, const hiz_depth_source *given,
     HIZ_REQUIRE(context, desc->memory || !is_memory, "source.memory is NULL; point it at floats");
     HIZ_REQUIRE(context, !desc->memory || is_memory,
                 "source.memory is set, so source.kind should be HIZ_SOURCE_MEMORY");
+    HIZ_REQUIRE(context, !desc->vulkan_view || (context->gpu->limits.is_vulkan && !is_memory),
+                "source.vulkan_view is set, which needs a Vulkan context and a texture's kind");
     return HIZ_OK;
 }
 

@@ -33,7 +33,7 @@ static hiz_status upload_nodes(hiz_hierarchy *hierarchy, const hiz_object_set *o
     hiz_status status = copy ? hiz_array_download(context, view, copy) : HIZ_OK;
     if (status == HIZ_OK) {
         if (nodes && bounds && hiz_bvh_build(&hierarchy->bvh, objects, bounds, nodes))
-            hiz_gpu_write_buffer(context->gpu, &hierarchy->nodes, 0, bytes, nodes);
+            status = hiz_gpu_write_buffer(context->gpu, &hierarchy->nodes, 0, bytes, nodes);
         else
             status = HIZ_FAIL(context, HIZ_ERROR_MEMORY, "out of memory for a BVH of %u objects",
                               objects->count);

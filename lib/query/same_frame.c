@@ -54,6 +54,9 @@ static hiz_status start_and_finish(hiz_pyramid *pyramid, const hiz_query_desc *d
                                    hiz_ticket *ticket)
 {
     HIZ_TRY(HIZ_CHECK_SIZE(pyramid->context, "ticket", ticket));
+    HIZ_TRY(hiz_gpu_require_waiting(
+        pyramid->context->gpu, "call hiz_query_start, submit, and then call hiz_vulkan_finished "
+                               "and hiz_query_finish"));
     HIZ_TRY(start(pyramid, desc));
     return finish(pyramid, ticket);
 }

@@ -27,6 +27,8 @@ hiz_status hiz_gl_import_buffer(hiz_gpu *gpu, const char *name, const hiz_array 
                                 hiz_buffer *buffer)
 {
     hiz_gl *gl = hiz_gl_of(gpu);
+    HIZ_REQUIRE(gpu, !array->vulkan_buffer,
+                "%s.vulkan_buffer is set, but this is an OpenGL context; give a buffer", name);
     HIZ_REQUIRE(gpu, gl->fn.IsBuffer(array->buffer),
                 "%s.buffer is %u, which is no buffer of this GL context", name, array->buffer);
     hiz_gl_bind_buffer(gl, GL_SHADER_STORAGE_BUFFER, array->buffer);
@@ -95,12 +97,13 @@ void hiz_gl_release_buffer(hiz_gpu *gpu, const hiz_buffer *buffer)
     gl->fn.DeleteBuffers(1, &(GLuint){buffer->handle});
 }
 
-void hiz_gl_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
+bool hiz_gl_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
                          const void *data)
 {
     hiz_gl *gl = hiz_gl_of(gpu);
     hiz_gl_bind_buffer(gl, GL_SHADER_STORAGE_BUFFER, buffer->handle);
     gl->fn.BufferSubData(GL_SHADER_STORAGE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
+    return true;
 }
 
 static void *map(hiz_gl *gl, const hiz_buffer *buffer, uint64_t offset, uint64_t size,

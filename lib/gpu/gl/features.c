@@ -61,6 +61,8 @@ static void find_features(hiz_gl *gl)
     features->has_persistent_mapping =
         fn->VERSION_4_4 || fn->ARB_buffer_storage || fn->EXT_buffer_storage;
     limits->copies_multisampled_depth = desktop;
+    limits->can_wait = true;
+    limits->clearable_depth_formats = UINT32_MAX;
     limits->has_base_instance = fn->VERSION_4_2 || fn->ARB_base_instance || fn->EXT_base_instance;
     limits->has_subgroups = limits->workgroup_size == 256 && !features->needs_glsl_extensions &&
                             has_subgroup_shuffles(gl);

@@ -110,7 +110,7 @@ hiz_status hiz_gl_import_buffer(hiz_gpu *gpu, const char *name, const hiz_array 
 bool hiz_gl_can_copy_from(hiz_gl *gl, GLuint name);
 bool hiz_gl_create_buffer(hiz_gpu *gpu, hiz_buffer *buffer, const char *label);
 void hiz_gl_release_buffer(hiz_gpu *gpu, const hiz_buffer *buffer);
-void hiz_gl_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
+bool hiz_gl_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
                          const void *data);
 bool hiz_gl_upload(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t size, const void *data);
 bool hiz_gl_read_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,

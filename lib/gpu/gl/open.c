@@ -11,20 +11,31 @@ static void close_gl(hiz_gpu *gpu)
     gl->fn.DeleteSamplers(1, &gl->sampler);
 }
 
-static void end_call(hiz_gpu *gpu)
+static hiz_depth_source describe_source(const hiz_texture *texture)
 {
+    return (hiz_depth_source){.struct_size = sizeof(hiz_depth_source), .name = texture->handle};
+}
+
+static void end_call(hiz_gpu *gpu, bool has_succeeded)
+{
+    (void)has_succeeded;
     hiz_gl_restore(hiz_gl_of(gpu));
 }
 
-static hiz_fence *create_fence(hiz_gpu *gpu)
+static GLsync sync_of(hiz_fence fence)
 {
-    return (hiz_fence *)hiz_gl_of(gpu)->fn.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    return (GLsync)(uintptr_t)fence; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-static hiz_status wait_for_fence(hiz_gpu *gpu, hiz_fence *fence, uint64_t timeout_ns)
+static hiz_fence create_fence(hiz_gpu *gpu)
+{
+    return (uintptr_t)hiz_gl_of(gpu)->fn.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+}
+
+static hiz_status wait_for_fence(hiz_gpu *gpu, hiz_fence fence, uint64_t timeout_ns)
 {
     GLenum answer =
-        hiz_gl_of(gpu)->fn.ClientWaitSync((GLsync)fence, GL_SYNC_FLUSH_COMMANDS_BIT, timeout_ns);
+        hiz_gl_of(gpu)->fn.ClientWaitSync(sync_of(fence), GL_SYNC_FLUSH_COMMANDS_BIT, timeout_ns);
     if (answer == GL_ALREADY_SIGNALED || answer == GL_CONDITION_SATISFIED)
         return HIZ_OK;
     if (answer == GL_TIMEOUT_EXPIRED)
@@ -33,9 +44,9 @@ static hiz_status wait_for_fence(hiz_gpu *gpu, hiz_fence *fence, uint64_t timeou
                     "the driver failed to wait for a fence; the GL context may be lost");
 }
 
-static void release_fence(hiz_gpu *gpu, hiz_fence *fence)
+static void release_fence(hiz_gpu *gpu, hiz_fence fence)
 {
-    hiz_gl_of(gpu)->fn.DeleteSync((GLsync)fence);
+    hiz_gl_of(gpu)->fn.DeleteSync(sync_of(fence));
 }
 
 static const hiz_backend backend = {.close = close_gl,
@@ -49,6 +60,7 @@ static const hiz_backend backend = {.close = close_gl,
                                     .import_depth = hiz_gl_import_depth,
                                     .create_texture = hiz_gl_create_texture,
                                     .release_texture = hiz_gl_release_texture,
+                                    .describe_source = describe_source,
                                     .bind_for_host = hiz_gl_bind_for_host,
                                     .pipeline_size = sizeof(hiz_gl_program),
                                     .start_pipeline = hiz_gl_start_program,
