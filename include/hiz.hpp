@@ -2,7 +2,7 @@
  *
  * hiz.h is the reference for every call, constant and field. Here they differ in these ways:
  * - Descriptors hold one another by value, and one that is left empty is not given.
- * - An Array is a GL buffer or a contiguous range. Ranges give the counts that are left out, and
+ * - An Array is a buffer or a contiguous range. Ranges give the counts that are left out, and
  *   their sizes are checked. Matrices and transforms are floats or doubles, by their type.
  * - Handles and tickets are Results too. A handle that could not be created is safe to use: its
  *   calls fail with the first cause, and its tickets have every object visible. Nothing throws but
@@ -216,18 +216,39 @@ struct Buffer {
     uint64_t offset{};
 };
 
-/* Refers to a GL buffer, a range, or one member of each struct in a range. An element may also be
+/* The number in a VkBuffer or a VkImageView, which are pointers on some platforms. */
+struct VulkanHandle {
+    VulkanHandle(uint64_t handle = 0) : value(handle) {}
+    template <class T> VulkanHandle(T *handle) : value(reinterpret_cast<uintptr_t>(handle)) {}
+    uint64_t value;
+};
+
+struct VulkanBuffer {
+    VulkanHandle buffer{};
+    uint64_t size{}; /* of the whole buffer, in bytes */
+    uint32_t stride{};
+    uint64_t offset{};
+};
+
+/* Refers to a buffer, a range, or one member of each struct in a range. An element may also be
  * spread over several of the range's, as a box is over six floats. */
 class Array
 {
 public:
     Array() = default;
-    Array(Buffer buffer) : c_{sizeof c_, buffer.stride, buffer.offset, nullptr, buffer.name, 0} {}
+    Array(Buffer buffer)
+        : c_{sizeof c_, buffer.stride, buffer.offset, nullptr, buffer.name, 0, 0, 0}
+    {
+    }
+    Array(VulkanBuffer in)
+        : c_{sizeof c_, in.stride, in.offset, nullptr, 0, 0, in.buffer.value, in.size}
+    {
+    }
 
     template <class Range, class T = detail::Element<Range>, detail::RequireLasting<Range> = 0,
               detail::Require<detail::is_stored_in_place<T>> = 0>
     Array(Range &&range)
-        : c_{sizeof c_, sizeof(T), 0, std::data(range), 0, 0}, size_(std::size(range)),
+        : c_{sizeof c_, sizeof(T), 0, std::data(range), 0, 0, 0, 0}, size_(std::size(range)),
           is_range_(true), has_doubles_(detail::is_made_of_doubles<T>())
     {
     }
@@ -235,7 +256,7 @@ public:
     template <class Range, class Member, class Struct, detail::RequireLasting<Range> = 0,
               detail::Require<detail::is_stored_in_place<Member>> = 0>
     Array(Range &&range, Member Struct::*member)
-        : c_{sizeof c_, sizeof(detail::Element<Range>), 0, std::data(range), 0, 0},
+        : c_{sizeof c_, sizeof(detail::Element<Range>), 0, std::data(range), 0, 0, 0, 0},
           size_(std::size(range)), is_range_(true), is_member_(true),
           has_doubles_(detail::is_made_of_doubles<Member>())
     {
@@ -525,6 +546,9 @@ struct DepthSource {
     Span<const float> memory{};
     uint32_t layer{}, row_bytes{}, depth_bits{};
     std::array<uint32_t, 4> viewport{};
+    VulkanHandle vulkan_view{};
+    uint32_t vulkan_layout{}, vulkan_format{};
+    uint32_t vulkan_width{}, vulkan_height{}, vulkan_layers{}, vulkan_samples{};
 };
 
 struct RebuildDesc {
@@ -733,7 +757,14 @@ public:
                                             d.layer,
                                             d.row_bytes,
                                             d.depth_bits,
-                                            {x, y, width, height}});
+                                            {x, y, width, height},
+                                            d.vulkan_view.value,
+                                            d.vulkan_layout,
+                                            d.vulkan_format,
+                                            d.vulkan_width,
+                                            d.vulkan_height,
+                                            d.vulkan_layers,
+                                            d.vulkan_samples});
     }
 
     const hiz_rebuild_desc *to_c(const RebuildDesc &d)
@@ -973,7 +1004,7 @@ private:
     uint32_t count(const char *name, const Length &length)
     {
         if (length.is_needed && !length.value)
-            refuse(std::string(name) + " is missing; give it for arrays in GL buffers");
+            refuse(std::string(name) + " is missing; give it for arrays in buffers");
         /* The library refuses the largest count, so a larger one must not wrap round. */
         return word((std::min<uint64_t>)(length.value.value_or(0), UINT32_MAX));
     }
@@ -1215,6 +1246,16 @@ public:
         return context;
     }
 
+    /* Takes over a context of the C API, such as one from hiz_vulkan_context_create(). */
+    static Context adopt(hiz_context *created, const Library &library = Library::linked())
+    {
+        Context context;
+        if (created)
+            context.own(created,
+                        std::make_shared<detail::Connection>(detail::Connection{library, {}, {}}));
+        return context;
+    }
+
     Pyramid create_pyramid(const PyramidDesc &desc)
     {
         detail::Arguments args;
@@ -1300,10 +1341,16 @@ private:
         if (code != HIZ_OK)
             return {static_cast<StatusCode>(code), text};
 
-        shared->context.reset(created, library.context_destroy);
+        own(created, std::move(shared));
+        return {};
+    }
+
+    void own(hiz_context *created, std::shared_ptr<detail::Connection> shared)
+    {
+        shared->context.reset(created, shared->library.context_destroy);
         handle_ = {shared, created};
         connection_ = std::move(shared);
-        return {};
+        Result::operator=({});
     }
 
     template <class Made, class Create, class T, class... Rest>

@@ -7,6 +7,7 @@
  *         fprintf(stderr, "no culling: %s\n", hiz.message);
  *
  * This header and hiz.h are all that it takes, in C or C++. Before glibc 2.34, link with -ldl.
+ * For Vulkan, include hiz_vulkan.h first, and follow hiz_load() with hiz_load_vulkan().
  */
 #ifndef HIZ_LOADER_H
 #define HIZ_LOADER_H
@@ -104,18 +105,15 @@ static inline hiz_load_status hiz_load_check_version_(hiz_api *api, void *librar
     return too_old ? HIZ_LOAD_TOO_OLD : HIZ_LOAD_INCOMPATIBLE;
 }
 
-static inline hiz_load_status hiz_load_functions_(hiz_api *api, void *library, const char *path)
+typedef struct hiz_load_entry_ {
+    const char *name;
+    void *member;
+} hiz_load_entry_;
+
+static inline hiz_load_status hiz_load_entries_(hiz_api *api, void *library, const char *path,
+                                                const hiz_load_entry_ *functions, size_t count)
 {
-    hiz_api table = *api;
-    const struct {
-        const char *name;
-        void *member;
-    } functions[] = {
-#define HIZ_ENTRY(name) {"hiz_" #name, &table.name},
-        HIZ_FUNCTIONS(HIZ_ENTRY)
-#undef HIZ_ENTRY
-    };
-    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
+    for (size_t i = 0; i < count; i++) {
         void *symbol = dlsym(library, functions[i].name);
         if (!symbol) {
             snprintf(api->message, sizeof api->message, "%s lacks %s", path, functions[i].name);
@@ -123,9 +121,23 @@ static inline hiz_load_status hiz_load_functions_(hiz_api *api, void *library, c
         }
         memcpy(functions[i].member, &symbol, sizeof symbol);
     }
-    table.library = library;
-    *api = table;
     return HIZ_LOAD_OK;
+}
+
+static inline hiz_load_status hiz_load_functions_(hiz_api *api, void *library, const char *path)
+{
+    hiz_api table = *api;
+    const hiz_load_entry_ functions[] = {
+#define HIZ_ENTRY(name) {"hiz_" #name, &table.name},
+        HIZ_FUNCTIONS(HIZ_ENTRY)
+#undef HIZ_ENTRY
+    };
+    table.library = library;
+    hiz_load_status status =
+        hiz_load_entries_(api, library, path, functions, sizeof functions / sizeof *functions);
+    if (status == HIZ_LOAD_OK)
+        *api = table;
+    return status;
 }
 
 /* Opens `path`, or for NULL the installed library, and fills the table. It needs no GL context.
@@ -154,6 +166,39 @@ static inline void hiz_unload(hiz_api *api)
     if (api->library)
         dlclose(api->library);
     memset(api, 0, sizeof *api);
+}
+
+#endif
+
+#if defined(HIZ_VULKAN_H) && !defined(HIZ_VULKAN_FUNCTIONS)
+
+/* Every function of hiz_vulkan.h, without its prefix. */
+#define HIZ_VULKAN_FUNCTIONS(X)                                                                    \
+    X(context_create) X(begin) X(end) X(finished) X(pyramid_bindings) X(litmap_bindings)
+
+typedef struct hiz_vulkan_api {
+#define HIZ_MEMBER(name)                                                                           \
+    __typeof__(hiz_vulkan_##name) *name; /* NOLINT(bugprone-macro-parentheses) */
+    HIZ_VULKAN_FUNCTIONS(HIZ_MEMBER)
+#undef HIZ_MEMBER
+} hiz_vulkan_api;
+
+/* Fills a second table from a library that hiz_load() has opened. It lasts until hiz_unload(). On
+ * failure every pointer in it is NULL, and the first table's `message` says why. */
+static inline hiz_load_status hiz_load_vulkan(hiz_api *api, hiz_vulkan_api *vulkan)
+{
+    const hiz_load_entry_ functions[] = {
+#define HIZ_ENTRY(name) {"hiz_vulkan_" #name, &vulkan->name},
+        HIZ_VULKAN_FUNCTIONS(HIZ_ENTRY)
+#undef HIZ_ENTRY
+    };
+    hiz_load_status status = HIZ_LOAD_MISSING;
+    if (api->library)
+        status = hiz_load_entries_(api, api->library, HIZ_SONAME, functions,
+                                   sizeof functions / sizeof *functions);
+    if (status != HIZ_LOAD_OK)
+        memset(vulkan, 0, sizeof *vulkan);
+    return status;
 }
 
 #endif

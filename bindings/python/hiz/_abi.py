@@ -65,6 +65,13 @@ DepthSource = descriptor(
     row_bytes=c_uint32,
     depth_bits=c_uint32,
     viewport=c_uint32 * 4,
+    vulkan_view=c_uint64,
+    vulkan_layout=c_uint32,
+    vulkan_format=c_uint32,
+    vulkan_width=c_uint32,
+    vulkan_height=c_uint32,
+    vulkan_layers=c_uint32,
+    vulkan_samples=c_uint32,
 )
 PyramidDesc = descriptor(
     "hiz_pyramid_desc",
@@ -115,6 +122,8 @@ Array = descriptor(
     memory=c_void_p,
     buffer=c_uint32,
     flags=c_uint32,
+    vulkan_buffer=c_uint64,
+    vulkan_size=c_uint64,
 )
 IndexList = descriptor(
     "hiz_index_list",

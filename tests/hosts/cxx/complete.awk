@@ -2,6 +2,7 @@
 BEGIN {
     # hiz.hpp fills these itself, or returns them in a span. The tests of ranges cover them.
     derived = "^(hiz_[a-z_]*[.](struct_size|reserved)|hiz_array[.](memory|buffer|stride|offset)|" \
+        "hiz_array[.]vulkan_(buffer|size)|" \
         "hiz_context_desc[.](log_user|message|message_size)|hiz_level_desc[.]capacity|" \
         "hiz_rebuild_desc[.]world_to_clip_doubles|hiz_objects[.]flags|hiz_ticket[.]visible_count)$"
     # These are not translated from a descriptor, so it is enough that the field is there.

@@ -34,6 +34,11 @@ template <class T> void fill(const T *&handle)
     handle = &empty;
 }
 
+[[maybe_unused]] void fill(hiz::VulkanHandle &handle)
+{
+    handle = 1;
+}
+
 [[maybe_unused]] void fill(hiz::Array &array)
 {
     array = hiz::Buffer{1};
@@ -80,6 +85,12 @@ int main()
 {
     std::string lost;
     size_t room = 0, checked = 0;
+    const hiz::RangeDesc on_vulkan{{}, hiz::VulkanBuffer{&room, 64, 8, 16}};
+    hiz::detail::Arguments vulkan_arguments;
+    const hiz_array ranges = *vulkan_arguments.to_c(on_vulkan)->ranges;
+    if (ranges.vulkan_buffer != reinterpret_cast<uintptr_t>(&room) || ranges.vulkan_size != 64 ||
+        ranges.stride != 8 || ranges.offset != 16)
+        lost += " VulkanBuffer";
 #ifdef FIELDS
 #include FIELDS
 #endif
