@@ -1,6 +1,7 @@
 /* Tests a context's lifetime: unsupported drivers, logging, context loss and destruction order. */
 #include "tests/support/api_script.h"
 #include "tests/support/recorded_context.h"
+#include "tests/support/vulkan/recorder.h"
 
 static void assert_unsupported(recorder_quirks quirks, const char *words)
 {
@@ -84,7 +85,7 @@ static void no_current_gl_context_is_refused(void **state)
 static void capabilities_describe_the_driver(void **state)
 {
     (void)state;
-    assert_int_equal(fixture.capabilities.gl_version, epoxy_gl_version());
+    assert_int_equal(fixture.capabilities.gl_version, fixture.is_vulkan ? 0 : epoxy_gl_version());
     assert_int_equal(fixture.capabilities.is_es, !epoxy_is_desktop_gl());
 
     hiz_context_desc desc = fixture.desc;
@@ -153,9 +154,10 @@ static void every_error_and_compile_is_logged(void **state)
     assert_string_equal(logged->last_error, desc.message);
 }
 
-static void an_abandoned_context_never_calls_gl(void **state)
+static void an_abandoned_context_never_calls_the_driver(void **state)
 {
     (void)state;
+    const unsigned held = recorder.vulkan_held.objects;
     use_new_context(0);
     api_script *script = make_api_script();
     for (const api_step *step = api_steps; strcmp(step->name, "wait_for_ticket") != 0; step++)
@@ -171,6 +173,7 @@ static void an_abandoned_context_never_calls_gl(void **state)
     assert_refused(hiz_pyramid_bind(script->pyramid, 0, 0), HIZ_ERROR_LOST, "abandon");
     release_since(0);
     assert_int_equal(recorder.counts.calls, 0);
+    destroy_abandoned_vulkan_objects(held);
 }
 
 enum { CONTEXT, PYRAMID, HISTORY, HIERARCHY, READBACK, HANDLE_KINDS };
@@ -251,16 +254,16 @@ static void handles_outlive_their_context(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(a_context_without_compute_is_unsupported),
-        TEST(multisampled_arrays_are_refused_without_their_extension),
-        TEST(a_loader_that_finds_too_little_is_refused),
-        TEST(no_current_gl_context_is_refused),
+        OPENGL_TEST(a_context_without_compute_is_unsupported),
+        OPENGL_TEST(multisampled_arrays_are_refused_without_their_extension),
+        OPENGL_TEST(a_loader_that_finds_too_little_is_refused),
+        OPENGL_TEST(no_current_gl_context_is_refused),
         TEST(capabilities_describe_the_driver),
         TEST(the_self_test_passes_here_and_catches_bad_drivers),
         TEST(every_error_and_compile_is_logged),
         TEST(handles_are_destroyed_in_any_order),
         TEST(handles_outlive_their_context),
-        TEST(an_abandoned_context_never_calls_gl),
+        TEST(an_abandoned_context_never_calls_the_driver),
     };
     return RUN_RECORDED_TESTS(tests);
 }

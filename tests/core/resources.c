@@ -35,6 +35,7 @@ static void start_injecting(unsigned fail_at)
 {
     recorder.failed_call = NULL;
     recorder.quirks.fail_at = fail_at;
+    recorder.quirks.exhausts_every_heap = true;
     heap.watching = true;
 }
 
@@ -42,6 +43,7 @@ static void start_injecting(unsigned fail_at)
 static bool stop_injecting(void)
 {
     recorder.quirks.fail_at = 0;
+    recorder.quirks.exhausts_every_heap = false;
     heap.watching = false;
     return recorder.failed_call;
 }
@@ -78,7 +80,9 @@ static unsigned fail_each_call_of(const api_step *step, api_script *script)
             return attempt;
         }
         assert_failure_reported(step->name, status, hiz_context_message(fixture.context));
-        fail_at = same_footprint(before, measure()) ? fail_at + 1 : 1;
+        /* The self-test makes the other calls over and over, each with many Vulkan objects. */
+        const unsigned stride = fixture.is_vulkan && strcmp(step->name, "self_test") == 0 ? 23 : 1;
+        fail_at = same_footprint(before, measure()) ? fail_at + stride : 1;
     }
     fail_msg("%s leaks when it fails", step->name);
     return 0;
@@ -180,6 +184,19 @@ static void run_frame(hiz_pyramid *pyramid, const hiz_rebuild_desc *rebuild,
     assert_ok(hiz_readback_poll(query->outputs->readback, HIZ_DESC(hiz_ticket, .count = 0)));
 }
 
+/* The library must first copy this, into a texture of its own. */
+static const hiz_depth_source *copied_source(const api_script *script)
+{
+    hiz_depth_source *source = scratch(1, sizeof *source);
+    *source =
+        *HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_RENDERBUFFER, .name = script->renderbuffer);
+    if (fixture.is_vulkan)
+        *source =
+            *HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_MEMORY, .memory = script->picture.depths,
+                      .viewport = {0, 0, SCENE_SIZE, SCENE_SIZE});
+    return source;
+}
+
 static void assert_warm_frames_are_free(hiz_pyramid_desc shape, const hiz_depth_source *source,
                                         hiz_query_desc query, output_set *out)
 {
@@ -215,8 +232,7 @@ static void after_warm_up_a_frame_neither_compiles_nor_allocates_nor_waits(void 
         (hiz_pyramid_desc){0}, HIZ_DESC(hiz_depth_source, .name = script->texture),
         (hiz_query_desc){.objects = &script->boxes->objects}, script->replayed);
     assert_warm_frames_are_free(
-        (hiz_pyramid_desc){.mipmap = HIZ_MIPMAP_FULL_SIZE},
-        HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_RENDERBUFFER, .name = script->renderbuffer),
+        (hiz_pyramid_desc){.mipmap = HIZ_MIPMAP_FULL_SIZE}, copied_source(script),
         (hiz_query_desc){.hierarchy = make_hierarchy(&script->boxes->objects)}, script->plain);
     assert_warm_frames_are_free(
         (hiz_pyramid_desc){.kind = HIZ_KIND_NBUFFER},
@@ -301,9 +317,7 @@ static void a_litmaps_warm_up_changes_nothing_and_leaves_no_work_for_the_frame(v
                                 &script->litmap));
     const hiz_litmap_rebuild_desc *rebuild =
         HIZ_DESC(hiz_litmap_rebuild_desc, .camera_matrix = scene_matrix()->m,
-                 .light_matrix = scene_matrix()->m,
-                 .source = HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_RENDERBUFFER,
-                                    .name = script->renderbuffer));
+                 .light_matrix = scene_matrix()->m, .source = copied_source(script));
     output_set *out = OUTPUT_SET(2, .with = WITH_RESULTS | WITH_TOTALS);
     out->outputs.readback = make_readback(2);
     const hiz_caster_desc *query =

@@ -136,8 +136,10 @@ static void pyramid_rules(void **state)
 
     REFUSAL(hiz_pyramid_resize(args.pyramid, 0, 0), INVALID, "width");
     REFUSAL(hiz_pyramid_resize(args.pyramid, 1, limits->max_size + 1), LIMIT, "height");
-    REFUSAL(hiz_pyramid_bind(args.pyramid, 100000, 0), INVALID, "texture_unit");
-    REFUSAL(hiz_pyramid_bind(args.pyramid, 0, 100000), INVALID, "uniform_binding");
+    REFUSAL(hiz_pyramid_bind(args.pyramid, 100000, 0), INVALID,
+            fixture.is_vulkan ? "no units" : "texture_unit");
+    REFUSAL(hiz_pyramid_bind(args.pyramid, 0, 100000), INVALID,
+            fixture.is_vulkan ? "no units" : "uniform_binding");
     assert_reasons(args.pyramid, "VO", .objects = &make_box_set("VO")->objects);
     finish_rules(create_pyramid);
 }
@@ -213,7 +215,7 @@ static void source_rules(void **state)
     prepare_args();
     hiz_depth_source *source = &args.source;
     const float *memory = scene_picture().depths;
-    RULE(rebuild, INVALID, "name", source->name = 0);
+    RULE(rebuild, INVALID, fixture.is_vulkan ? "vulkan_view" : "name", source->name = 0);
     RULE(rebuild, INVALID, "name", source->name = NO_SUCH_NAME);
     RULE(rebuild, INVALID, "name", source->name = make_texture());
     RULE(rebuild, INVALID, "name", source->name = make_empty_texture());
@@ -519,7 +521,7 @@ int main(void)
         TEST(a_refused_rebuild_leaves_everything_visible),
         TEST(level_and_range_rules),
         TEST(array_rules),
-        TEST(a_mapped_buffer_is_refused),
+        OPENGL_TEST(a_mapped_buffer_is_refused),
         TEST(object_rules),
         TEST(output_rules),
         TEST(query_rules),

@@ -212,7 +212,8 @@ void output_structs_are_filled_to_the_hosts_length(void **state)
     (void)state;
     prepare_args();
     args.out.outputs.readback = make_readback(0);
-    assert_fills_any_length(get_capabilities, sizeof(hiz_capabilities), epoxy_gl_version());
+    assert_fills_any_length(get_capabilities, sizeof(hiz_capabilities),
+                            fixture.is_vulkan ? 0 : epoxy_gl_version());
     assert_fills_any_length(get_info, sizeof(hiz_pyramid_info), HIZ_KIND_HIZ);
     assert_fills_any_length(get_ticket, sizeof(hiz_ticket), COUNT);
     assert_fills_any_length(get_visible, sizeof(hiz_ticket), COUNT);

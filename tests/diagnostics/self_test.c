@@ -123,7 +123,7 @@ static void a_shared_counter_that_loses_additions_is_caught(void **state)
 static GLint subgroup_size(void)
 {
     GLint size = 0;
-    if (fixture.capabilities.features & HIZ_FEATURE_SUBGROUPS)
+    if (fixture.capabilities.features & HIZ_FEATURE_SUBGROUPS && !fixture.is_vulkan)
         glGetIntegerv(GL_SUBGROUP_SIZE_KHR, &size);
     return size;
 }
@@ -140,15 +140,16 @@ static void a_shuffle_from_the_wrong_lane_is_caught(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(a_rewrite_that_changes_nothing_passes),
-        TEST(gathers_in_another_order_are_caught),
-        TEST(a_load_of_the_wrong_texel_is_caught),
-        TEST(a_lost_value_in_shared_memory_is_caught),
-        TEST(a_shared_counter_that_loses_additions_is_caught),
+        OPENGL_TEST(a_rewrite_that_changes_nothing_passes),
+        OPENGL_TEST(gathers_in_another_order_are_caught),
+        OPENGL_TEST(a_load_of_the_wrong_texel_is_caught),
+        OPENGL_TEST(a_lost_value_in_shared_memory_is_caught),
+        OPENGL_TEST(a_shared_counter_that_loses_additions_is_caught),
     };
     const struct CMUnitTest with_atomics[] = {
-        TEST(an_atomic_maximum_that_only_exchanges_is_caught)};
-    const struct CMUnitTest with_shuffles[] = {TEST(a_shuffle_from_the_wrong_lane_is_caught)};
+        OPENGL_TEST(an_atomic_maximum_that_only_exchanges_is_caught)};
+    const struct CMUnitTest with_shuffles[] = {
+        OPENGL_TEST(a_shuffle_from_the_wrong_lane_is_caught)};
     if (!fixture_open())
         return EXIT_FAILURE;
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

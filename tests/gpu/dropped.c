@@ -1,4 +1,5 @@
-/* Work that conditional rendering drops must not corrupt any later frame. */
+/* Work that conditional rendering drops must not corrupt any later frame. On Vulkan, the bridge
+ * throws its recording away. */
 #include "tests/support/api_script.h"
 #include "tests/support/recorded_context.h"
 #include "tests/support/tickets.h"
@@ -12,7 +13,8 @@ static GLuint nothing_passed;
  * recorder drops the work after letting `kept` dispatches through, as GL_QUERY_NO_WAIT may. */
 static void start_dropping(bool by_driver, unsigned kept)
 {
-    if (!by_driver || (fixture.options.es && !epoxy_has_gl_extension("GL_NV_conditional_render"))) {
+    if (!by_driver || fixture.is_vulkan ||
+        (fixture.options.es && !epoxy_has_gl_extension("GL_NV_conditional_render"))) {
         set_quirks((recorder_quirks){.drops_dispatches = true, .dispatches_before_drop = kept});
         return;
     }

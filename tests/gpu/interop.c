@@ -387,20 +387,20 @@ static void storage_that_is_still_bound_can_be_replaced(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(every_call_leaves_the_hosts_bindings),
-        TEST(creating_and_destroying_a_context_changes_no_state),
-        TEST(without_restoring_only_the_published_state_changes),
-        TEST(a_context_that_does_not_restore_leaves_no_deleted_program_current),
-        TEST(the_hosts_gl_error_is_neither_swallowed_nor_blamed),
-        TEST(binding_a_pyramid_changes_one_unit_and_one_binding),
-        TEST(dependent_work_is_behind_barriers),
-        TEST(outputs_are_behind_their_readers_barriers),
-        TEST(a_rebuild_is_behind_the_barriers_of_the_hosts_shaders),
-        TEST(transform_feedback_carries_on),
-        TEST(a_current_program_flagged_for_deletion_survives),
-        TEST(a_rebuild_is_one_dispatch_and_its_mipmap_two_more),
-        TEST(the_number_of_dispatches_does_not_depend_on_the_meshes),
-        TEST(storage_that_is_still_bound_can_be_replaced),
+        OPENGL_TEST(every_call_leaves_the_hosts_bindings),
+        OPENGL_TEST(creating_and_destroying_a_context_changes_no_state),
+        OPENGL_TEST(without_restoring_only_the_published_state_changes),
+        OPENGL_TEST(a_context_that_does_not_restore_leaves_no_deleted_program_current),
+        OPENGL_TEST(the_hosts_gl_error_is_neither_swallowed_nor_blamed),
+        OPENGL_TEST(binding_a_pyramid_changes_one_unit_and_one_binding),
+        OPENGL_TEST(dependent_work_is_behind_barriers),
+        OPENGL_TEST(outputs_are_behind_their_readers_barriers),
+        OPENGL_TEST(a_rebuild_is_behind_the_barriers_of_the_hosts_shaders),
+        OPENGL_TEST(transform_feedback_carries_on),
+        OPENGL_TEST(a_current_program_flagged_for_deletion_survives),
+        OPENGL_TEST(a_rebuild_is_one_dispatch_and_its_mipmap_two_more),
+        OPENGL_TEST(the_number_of_dispatches_does_not_depend_on_the_meshes),
+        OPENGL_TEST(storage_that_is_still_bound_can_be_replaced),
     };
     return RUN_RECORDED_TESTS(tests);
 }

@@ -139,9 +139,9 @@ static void the_uniform_buffer_has_the_layout_that_c_gives_it(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(every_kernel_finds_its_parameters_where_c_puts_them),
-        TEST(the_check_notices_padding_and_swapped_fields),
-        TEST(the_uniform_buffer_has_the_layout_that_c_gives_it),
+        OPENGL_TEST(every_kernel_finds_its_parameters_where_c_puts_them),
+        OPENGL_TEST(the_check_notices_padding_and_swapped_fields),
+        OPENGL_TEST(the_uniform_buffer_has_the_layout_that_c_gives_it),
     };
     return RUN_TESTS(tests);
 }

@@ -279,13 +279,13 @@ static void a_failed_wait_is_an_error_and_loses_no_ticket(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(updates_do_not_overtake_queued_queries),
-        TEST(every_buffer_of_every_call_stays_in_order),
-        TEST(other_drivers_pay_nothing),
-        TEST(a_buffer_costs_a_copy_only_when_it_gives_up_its_binding),
-        TEST(the_hosts_own_high_bindings_are_left_alone),
-        TEST(a_buffer_that_is_mapped_or_emptied_gives_up_its_binding_without_an_error),
-        TEST(a_failed_wait_is_an_error_and_loses_no_ticket),
+        OPENGL_TEST(updates_do_not_overtake_queued_queries),
+        OPENGL_TEST(every_buffer_of_every_call_stays_in_order),
+        OPENGL_TEST(other_drivers_pay_nothing),
+        OPENGL_TEST(a_buffer_costs_a_copy_only_when_it_gives_up_its_binding),
+        OPENGL_TEST(the_hosts_own_high_bindings_are_left_alone),
+        OPENGL_TEST(a_buffer_that_is_mapped_or_emptied_gives_up_its_binding_without_an_error),
+        OPENGL_TEST(a_failed_wait_is_an_error_and_loses_no_ticket),
     };
     return RUN_RECORDED_TESTS(tests);
 }

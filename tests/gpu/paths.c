@@ -180,10 +180,10 @@ static void rebuilds_shuffle_in_subgroups_of_sixteen_or_more(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(the_mip_tail_has_its_own_pass_without_image_atomics),
-        TEST(kernels_stay_within_the_drivers_limits),
-        TEST(queries_shuffle_where_there_are_subgroups),
-        TEST(rebuilds_shuffle_in_subgroups_of_sixteen_or_more),
+        OPENGL_TEST(the_mip_tail_has_its_own_pass_without_image_atomics),
+        OPENGL_TEST(kernels_stay_within_the_drivers_limits),
+        OPENGL_TEST(queries_shuffle_where_there_are_subgroups),
+        OPENGL_TEST(rebuilds_shuffle_in_subgroups_of_sixteen_or_more),
     };
     return RUN_TESTS(tests);
 }

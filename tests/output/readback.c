@@ -85,7 +85,8 @@ static void results_stay_valid_until_the_next_ticket(void **state)
     assert_ok(send(pyramid, ring, many, 2));
     glFinish();
     set_quirks((recorder_quirks){.busy_polls = 2});
-    assert_no_ticket(ring, HIZ_PENDING);
+    if (!fixture.is_vulkan)
+        assert_no_ticket(ring, HIZ_PENDING);
     assert_ticket(&first, "VOX", 1);
     collect(ring, many, 2);
 }
@@ -197,7 +198,7 @@ int main(void)
         TEST(each_ticket_has_its_own_count_and_tag),
         TEST(a_full_ring_says_so_and_writes_nothing),
         TEST(results_stay_valid_until_the_next_ticket),
-        TEST(a_busy_gpu_gives_pending_without_a_wait),
+        OPENGL_TEST(a_busy_gpu_gives_pending_without_a_wait),
         TEST(a_ticket_follows_the_result_format),
         TEST(a_refused_query_takes_no_slot),
         TEST(destroying_a_ring_frees_its_outstanding_tickets),

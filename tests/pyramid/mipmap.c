@@ -21,9 +21,7 @@ static void assert_mipmap(hiz_pyramid *pyramid, const hiz_pyramid_desc *desc, im
     const uint32_t usual = info.extremes == HIZ_EXTREME_BOTH ? HIZ_EXTREME_FARTHEST : info.extremes;
     const bool greatest = extreme_is_greatest(desc->conventions->depth,
                                               desc->mipmap_extreme ? desc->mipmap_extreme : usual);
-    const image *levels =
-        read_texture(info.view_count > 1 ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, info.mipmap_texture,
-                     width, height, info.view_count, info.mipmap_levels);
+    const image *levels = read_mipmap(pyramid, width, height);
     for (uint32_t level = 0; level < info.mipmap_levels; level++)
         for (uint32_t view = 0; view < info.view_count; view++) {
             char what[128];

@@ -1,5 +1,6 @@
 /* What a pyramid holds through its life: formats, odd depths, rebuilds, resizes and memory. */
 #include "tests/support/support.h"
+#include "tests/support/vulkan/resources.h"
 
 enum { WIDTH = 150, HEIGHT = 67 };
 
@@ -202,7 +203,7 @@ static void each_sample_is_clamped_at_every_sample_count(void **state)
     glGetInternalformativ(GL_TEXTURE_2D_MULTISAMPLE, GL_R32F, GL_SAMPLES, COUNT_OF(counts), counts);
     assert_true(counts[0] >= SAMPLES);
     for (size_t i = 0; i < COUNT_OF(counts) && counts[i]; i++) {
-        if (counts[i] > max_image_samples())
+        if (counts[i] > max_image_samples() || (fixture.is_vulkan && !has_sample_count(counts[i])))
             continue;
         print_message("%d samples\n", counts[i]);
         check_samples(desc_for(state), HIZ_DEPTH_STANDARD, counts[i]);

@@ -102,6 +102,10 @@ static void cube_array_faces_are_views(void **state)
         check_layered(GL_TEXTURE_CUBE_MAP_ARRAY, HIZ_SOURCE_TEXTURE_CUBE_MAP_ARRAY, 12);
         return;
     }
+    if (fixture.is_vulkan) {
+        assert_true(fixture.has_low_limits); /* tests/gpu/vulkan/refusals has that refusal */
+        return;
+    }
     assert_in_range(fixture.capabilities.gl_version, 31, 33);
     hiz_pyramid *pyramid = make_pyramid((hiz_pyramid_desc){.width = SIDE, .height = SIDE});
     assert_refused(rebuild_in_pixels(pyramid, HIZ_DESC(hiz_depth_source, .name = make_texture(),
@@ -152,8 +156,9 @@ static void every_sample_of_a_texture_counts(void **state)
         draw_noise(&r, SAMPLES, held, 0);
         check_source((hiz_depth_source){.kind = HIZ_SOURCE_TEXTURE_2D_MULTISAMPLE, .name = texture},
                      held);
-        check_multisampled_framebuffer(
-            (hiz_depth_source){.kind = HIZ_SOURCE_FRAMEBUFFER, .name = framebuffer}, held);
+        if (!fixture.is_vulkan)
+            check_multisampled_framebuffer(
+                (hiz_depth_source){.kind = HIZ_SOURCE_FRAMEBUFFER, .name = framebuffer}, held);
     }
 }
 
@@ -403,17 +408,17 @@ int main(void)
         TEST(cube_array_faces_are_views),
         TEST(every_sample_of_a_texture_counts),
         TEST(every_sample_of_an_array_counts),
-        TEST(renderbuffers_are_read_by_name_or_through_their_framebuffer),
-        TEST(multisampled_renderbuffers_are_never_resolved),
-        TEST(a_framebuffer_gives_the_layer_that_is_attached),
-        TEST(framebuffer_0_is_the_window),
-        TEST(one_pyramid_takes_one_source_after_another),
+        OPENGL_TEST(renderbuffers_are_read_by_name_or_through_their_framebuffer),
+        OPENGL_TEST(multisampled_renderbuffers_are_never_resolved),
+        OPENGL_TEST(a_framebuffer_gives_the_layer_that_is_attached),
+        OPENGL_TEST(framebuffer_0_is_the_window),
+        OPENGL_TEST(one_pyramid_takes_one_source_after_another),
         TEST(memory_holds_one_image_after_another),
         TEST(each_view_has_its_own_depth_matrix_and_bit),
-        TEST(the_textures_own_state_is_ignored_and_kept),
-        TEST(a_multisampled_textures_stencil_mode_is_ignored_and_kept),
-        TEST(level_0_is_read_from_an_incomplete_or_rebased_texture),
-        TEST(the_hosts_sampler_objects_are_ignored),
+        OPENGL_TEST(the_textures_own_state_is_ignored_and_kept),
+        OPENGL_TEST(a_multisampled_textures_stencil_mode_is_ignored_and_kept),
+        OPENGL_TEST(level_0_is_read_from_an_incomplete_or_rebased_texture),
+        OPENGL_TEST(the_hosts_sampler_objects_are_ignored),
     };
     return RUN_TESTS(tests);
 }

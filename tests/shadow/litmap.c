@@ -213,6 +213,8 @@ static void every_source_and_sample_is_read(void **state)
         SOURCE(.kind = HIZ_SOURCE_MEMORY, .memory = picture.depths,
                .viewport = {0, 0, SCENE_SIZE, SCENE_SIZE})};
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        if (fixture.is_vulkan && sources[i]->kind == HIZ_SOURCE_FRAMEBUFFER)
+            continue;
         hiz_litmap *litmap = make_litmap((hiz_litmap_desc){.width = 24, .height = 200});
         assert_ok(hiz_litmap_rebuild(litmap, REBUILD(SCENE_MATRICES, .source = sources[i])));
         assert_casters(litmap, &make_box_set("VOX")->objects, "VOX");
@@ -397,14 +399,16 @@ static void bad_litmaps_and_rebuilds_are_refused(void **state)
         {REBUILD(SCENE_MATRICES, .source = source, .padding = -1), "padding"},
         {REBUILD(SCENE_MATRICES, .source = source, .padding = NAN), "padding"},
         {REBUILD(SCENE_MATRICES, .source = source, .origin = (double[]){0, NAN, 0}), "origin"},
-        {REBUILD(SCENE_MATRICES, .source = SOURCE(.kind = HIZ_SOURCE_FRAMEBUFFER)), "viewport"},
+        {REBUILD(SCENE_MATRICES, .source = SOURCE(.kind = HIZ_SOURCE_FRAMEBUFFER)),
+         fixture.is_vulkan ? "kind" : "viewport"},
         {REBUILD(.source = source, .light_matrix = good), "camera_matrix"},
         {REBUILD(.source = source, .camera_matrix = flat, .light_matrix = good), "no inverse"},
         {REBUILD(.source = source, .camera_matrix = good, .light_matrix = wild), "light_matrix"}};
     for (size_t i = 0; i < COUNT_OF(rebuilds); i++)
         assert_refused(hiz_litmap_rebuild(litmap, rebuilds[i].desc), HIZ_ERROR_INVALID,
                        rebuilds[i].words);
-    assert_refused(hiz_litmap_bind(litmap, UINT32_MAX, 0), HIZ_ERROR_INVALID, "texture_unit");
+    assert_refused(hiz_litmap_bind(litmap, UINT32_MAX, 0), HIZ_ERROR_INVALID,
+                   fixture.is_vulkan ? "litmap_bindings" : "texture_unit");
     assert_int_equal(hiz_litmap_rebuild(NULL, rebuilds[1].desc), HIZ_ERROR_INVALID);
     assert_int_equal(hiz_litmap_bind(NULL, 0, 0), HIZ_ERROR_INVALID);
     hiz_litmap_destroy(NULL);
@@ -527,7 +531,7 @@ static void a_failure_in_a_later_view_leaves_the_earlier_views_unwritten(void **
                             .source = SOURCE(.name = texture_of(floor_picture())))));
         const guarded intervals = make_guarded(2 * 3 * 2);
         recorder.failed_call = NULL;
-        set_quirks((recorder_quirks){.fail_at = failures + 1});
+        set_quirks((recorder_quirks){.fail_at = failures + 1, .exhausts_every_heap = true});
         const hiz_status status = hiz_query_casters(
             litmap, CASTERS(.objects = BOXES_IN_MEMORY(make_box_set("VO")->boxes, 2),
                             .intervals = &intervals.array, .light_depth = light_depth));
@@ -548,7 +552,7 @@ static void a_failing_driver_leaks_nothing_and_writes_no_output(void **state)
         use_new_context(0);
         const frame f = make_frame();
         recorder.failed_call = NULL;
-        set_quirks((recorder_quirks){.fail_at = ++fail_at});
+        set_quirks((recorder_quirks){.fail_at = ++fail_at, .exhausts_every_heap = true});
         const hiz_status status = run_frame(&f);
         has_failed = recorder.failed_call;
         assert_int_equal(status != HIZ_OK, has_failed);
@@ -574,11 +578,11 @@ int main(void)
         TEST(every_output_and_form_of_object_works),
         TEST(a_point_light_answers_for_each_face),
         TEST(the_lights_own_depth_culls_what_it_hides),
-        TEST(the_hosts_shaders_get_the_same_answers),
+        OPENGL_TEST(the_hosts_shaders_get_the_same_answers),
         TEST(bad_litmaps_and_rebuilds_are_refused),
         TEST(bad_queries_are_refused_and_write_nothing),
-        TEST(the_hosts_state_survives),
-        TEST(passes_and_outputs_are_behind_barriers),
+        OPENGL_TEST(the_hosts_state_survives),
+        OPENGL_TEST(passes_and_outputs_are_behind_barriers),
         TEST(a_dropped_rebuild_leaves_the_old_litmap),
         TEST(a_failure_in_a_later_view_leaves_the_earlier_views_unwritten),
         TEST(a_failing_driver_leaks_nothing_and_writes_no_output)};

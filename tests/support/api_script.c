@@ -186,14 +186,19 @@ static hiz_status rebuild_memory(api_script *script)
         script->pyramid, REBUILD_DESC(.kind = HIZ_SOURCE_MEMORY, .memory = script->picture.depths));
 }
 
+/* Vulkan has neither renderbuffers nor framebuffers to read from. */
 static hiz_status rebuild_renderbuffer(api_script *script)
 {
+    if (fixture.is_vulkan)
+        return rebuild_texture(script);
     return hiz_pyramid_rebuild(script->pyramid, REBUILD_DESC(.kind = HIZ_SOURCE_RENDERBUFFER,
                                                              .name = script->renderbuffer));
 }
 
 static hiz_status rebuild_framebuffer(api_script *script)
 {
+    if (fixture.is_vulkan)
+        return hiz_pyramid_rebuild(script->nbuffer, REBUILD_DESC(.name = script->texture));
     return hiz_pyramid_rebuild(
         script->nbuffer, REBUILD_DESC(.kind = HIZ_SOURCE_FRAMEBUFFER, .name = script->framebuffer));
 }

@@ -1,6 +1,7 @@
 #include "tests/support/draw.h"
 
 #include "tests/support/gl.h"
+#include "tests/support/vulkan/host_shaders.h"
 
 extern const char test_box_vert[], test_encoded_frag[], test_clamped_frag[];
 
@@ -233,11 +234,17 @@ static const char read_compute[] =
 
 static GLuint use_reader(GLenum target)
 {
-    static const char *const variants[] = {"#define SAMPLER sampler2D\n#define AT p.xy, level\n",
-                                           "#define SAMPLER sampler2DArray\n#define AT p, level\n",
-                                           "#define SAMPLER sampler2DMS\n#define AT p.xy, p.z\n"};
+    static const char *const variants[] = {
+        "#define SAMPLER sampler2D\n#define AT p.xy, level\n",
+        "#define SAMPLER sampler2DArray\n#define AT p, level\n",
+        "#define SAMPLER sampler2DMS\n#define AT p.xy, p.z\n",
+        "#define SAMPLER sampler2DMSArray\n#define AT ivec3(p.xy, p.z / 4), p.z % 4\n"};
+    _Static_assert(SAMPLES == 4, "the last variant has the count in its text");
     static GLuint programs[COUNT_OF(variants)];
-    const int i = target == GL_TEXTURE_2D ? 0 : target == GL_TEXTURE_2D_ARRAY ? 1 : 2;
+    const int i = target == GL_TEXTURE_2D               ? 0
+                  : target == GL_TEXTURE_2D_ARRAY       ? 1
+                  : target == GL_TEXTURE_2D_MULTISAMPLE ? 2
+                                                        : 3;
     use_program(&programs[i], TEXTS(variants[i], read_compute), NULL);
     return programs[i];
 }
@@ -271,4 +278,13 @@ image *read_texture(GLenum target, GLuint texture, uint32_t width, uint32_t heig
     glBindSampler(0, 0);
     glBindTexture(target, 0);
     return levels;
+}
+
+image *read_mipmap(hiz_pyramid *pyramid, uint32_t width, uint32_t height)
+{
+    if (fixture.is_vulkan)
+        return copy_mipmap(pyramid, width, height);
+    const hiz_pyramid_info info = pyramid_info(pyramid);
+    return read_texture(info.view_count > 1 ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D,
+                        info.mipmap_texture, width, height, info.view_count, info.mipmap_levels);
 }

@@ -57,5 +57,7 @@ bool passes_without_strays(const box_program *program, const placed_box *placed,
  * of level 0. Each level's layers or samples are stacked as for view_of(). */
 image *read_texture(GLenum target, GLuint texture, uint32_t width, uint32_t height, uint32_t layers,
                     uint32_t level_count);
+/* The same for all of a pyramid's mipmap, on either back end. */
+image *read_mipmap(hiz_pyramid *pyramid, uint32_t width, uint32_t height);
 
 #endif

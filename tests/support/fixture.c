@@ -1,6 +1,7 @@
 #include "tests/support/fixture.h"
 
 #include "tests/support/limits.h"
+#include "tests/support/vulkan/bridge.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,7 +48,7 @@ uint32_t size_step(void)
     return (uint32_t)step;
 }
 
-static bool choose_api(headless_options *options)
+static bool choose_api(const char *name, headless_options *options)
 {
     static const struct {
         const char *name, *mesa_version;
@@ -55,9 +56,13 @@ static bool choose_api(headless_options *options)
     } apis[] = {{"gl33", "3.3", 33},         {"gl43", "4.3", 43}, {"gl45", "4.5", 45},
                 {"compat", "4.5COMPAT", 45}, {"es31", "3.1", 31}, {"es32", "3.2", 32}};
 
-    const char *name = getenv("HIZ_TEST_API");
     if (!name || !*name)
         return true;
+    fixture.is_vulkan = strcmp(name, "vulkan") == 0;
+    if (fixture.is_vulkan) {
+        options->version = 45;
+        return true;
+    }
     for (size_t i = 0; i < COUNT_OF(apis); i++) {
         if (strcmp(name, apis[i].name) != 0)
             continue;
@@ -69,7 +74,8 @@ static bool choose_api(headless_options *options)
                apis[i].mesa_version, 0);
         return true;
     }
-    fprintf(stderr, "HIZ_TEST_API is \"%s\": use gl33, gl43, gl45, compat, es31 or es32\n", name);
+    fprintf(stderr, "HIZ_TEST_API is \"%s\": use gl33, gl43, gl45, compat, es31, es32 or vulkan\n",
+            name);
     return false;
 }
 
@@ -78,7 +84,7 @@ static hiz_proc get_proc_address(const char *name)
     return eglGetProcAddress(name);
 }
 
-bool fixture_open(void)
+static bool open_on(const char *api, bool has_optional_features)
 {
     static char message[512];
 
@@ -86,14 +92,16 @@ bool fixture_open(void)
     cmocka_set_test_filter(getenv("HIZ_TEST_FILTER"));
     fixture.options =
         (headless_options){.version = 43, .width = WINDOW_WIDTH, .height = WINDOW_HEIGHT};
-    if (!choose_api(&fixture.options) || !headless_open(&fixture.gl, fixture.options))
+    fixture.has_low_limits = environment_number("HIZ_TEST_LOW_LIMITS", 0);
+    if (!choose_api(api, &fixture.options) || !headless_open(&fixture.gl, fixture.options) ||
+        (fixture.is_vulkan && !open_bridge(has_optional_features && !fixture.has_low_limits)))
         return false;
 
     fixture.desc = *HIZ_DESC(hiz_context_desc, .get_proc_address = get_proc_address,
                              .message = message, .message_size = sizeof message,
                              .disabled_features =
                                  (uint32_t)environment_number("HIZ_TEST_DISABLED_FEATURES", 0));
-    if (environment_number("HIZ_TEST_LOW_LIMITS", 0)) {
+    if (fixture.has_low_limits && !fixture.is_vulkan) {
         lower_limits();
         fixture.desc.get_proc_address = get_proc_address_with_low_limits;
     }
@@ -108,6 +116,23 @@ bool fixture_open(void)
     return true;
 }
 
+bool fixture_open(void)
+{
+    return open_on(getenv("HIZ_TEST_API"), true);
+}
+
+bool fixture_open_vulkan(void)
+{
+    return open_on("vulkan", false);
+}
+
+void fixture_run_on_opengl(void **state)
+{
+    if (fixture.is_vulkan)
+        skip();
+    (*(CMUnitTestFunction *)*state)(state);
+}
+
 int fixture_finish_test(void **state)
 {
     (void)state;
@@ -115,13 +140,13 @@ int fixture_finish_test(void **state)
     const GLenum error = glGetError();
     if (error != GL_NO_ERROR)
         print_error("the test left GL error 0x%04x\n", error);
-    return error != GL_NO_ERROR;
+    return (fixture.is_vulkan && !finish_bridged_test()) || error != GL_NO_ERROR;
 }
 
 int fixture_close(int failures)
 {
     hiz_context_destroy(fixture.context);
-    const bool clean = glGetError() == GL_NO_ERROR;
+    const bool clean = (!fixture.is_vulkan || close_bridge()) && glGetError() == GL_NO_ERROR;
     headless_close(&fixture.gl);
     return failures || !clean ? EXIT_FAILURE : EXIT_SUCCESS;
 }

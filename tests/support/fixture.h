@@ -1,8 +1,9 @@
 /* One GL context and one hiz_context for a whole test program, chosen by the environment:
- *   HIZ_TEST_API                gl33, gl43, gl45, compat, es31 or es32; default: 4.3 core or later
- *   HIZ_TEST_DISABLED_FEATURES  a sum of HIZ_FEATURE_* values
- *   HIZ_TEST_LOW_LIMITS         1 for the lowest limits that OpenGL ES 3.1 allows
- *   HIZ_TEST_FILTER             runs only the tests whose names match this wildcard */
+ *   HIZ_TEST_API                gl33, gl43, gl45, compat, es31, es32 or vulkan; default: 4.3 or
+ * later HIZ_TEST_DISABLED_FEATURES  a sum of HIZ_FEATURE_* values HIZ_TEST_LOW_LIMITS         1 for
+ * the lowest limits that OpenGL ES 3.1 or Vulkan allows HIZ_TEST_VALIDATION         1 for Vulkan's
+ * validation layers, whose every message fails a test HIZ_TEST_FILTER             runs only the
+ * tests whose names match this wildcard */
 #ifndef TESTS_SUPPORT_FIXTURE_H
 #define TESTS_SUPPORT_FIXTURE_H
 
@@ -14,6 +15,7 @@
 #include <cmocka.h>
 #include <hiz.h>
 
+#include "tests/support/bridged_calls.h"
 #include "tools/headless.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -27,6 +29,9 @@ typedef struct {
     hiz_capabilities capabilities;
     headless_options options; /* what `gl` was made from */
     headless gl;
+    bool
+        is_vulkan; /* GL still draws and holds the buffers, as tests/support/vulkan/bridge.h says */
+    bool has_low_limits;
 } test_fixture;
 
 extern test_fixture fixture;
@@ -36,8 +41,17 @@ extern test_fixture fixture;
 #define TEST(function) cmocka_unit_test_teardown(function, fixture_finish_test)
 #define RUN_TESTS(tests)                                                                           \
     (fixture_open() ? fixture_close(cmocka_run_group_tests(tests, NULL, NULL)) : 1)
+/* For a test that is about GL itself, and is skipped on Vulkan. */
+#define OPENGL_TEST(function)                                                                      \
+    ((struct CMUnitTest){#function, fixture_run_on_opengl, NULL, fixture_finish_test,              \
+                         &(CMUnitTestFunction){function}})
+/* Runs on Vulkan with no optional feature, whatever HIZ_TEST_API says. */
+#define RUN_VULKAN_TESTS(tests)                                                                    \
+    (fixture_open_vulkan() ? fixture_close(cmocka_run_group_tests(tests, NULL, NULL)) : 1)
 
 bool fixture_open(void);
+bool fixture_open_vulkan(void);
+void fixture_run_on_opengl(void **state);
 int fixture_finish_test(void **state);
 int fixture_close(int failures);
 

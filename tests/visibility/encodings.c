@@ -1,6 +1,7 @@
 /* Logarithmic and linear depth. The eye is at the origin and looks down -Z, so w is -z. */
 #include "tests/support/cameras.h"
 #include "tests/support/litmaps.h"
+#include "tests/support/vulkan/host_shaders.h"
 #include "tests/support/wall_scene.h"
 
 enum { SIZE = 64 };
@@ -136,8 +137,7 @@ static void distances_pass_1_wherever_depth_comes_back(void **state)
     assert_true(read_level(pyramid, 6, HIZ_EXTREME_NEAREST, 0).depths[0] == 3);
     assert_memory_equal(read_level(pyramid, 5, HIZ_EXTREME_FARTHEST, 0).depths,
                         FLOATS(50, 50, 50, INFINITY), 16);
-    assert_true(read_texture(GL_TEXTURE_2D, pyramid_info(pyramid).mipmap_texture, SIZE, SIZE, 1, 1)
-                    ->depths[2] == 50);
+    assert_true(read_mipmap(pyramid, SIZE, SIZE)->depths[2] == 50);
     const guarded ranges = make_guarded(4);
     assert_ok(
         hiz_query_ranges(pyramid, HIZ_DESC(hiz_range_desc, .count = 2, .ranges = &ranges.array,
@@ -154,6 +154,22 @@ static void levels_that_a_short_nbuffer_lacks_hide_nothing(void **state)
     hiz_pyramid *pyramid = build(desc, memory_of(make_image(SIZE, SIZE, 50)), HIZ_DEPTH_STANDARD);
     assert_plates(pyramid, FLOATS(40), "V");
     assert_reasons(pyramid, "O", .objects = BOXES_IN_MEMORY((box[]){plate_at(60)}, 1));
+}
+
+static const uint32_t *ask_in_shader(hiz_pyramid *pyramid)
+{
+    if (fixture.is_vulkan) {
+        const box boxes[] = {{{-1, -1, -13}, {1, 1, -12}}, {{-1, -1, -13.1F}, {1, 1, -12.1F}}};
+        const hiz_vulkan_bindings bound = pyramid_bindings(pyramid);
+        return ask_hiz_glsl(
+            &bound, (glsl_question){GL_COMPUTE_SHADER, .function = GLSL_BOX_VISIBLE}, boxes, 2);
+    }
+    assert_ok(hiz_pyramid_bind(pyramid, 0, 0));
+    const GLuint answers = make_buffer(NULL, 8);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, answers);
+    glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    return read_buffer(answers, 0, 8);
 }
 
 static void the_hosts_shaders_know_the_encoding(void **state)
@@ -174,14 +190,9 @@ static void the_hosts_shaders_know_the_encoding(void **state)
     for (size_t style = 0; style < STYLES; style++) {
         const hiz_conventions conventions = conventions_of(style);
         const image wall = make_image(SIZE, SIZE, encode(&conventions, 12));
-        assert_ok(hiz_pyramid_bind(build((hiz_pyramid_desc){.conventions = &conventions},
-                                         memory_of(wall), HIZ_DEPTH_STANDARD),
-                                   0, 0));
-        const GLuint answers = make_buffer(NULL, 8);
-        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, answers);
-        glDispatchCompute(1, 1, 1);
-        glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-        assert_memory_equal(read_buffer(answers, 0, 8), WORDS(1, 0), 8);
+        hiz_pyramid *pyramid = build((hiz_pyramid_desc){.conventions = &conventions},
+                                     memory_of(wall), HIZ_DEPTH_STANDARD);
+        assert_memory_equal(ask_in_shader(pyramid), WORDS(1, 0), 8);
     }
     glUseProgram(0);
 }

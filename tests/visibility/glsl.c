@@ -1,4 +1,5 @@
 /* hiz.glsl in the host's own shaders must give the same answers as the batched query. */
+#include "tests/support/vulkan/host_shaders.h"
 #include "tests/support/wall_scene.h"
 
 #define HIZ_GLSL_VERSION_ONLY
@@ -6,10 +7,8 @@
 
 enum { SIDE = 32, COUNT = SIDE * SIDE, UNIT = 3, BINDING = 2, OBJECT_UNIT = 1 };
 
-/* Selects the function of hiz.glsl that the shader's `answer()` calls. */
-typedef enum { BOX, ORIENTED_BOX, SPHERE, SPRITE, BOX_VISIBLE, SPRITE_VISIBLE, USES } use;
-
-static const char *const calls[USES] = {
+/* The shader's `answer()` makes one of these calls, for each glsl_function that takes a pyramid. */
+static const char *const calls[] = {
     "hiz_test_box(first, second, precision_level, view, padding)",
     "hiz_test_oriented_box(first, second, transform, precision_level, view, padding)",
     "hiz_test_sphere(first, second.x, precision_level, view, padding)",
@@ -48,20 +47,24 @@ static const char fragment_main[] = "flat in uint passed;\n"
 
 static const char pass_on[] = "uint answer(int i) { return uint(i); }\n";
 
-static GLuint make_testing_shader(GLenum stage, use which, const char *main_text)
+static GLuint make_testing_shader(GLenum stage, glsl_function which, const char *main_text)
 {
     return make_shader(
         stage, TEXTS(bindings, hiz_glsl(), answer_start, calls[which], ";\n}\n", main_text));
 }
 
-static GLuint make_stage_shader(GLenum stage, GLenum testing, use which, const char *main_text)
+static GLuint make_stage_shader(GLenum stage, GLenum testing, glsl_function which,
+                                const char *main_text)
 {
     return stage == testing ? make_testing_shader(stage, which, main_text)
                             : make_shader(stage, TEXTS(pass_on, main_text));
 }
 
-static GLuint make_host(GLenum testing, use which)
+/* On Vulkan the shaders are compiled ahead of time. */
+static GLuint make_host(GLenum testing, glsl_function which)
 {
+    if (fixture.is_vulkan)
+        return 0;
     if (testing == GL_COMPUTE_SHADER)
         return make_program(make_testing_shader(testing, which, compute_main), 0);
     return make_program(make_stage_shader(GL_VERTEX_SHADER, testing, which, point_on_each_pixel),
@@ -109,13 +112,28 @@ static const matrix turn = {{0.8F, 0.6F, 0, 0, -0.6F, 0.8F, 0, 0, 0, 0, 1, 0, 25
 
 typedef struct {
     GLenum stage;
-    use which;
+    glsl_function which;
     uint32_t precision, view;
     float padding;
 } trial;
 
-static const uint32_t *shader_answers(GLuint program, trial t)
+static hiz_vulkan_bindings vulkan_bindings;
+
+static void bind_pyramid(hiz_pyramid *pyramid)
 {
+    if (fixture.is_vulkan)
+        vulkan_bindings = pyramid_bindings(pyramid);
+    else
+        assert_ok(hiz_pyramid_bind(pyramid, UNIT, BINDING));
+}
+
+static const uint32_t *shader_answers(GLuint program, const box *objects, trial t)
+{
+    if (fixture.is_vulkan)
+        return ask_hiz_glsl(
+            &vulkan_bindings,
+            (glsl_question){t.stage, t.which, .arguments = {turn, t.precision, t.view, t.padding}},
+            objects, COUNT);
     glUseProgram(program);
     glUniform1ui(glGetUniformLocation(program, "precision_level"), t.precision);
     glUniform1ui(glGetUniformLocation(program, "view"), t.view);
@@ -124,9 +142,9 @@ static const uint32_t *shader_answers(GLuint program, trial t)
     return t.stage == GL_COMPUTE_SHADER ? dispatch_answers() : draw_answers();
 }
 
-static bool is_sprite(use which)
+static bool is_sprite(glsl_function which)
 {
-    return which == SPRITE || which == SPRITE_VISIBLE;
+    return which == GLSL_SPRITE || which == GLSL_SPRITE_VISIBLE;
 }
 
 static const uint32_t *batched_answers(hiz_pyramid *pyramid, const box *objects, trial t)
@@ -134,12 +152,12 @@ static const uint32_t *batched_answers(hiz_pyramid *pyramid, const box *objects,
     hiz_objects *batch =
         HIZ_DESC(hiz_objects, .count = COUNT,
                  .bounds = HIZ_DESC(hiz_array, .memory = objects, .stride = sizeof(box)),
-                 .shape = is_sprite(t.which)  ? HIZ_SHAPE_SPRITE
-                          : t.which == SPHERE ? HIZ_SHAPE_SPHERE
-                                              : HIZ_SHAPE_MIN_MAX);
+                 .shape = is_sprite(t.which)       ? HIZ_SHAPE_SPRITE
+                          : t.which == GLSL_SPHERE ? HIZ_SHAPE_SPHERE
+                                                   : HIZ_SHAPE_MIN_MAX);
     const hiz_array *transform = HIZ_DESC(hiz_array, .memory = turn.m);
     const hiz_array *zeros = HIZ_DESC(hiz_array, .memory = scratch(COUNT, sizeof(uint32_t)));
-    if (t.which == ORIENTED_BOX) {
+    if (t.which == GLSL_ORIENTED_BOX) {
         batch->transforms = transform;
         batch->transform_indices = zeros;
         batch->transform_count = 1;
@@ -150,14 +168,14 @@ static const uint32_t *batched_answers(hiz_pyramid *pyramid, const box *objects,
                                  .padding = t.padding,
                                  .view_mask = 1U << t.view};
     return query_words(pyramid, desc, COUNT,
-                       t.which >= BOX_VISIBLE ? HIZ_RESULT_FLAG : HIZ_RESULT_REASON);
+                       t.which >= GLSL_BOX_VISIBLE ? HIZ_RESULT_FLAG : HIZ_RESULT_REASON);
 }
 
-static const box *random_objects(rng *r, use which)
+static const box *random_objects(rng *r, glsl_function which)
 {
     box *objects = random_boxes(r, COUNT);
-    for (uint32_t i = 0; i < COUNT && (which == SPHERE || is_sprite(which)); i++)
-        objects[i].max[0] = (float)random_between(r, 0, which == SPHERE ? 0.2 : 16);
+    for (uint32_t i = 0; i < COUNT && (which == GLSL_SPHERE || is_sprite(which)); i++)
+        objects[i].max[0] = (float)random_between(r, 0, which == GLSL_SPHERE ? 0.2 : 16);
     objects[0].min[1] = NAN;
     bind_objects(objects);
     return objects;
@@ -165,7 +183,7 @@ static const box *random_objects(rng *r, use which)
 
 static void assert_agreement(hiz_pyramid *pyramid, GLuint program, const box *objects, trial t)
 {
-    const uint32_t *own = shader_answers(program, t);
+    const uint32_t *own = shader_answers(program, objects, t);
     const uint32_t *batched = batched_answers(pyramid, objects, t);
     uint32_t visible = 0;
     for (uint32_t i = 0; i < COUNT; i++) {
@@ -183,12 +201,12 @@ static hiz_pyramid *make_bound_pyramid(rng *r, uint32_t kind)
     hiz_pyramid *pyramid =
         make_pyramid((hiz_pyramid_desc){.width = 75, .height = 51, .kind = kind});
     glBindSampler(UNIT, make_sampler());
-    assert_ok(hiz_pyramid_bind(pyramid, UNIT, BINDING));
+    bind_pyramid(pyramid);
     rebuild_from_image(pyramid, random_walls(r, 75, 51), scene_matrix());
     return pyramid;
 }
 
-static void assert_use_agrees(GLenum stage, use which)
+static void assert_use_agrees(GLenum stage, glsl_function which)
 {
     rng r = {which + 1};
     const GLuint program = make_host(stage, which);
@@ -196,11 +214,11 @@ static void assert_use_agrees(GLenum stage, use which)
     for (uint32_t kind = HIZ_KIND_HIZ; kind <= HIZ_KIND_NBUFFER; kind++) {
         hiz_pyramid *pyramid = make_bound_pyramid(&r, kind);
         assert_agreement(pyramid, program, objects, (trial){.stage = stage, .which = which});
-        for (uint32_t precision = 1; which <= SPHERE && precision <= HIZ_PRECISION_EXACT;
+        for (uint32_t precision = 1; which <= GLSL_SPHERE && precision <= HIZ_PRECISION_EXACT;
              precision++)
             assert_agreement(pyramid, program, objects,
                              (trial){stage, which, precision, .padding = 1.5F});
-        if (which <= SPHERE)
+        if (which <= GLSL_SPHERE)
             assert_agreement(pyramid, program, objects,
                              (trial){stage, which, HIZ_PRECISION_EXACT, .padding = 0});
     }
@@ -209,27 +227,27 @@ static void assert_use_agrees(GLenum stage, use which)
 static void every_function_in_a_compute_shader(void **state)
 {
     (void)state;
-    for (use which = BOX; which < USES; which++)
+    for (glsl_function which = GLSL_BOX; which < COUNT_OF(calls); which++)
         assert_use_agrees(GL_COMPUTE_SHADER, which);
 }
 
 static void boxes_and_sprites_in_a_vertex_shader(void **state)
 {
     (void)state;
-    assert_use_agrees(GL_VERTEX_SHADER, BOX);
-    assert_use_agrees(GL_VERTEX_SHADER, SPRITE_VISIBLE);
+    assert_use_agrees(GL_VERTEX_SHADER, GLSL_BOX);
+    assert_use_agrees(GL_VERTEX_SHADER, GLSL_SPRITE_VISIBLE);
 }
 
 static void boxes_and_sprites_in_a_fragment_shader(void **state)
 {
     (void)state;
-    assert_use_agrees(GL_FRAGMENT_SHADER, BOX);
-    assert_use_agrees(GL_FRAGMENT_SHADER, SPRITE);
+    assert_use_agrees(GL_FRAGMENT_SHADER, GLSL_BOX);
+    assert_use_agrees(GL_FRAGMENT_SHADER, GLSL_SPRITE);
 }
 
-static void assert_all_visible(GLuint program, trial t)
+static void assert_all_visible(GLuint program, const box *objects, trial t)
 {
-    const uint32_t *answers = shader_answers(program, t);
+    const uint32_t *answers = shader_answers(program, objects, t);
     for (uint32_t i = 0; i < COUNT; i++)
         assert_int_equal(answers[i], HIZ_REASON_VISIBLE);
 }
@@ -237,19 +255,19 @@ static void assert_all_visible(GLuint program, trial t)
 static void a_binding_follows_views_invalidation_and_rebuilds(void **state)
 {
     (void)state;
-    trial t = {.stage = GL_COMPUTE_SHADER, .which = BOX};
+    trial t = {.stage = GL_COMPUTE_SHADER, .which = GLSL_BOX};
     const GLuint program = make_host(t.stage, t.which);
     const box *objects = random_objects(&(rng){1}, t.which);
     hiz_pyramid *pyramid = make_three_views();
-    assert_ok(hiz_pyramid_bind(pyramid, UNIT, BINDING));
+    bind_pyramid(pyramid);
     for (t.view = 0; t.view < 3; t.view++)
         assert_agreement(pyramid, program, objects, t);
 
     t.view = 0;
     pyramid = make_pyramid((hiz_pyramid_desc){.width = SCENE_SIZE, .height = SCENE_SIZE});
-    assert_ok(hiz_pyramid_bind(pyramid, UNIT, BINDING));
+    bind_pyramid(pyramid);
     for (int frame = 0; frame < 3; frame++) {
-        assert_all_visible(program, t);
+        assert_all_visible(program, objects, t);
         rebuild_from_image(pyramid, wall_picture(SCENE_SIZE, 16 * frame, 48), scene_matrix());
         assert_agreement(pyramid, program, objects, t);
         assert_ok(hiz_pyramid_invalidate(pyramid));
@@ -259,7 +277,7 @@ static void a_binding_follows_views_invalidation_and_rebuilds(void **state)
 static void a_text_of_another_version_hides_nothing(void **state)
 {
     (void)state;
-    const trial t = {.stage = GL_COMPUTE_SHADER, .which = BOX};
+    const trial t = {.stage = GL_COMPUTE_SHADER, .which = GLSL_BOX};
     const box *objects = random_objects(&(rng){1}, t.which);
     hiz_pyramid *pyramid = make_wall_pyramid();
     assert_ok(hiz_pyramid_bind(pyramid, UNIT, BINDING));
@@ -275,7 +293,7 @@ static void a_text_of_another_version_hides_nothing(void **state)
     *last_digit = *last_digit == '0' ? '1' : '0';
     const GLuint stale = make_shader(
         t.stage, TEXTS(bindings, text, answer_start, calls[t.which], ";\n}\n", compute_main));
-    assert_all_visible(make_program(stale, 0), t);
+    assert_all_visible(make_program(stale, 0), objects, t);
 }
 
 static void the_constants_are_those_of_the_header(void **state)
@@ -309,8 +327,8 @@ int main(void)
         TEST(boxes_and_sprites_in_a_vertex_shader),
         TEST(boxes_and_sprites_in_a_fragment_shader),
         TEST(a_binding_follows_views_invalidation_and_rebuilds),
-        TEST(a_text_of_another_version_hides_nothing),
-        TEST(the_constants_are_those_of_the_header),
+        OPENGL_TEST(a_text_of_another_version_hides_nothing),
+        OPENGL_TEST(the_constants_are_those_of_the_header),
     };
     return RUN_TESTS(tests);
 }

@@ -1,4 +1,5 @@
 /* HIZ_PRECISION_EXACT tests the samples that a box covers. World x and y are pixels here. */
+#include "tests/support/recorded_context.h"
 #include "tests/support/wall_scene.h"
 
 enum { SIZE = SCENE_SIZE };
@@ -116,21 +117,6 @@ static void a_new_camera_has_other_samples(void **state)
     assert_exact(make_wall_pyramid(), "VO", .objects = BOXES(boxes), .frustum_matrix = moved.m);
 }
 
-static GLint claimed_bits;
-
-static void get_integer(GLenum name, GLint *value)
-{
-    if (name == GL_SUBPIXEL_BITS)
-        *value = claimed_bits;
-    else
-        glGetIntegerv(name, value);
-}
-
-static hiz_proc get_proc_address(const char *name)
-{
-    return strcmp(name, "glGetIntegerv") == 0 ? (hiz_proc)get_integer : eglGetProcAddress(name);
-}
-
 static void the_drivers_subpixel_bits_count_if_they_are_plausible(void **state)
 {
     (void)state;
@@ -144,22 +130,12 @@ static void the_drivers_subpixel_bits_count_if_they_are_plausible(void **state)
                          {{40, 8, 0.5F}, {40.5F - 0x1p-4F, 9, 0.6F}},
                          {{40, 8, 0.5F}, {40.5F - 0x1p-3F, 9, 0.6F}}};
     const box clipped[] = {{{40, -8, 0.5F}, {40.5F - 0x1p-4F, 9, 0.6F}}};
-    hiz_context_desc desc = fixture.desc;
-    desc.get_proc_address = get_proc_address;
     for (size_t i = 0; i < COUNT_OF(drivers); i++) {
-        hiz_context *context = NULL;
-        hiz_pyramid *pyramid = NULL;
-        claimed_bits = drivers[i].bits;
-        assert_ok(hiz_context_create(&desc, &context));
-        assert_ok(hiz_pyramid_create(context,
-                                     HIZ_DESC(hiz_pyramid_desc, .conventions = &gl_conventions,
-                                              .width = SIZE, .height = SIZE),
-                                     &pyramid));
-        rebuild_wall_pyramid(pyramid);
+        set_quirks((recorder_quirks){.limit = GL_SUBPIXEL_BITS, .limit_value = drivers[i].bits});
+        use_new_context(0);
+        hiz_pyramid *pyramid = make_wall_pyramid();
         assert_exact(pyramid, drivers[i].reasons, .objects = BOXES(boxes));
         assert_exact(pyramid, "V", .objects = BOXES(clipped));
-        hiz_pyramid_destroy(pyramid);
-        hiz_context_destroy(context);
     }
 }
 

@@ -2,6 +2,7 @@
  * query. */
 #include "tests/support/draw.h"
 #include "tests/support/support.h"
+#include "tests/support/vulkan/host_shaders.h"
 
 #include <math.h>
 
@@ -100,9 +101,27 @@ static const uint32_t *rasterise(const frame *f, const sprite *sprites, uint32_t
     return draw_points(sprites, count, f->depth == HIZ_DEPTH_REVERSED ? GL_GEQUAL : GL_LEQUAL);
 }
 
+static const uint32_t *vulkan_vertex_reasons(const frame *f, const sprite *sprites, uint32_t count)
+{
+    const hiz_vulkan_bindings bound = pyramid_bindings(f->pyramid);
+    const glsl_question question = {GL_VERTEX_SHADER, .function = GLSL_SPRITE};
+    uint32_t *reasons = scratch(count, sizeof *reasons);
+    box *objects = scratch(count, sizeof *objects);
+    for (uint32_t i = 0; i < count; i++)
+        objects[i] = (box){{sprites[i].x, sprites[i].y, sprites[i].z}, {sprites[i].size}};
+    for (uint32_t first = 0; first < count; first += MAX_GLSL_OBJECTS) {
+        const uint32_t part = count - first < MAX_GLSL_OBJECTS ? count - first : MAX_GLSL_OBJECTS;
+        memcpy(reasons + first, ask_hiz_glsl(&bound, question, objects + first, part),
+               part * sizeof *reasons);
+    }
+    return reasons;
+}
+
 static const uint32_t *vertex_reasons(const frame *f, const sprite *sprites, uint32_t count)
 {
     static GLuint program;
+    if (fixture.is_vulkan)
+        return vulkan_vertex_reasons(f, sprites, count);
     use_points(&program, TEXTS(bindings, hiz_glsl(), interface, testing));
     assert_ok(hiz_pyramid_bind(f->pyramid, UNIT, BINDING));
     return draw_points(sprites, count, GL_ALWAYS);

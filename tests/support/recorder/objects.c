@@ -39,7 +39,8 @@ static void remove_object(GLenum type, uintptr_t name)
 
 recorder_holdings recorder_held(void)
 {
-    recorder_holdings held = {.objects = live_count};
+    recorder_holdings held = recorder.vulkan_held;
+    held.objects += live_count;
     for (unsigned i = 0; i < live_count; i++)
         *(live_objects[i].type == GL_BUFFER ? &held.buffer_bytes : &held.texels) +=
             live_objects[i].size;

@@ -30,24 +30,30 @@ typedef struct {
     const char *hidden_extension; /* left out of the list */
     GLenum limit;                 /* a GL_MAX_* that reads as `limit_value` */
     GLint limit_value;
+    /* These are for Vulkan alone. */
+    int32_t failure;          /* the VkResult of the call that fails; default out of memory */
+    bool exhausts_every_heap; /* after that failure, no other type of memory helps */
+    uint32_t vulkan_version, hidden_queue_flags;
+    bool drops_barriers_between_dispatches; /* only from the check for hazards */
 } recorder_quirks;
+
+/* What libhiz has created and not deleted. */
+typedef struct {
+    unsigned objects;
+    uint64_t buffer_bytes, texels; /* on Vulkan, the first is all device memory */
+} recorder_holdings;
 
 typedef struct {
     recorder_counts counts;
     recorder_quirks quirks;
     const char *failed_call; /* the function that `fail_at` last made fail */
+    recorder_holdings vulkan_held;
 } recorder_state;
 
 extern recorder_state recorder;
 
 /* Any function that the table does not list, glGetError among them, fails the test when called. */
 hiz_proc recorder_get_proc_address(const char *name);
-
-/* What libhiz has created and not deleted. */
-typedef struct {
-    unsigned objects;
-    uint64_t buffer_bytes, texels;
-} recorder_holdings;
 
 recorder_holdings recorder_held(void);
 
