@@ -1,5 +1,4 @@
-/* The library's images never change their layout, so global memory barriers are all that it needs.
- */
+/* The library's images rest in one layout, so global memory barriers order nearly all its work. */
 #include "lib/gpu/vulkan/vk.h"
 
 #define OWN_STAGES (VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT)
@@ -51,4 +50,20 @@ void hiz_vk_record_exit_barrier(hiz_vk *vk, bool is_read_by_cpu)
         after.accesses |= VK_ACCESS_HOST_READ_BIT;
     }
     record(vk, own_work, after);
+}
+
+void hiz_vk_record_layout(hiz_vk *vk, const hiz_vk_resource *image, VkImageLayout from,
+                          VkImageLayout to)
+{
+    const VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                          .srcAccessMask = OWN_WRITES,
+                                          .dstAccessMask = OWN_ACCESSES,
+                                          .oldLayout = from,
+                                          .newLayout = to,
+                                          .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                          .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                          .image = image->image,
+                                          .subresourceRange = image->whole};
+    vk->fn.CmdPipelineBarrier(vk->command_buffer, OWN_STAGES, OWN_STAGES, 0, 0, NULL, 0, NULL, 1,
+                              &barrier);
 }

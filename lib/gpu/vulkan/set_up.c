@@ -66,17 +66,7 @@ void hiz_vk_add_step(hiz_vk *vk, hiz_vk_step step)
 
 static void record_new_image(hiz_vk *vk, const hiz_vk_resource *image)
 {
-    const VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                          .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                          .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-                                          .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
-                                          .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                          .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                          .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                          .image = image->image,
-                                          .subresourceRange = image->whole};
-    vk->fn.CmdPipelineBarrier(vk->command_buffer, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                              VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
+    hiz_vk_record_layout(vk, image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
     if (image->whole.aspectMask == VK_IMAGE_ASPECT_COLOR_BIT)
         vk->fn.CmdClearColorImage(vk->command_buffer, image->image, VK_IMAGE_LAYOUT_GENERAL,
                                   &(VkClearColorValue){.uint32 = {0}}, 1, &image->whole);

@@ -82,8 +82,11 @@ static void record_texture_write(hiz_vk *vk, const hiz_command *command, hiz_vk_
         .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, to->whole.layerCount},
         .imageOffset = {(int32_t)rectangle[0], (int32_t)rectangle[1], 0},
         .imageExtent = {rectangle[2], rectangle[3], 1}};
-    vk->fn.CmdCopyBufferToImage(vk->command_buffer, texels.buffer, to->image,
-                                VK_IMAGE_LAYOUT_GENERAL, 1, &region);
+    /* The validation layers warn of a copy in any other layout. */
+    const VkImageLayout layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    hiz_vk_record_layout(vk, to, VK_IMAGE_LAYOUT_GENERAL, layout);
+    vk->fn.CmdCopyBufferToImage(vk->command_buffer, texels.buffer, to->image, layout, 1, &region);
+    hiz_vk_record_layout(vk, to, layout, VK_IMAGE_LAYOUT_GENERAL);
 }
 
 static void record_depth_clear(hiz_vk *vk, const hiz_command *command)
