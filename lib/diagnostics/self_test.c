@@ -30,8 +30,10 @@ static hiz_status check_clear(const test_rig *rig, const hiz_texture *texture, c
 {
     hiz_context *context = rig->context;
     HIZ_TRY(hiz_gpu_clear_depth(context->gpu, texture, depth));
-    if (hiz_gpu_submit(context->gpu) != HIZ_OK)
+    hiz_status status = hiz_gpu_submit(context->gpu);
+    if (status == HIZ_ERROR_DRIVER)
         return HIZ_FAIL(context, HIZ_ERROR_DRIVER, "self-test: the driver cannot draw to %s", name);
+    HIZ_TRY(status);
 
     const hiz_depth_source source = hiz_gpu_describe_source(context->gpu, texture);
     HIZ_TRY(hiz_pyramid_rebuild(
