@@ -60,8 +60,8 @@ struct hiz_backend {
     bool (*write_buffer)(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
                          const void *data);
     bool (*upload)(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t size, const void *data);
-    bool (*read_buffer)(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
-                        void *data);
+    hiz_status (*read_buffer)(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset,
+                              uint64_t size, void *data);
 
     hiz_status (*import_depth)(hiz_gpu *gpu, const hiz_depth_source *source, hiz_host_depth *depth);
     /* Sets the handle of a texture whose description is given. */

@@ -132,12 +132,10 @@ hiz_status hiz_gpu_upload(hiz_gpu *gpu, hiz_buffer *buffer, uint64_t size, const
 hiz_status hiz_gpu_read_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset,
                                uint64_t size, void *data)
 {
-    if (buffer->mapping)
-        memcpy(data, (const char *)buffer->mapping + offset, size);
-    if (buffer->mapping || gpu->backend->read_buffer(gpu, buffer, offset, size, data))
-        return HIZ_OK;
-    return HIZ_FAIL(gpu, HIZ_ERROR_MEMORY, "could not read %" PRIu64 " bytes back from the GPU",
-                    size);
+    if (!buffer->mapping)
+        return gpu->backend->read_buffer(gpu, buffer, offset, size, data);
+    memcpy(data, (const char *)buffer->mapping + offset, size);
+    return HIZ_OK;
 }
 
 hiz_status hiz_gpu_import_depth(hiz_gpu *gpu, const hiz_depth_source *source, hiz_host_depth *depth)

@@ -4,6 +4,7 @@
 
 #include "lib/base/numbers.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static uint64_t size_of_bound(hiz_gl *gl)
@@ -124,15 +125,17 @@ bool hiz_gl_upload(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t size, const 
     return gl->fn.UnmapBuffer(GL_SHADER_STORAGE_BUFFER);
 }
 
-bool hiz_gl_read_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
-                        void *data)
+hiz_status hiz_gl_read_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset,
+                              uint64_t size, void *data)
 {
     hiz_gl *gl = hiz_gl_of(gpu);
     const void *mapped = map(gl, buffer, offset, size, GL_MAP_READ_BIT);
-    if (!mapped)
-        return false;
-    memcpy(data, mapped, size);
-    return gl->fn.UnmapBuffer(GL_SHADER_STORAGE_BUFFER);
+    if (mapped)
+        memcpy(data, mapped, size);
+    if (mapped && gl->fn.UnmapBuffer(GL_SHADER_STORAGE_BUFFER))
+        return HIZ_OK;
+    return HIZ_FAIL(gpu, HIZ_ERROR_MEMORY, "could not read %" PRIu64 " bytes back from the GPU",
+                    size);
 }
 
 void hiz_gl_copy(hiz_gl *gl, GLuint from, uint64_t from_offset, GLuint to, uint64_t to_offset,

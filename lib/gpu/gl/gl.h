@@ -113,8 +113,8 @@ void hiz_gl_release_buffer(hiz_gpu *gpu, const hiz_buffer *buffer);
 bool hiz_gl_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
                          const void *data);
 bool hiz_gl_upload(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t size, const void *data);
-bool hiz_gl_read_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
-                        void *data);
+hiz_status hiz_gl_read_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset,
+                              uint64_t size, void *data);
 void hiz_gl_copy(hiz_gl *gl, GLuint from, uint64_t from_offset, GLuint to, uint64_t to_offset,
                  uint64_t size);
 void hiz_gl_fill(hiz_gl *gl, GLuint buffer, uint64_t offset, uint64_t size);

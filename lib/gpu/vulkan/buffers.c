@@ -70,14 +70,13 @@ bool hiz_vk_upload(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t size, const 
     return true;
 }
 
-bool hiz_vk_read_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
-                        void *data)
+hiz_status hiz_vk_read_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset,
+                              uint64_t size, void *data)
 {
     const hiz_vk_resource *resource = hiz_vk_resource_of(buffer->handle);
-    if (hiz_vk_wait_for_serial(hiz_vk_of(gpu), resource->last_serial) != HIZ_OK)
-        return false;
+    HIZ_TRY(hiz_vk_wait_for_serial(hiz_vk_of(gpu), resource->last_serial));
     memcpy(data, resource->mapping + offset, size);
-    return true;
+    return HIZ_OK;
 }
 
 VkDescriptorBufferInfo hiz_vk_buffer_info(const hiz_binding *binding)

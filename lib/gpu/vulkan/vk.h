@@ -169,8 +169,8 @@ void hiz_vk_release_buffer(hiz_gpu *gpu, const hiz_buffer *buffer);
 bool hiz_vk_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
                          const void *data);
 bool hiz_vk_upload(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t size, const void *data);
-bool hiz_vk_read_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset, uint64_t size,
-                        void *data);
+hiz_status hiz_vk_read_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset,
+                              uint64_t size, void *data);
 /* A binding with a size of 0 is the whole buffer. */
 VkDescriptorBufferInfo hiz_vk_buffer_info(const hiz_binding *binding);
 
