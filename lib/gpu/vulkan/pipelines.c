@@ -3,6 +3,8 @@
 
 #include "lib/gpu/vulkan/spirv.h"
 
+#include <stdlib.h>
+
 VkDescriptorType hiz_vk_descriptor_type(uint32_t binding)
 {
     return binding < HIZ_SPIRV_UNIFORMS   ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
@@ -38,11 +40,16 @@ static VkResult create_layouts(hiz_vk *vk, hiz_vk_pipeline *pipeline)
 
 static VkResult compile(hiz_vk *vk, const hiz_spirv *spirv, hiz_vk_pipeline *pipeline)
 {
+    uint32_t *words = malloc(spirv->word_count * sizeof *words);
+    if (!words)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    hiz_unpack_spirv(spirv, words);
     const VkShaderModuleCreateInfo source = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                              .codeSize = spirv->word_count * sizeof(uint32_t),
-                                             .pCode = spirv->words};
+                                             .pCode = words};
     VkShaderModule module = VK_NULL_HANDLE;
     VkResult result = vk->fn.CreateShaderModule(vk->device, &source, vk->allocator, &module);
+    free(words);
     if (result != VK_SUCCESS)
         return result;
 
