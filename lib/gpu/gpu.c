@@ -59,11 +59,12 @@ hiz_status hiz_gpu_import_buffer(hiz_gpu *gpu, const char *name, const hiz_array
     return gpu->backend->import_buffer(gpu, name, array, buffer);
 }
 
-/* Buffers grow by at least half, so that a count that creeps up does not allocate in each frame. */
+/* Buffers grow by about half, so that a count that creeps up does not allocate in each frame. They
+ * grow by whole words, since Vulkan fills nothing else. */
 static hiz_status create_buffer(hiz_gpu *gpu, uint64_t old_size, hiz_buffer wanted,
                                 const char *label, hiz_buffer *buffer)
 {
-    hiz_buffer created = {.size = hiz_max(wanted.size, old_size + old_size / 2),
+    hiz_buffer created = {.size = hiz_max(wanted.size, old_size + old_size / 8 * 4),
                           .usage = wanted.usage};
     if (!gpu->backend->create_buffer(gpu, &created, label))
         return HIZ_FAIL(gpu, HIZ_ERROR_MEMORY, "out of GPU memory for %" PRIu64 " bytes (%s)",
