@@ -18,6 +18,8 @@ bool hiz_vk_create_buffer(hiz_gpu *gpu, hiz_buffer *buffer, const char *label)
 {
     (void)label;
     hiz_vk *vk = hiz_vk_of(gpu);
+    if (!hiz_vk_reserve_steps(vk, 0))
+        return false;
     bool goes_to_cpu = buffer->usage == HIZ_BUFFER_READBACK || buffer->usage == HIZ_BUFFER_MAPPED;
     hiz_vk_resource *resource =
         buffer->usage == HIZ_BUFFER_UPLOAD

@@ -12,6 +12,7 @@ hiz_vk_resource *hiz_vk_new_resource(hiz_vk *vk, uint32_t view_count)
     resource->references = 1;
     resource->view_count = view_count;
     vk->resources = resource;
+    vk->resource_count++;
     return resource;
 }
 
@@ -39,6 +40,7 @@ static void unlink_and_destroy(hiz_vk *vk, hiz_vk_resource **link)
 {
     hiz_vk_resource *resource = *link;
     *link = resource->next;
+    vk->resource_count--;
     if (!vk->gpu.is_lost) {
         for (uint32_t i = 0; i < resource->view_count; i++)
             vk->fn.DestroyImageView(vk->device, resource->views[i], vk->allocator);

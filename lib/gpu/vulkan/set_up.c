@@ -7,11 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* An invalidation must not fail, so room for one fill stays in hand for each resource, and for the
+ * next that is made. */
 bool hiz_vk_reserve_steps(hiz_vk *vk, uint32_t more)
 {
-    if (vk->step_count + more <= vk->step_capacity)
+    uint32_t needed = vk->step_count + more + vk->resource_count + 1;
+    if (needed <= vk->step_capacity)
         return true;
-    uint32_t capacity = 2 * (vk->step_count + more);
+    uint32_t capacity = 2 * needed;
     hiz_vk_step *steps = realloc(vk->steps, capacity * sizeof *steps);
     if (!steps)
         return false;

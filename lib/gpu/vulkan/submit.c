@@ -163,8 +163,9 @@ hiz_status hiz_vk_submit(hiz_gpu *gpu, const hiz_command *commands, uint32_t cou
     bool records = steps < count || count == 0;
     HIZ_REQUIRE(gpu, vk->command_buffer || !records,
                 "there is no command buffer to record into; call hiz_vulkan_begin first");
-    /* One step more is kept in hand, so that the invalidation after a failure cannot fail too. */
-    if (!hiz_vk_reserve_steps(vk, steps + records) || (records && !prepare(vk, commands, count)))
+    bool is_in_hand = count == 1 && steps == 1 && vk->step_count < vk->step_capacity;
+    if (!(is_in_hand || hiz_vk_reserve_steps(vk, steps)) ||
+        (records && !prepare(vk, commands, count)))
         return HIZ_FAIL(gpu, HIZ_ERROR_MEMORY, "out of memory to record %u commands", count);
     if (records)
         record_list(vk, commands, count);

@@ -71,6 +71,7 @@ typedef struct {
 
     hiz_vk_block *blocks;
     hiz_vk_resource *resources;
+    uint32_t resource_count;
     bool has_garbage;                             /* some resource has no references */
     hiz_vk_pool *buffer_pools, *descriptor_pools; /* the first of each is in use */
 
