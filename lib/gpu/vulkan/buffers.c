@@ -56,13 +56,11 @@ bool hiz_vk_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t offset
     return true;
 }
 
-/* Without a command buffer the call is a warm-up or will be refused, so nothing reads the data. */
+/* A warm-up takes its range too, so that a pool is large enough for the frame. */
 bool hiz_vk_upload(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t size, const void *data)
 {
     hiz_vk *vk = hiz_vk_of(gpu);
     hiz_vk_range range;
-    if (!vk->command_buffer)
-        return true;
     if (!hiz_vk_take_range(vk, size, &range))
         return false;
     memcpy(range.mapping, data, size);

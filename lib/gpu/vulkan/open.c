@@ -102,6 +102,8 @@ static hiz_status create_objects(hiz_vk *vk)
     HIZ_TRY(
         hiz_gpu_reserve(gpu, &vk->progress, sizeof(uint32_t), HIZ_BUFFER_MAPPED, "hiz progress"));
     memset(vk->progress.mapping, 0, sizeof(uint32_t));
+    if (!hiz_vk_create_pools(vk) || !hiz_vk_reserve_prepared(vk, gpu->command_capacity))
+        return HIZ_FAIL(gpu, HIZ_ERROR_MEMORY, "out of memory for the first recording");
     return hiz_gpu_grow(gpu, &vk->zeros, ZERO_BYTES, "hiz zeros");
 }
 

@@ -38,15 +38,22 @@ static bool stage_texels(hiz_vk *vk, const hiz_command *command, hiz_vk_range *r
     return true;
 }
 
+bool hiz_vk_reserve_prepared(hiz_vk *vk, uint32_t count)
+{
+    if (count <= vk->prepared_capacity)
+        return true;
+    hiz_vk_prepared *prepared = realloc(vk->prepared, 2 * sizeof *prepared * count);
+    if (!prepared)
+        return false;
+    vk->prepared = prepared;
+    vk->prepared_capacity = 2 * count;
+    return true;
+}
+
 static bool prepare(hiz_vk *vk, const hiz_command *commands, uint32_t count)
 {
-    if (count > vk->prepared_capacity) {
-        hiz_vk_prepared *prepared = realloc(vk->prepared, 2 * sizeof *prepared * count);
-        if (!prepared)
-            return false;
-        vk->prepared = prepared;
-        vk->prepared_capacity = 2 * count;
-    }
+    if (!hiz_vk_reserve_prepared(vk, count))
+        return false;
     for (uint32_t i = 0; i < count; i++) {
         hiz_command_kind kind = commands[i].kind;
         if ((kind == HIZ_COMMAND_DISPATCH &&

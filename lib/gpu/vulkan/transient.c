@@ -67,15 +67,16 @@ static bool add_buffer_pool(hiz_vk *vk, VkDeviceSize size)
     return true;
 }
 
-static bool has_room(const hiz_vk_pool *pool, VkDeviceSize size)
+/* A pool that is idle starts again, so a host with no frame in flight needs only one. */
+static bool can_go_on(const hiz_vk *vk, const hiz_vk_pool *pool, VkDeviceSize size)
 {
-    return pool && pool->used + size <= pool->capacity;
+    return pool && !is_idle(vk, pool) && pool->used + size <= pool->capacity;
 }
 
 bool hiz_vk_take_range(hiz_vk *vk, VkDeviceSize size, hiz_vk_range *range)
 {
     size = hiz_divide_up(size, vk->transient_alignment) * vk->transient_alignment;
-    if (!has_room(vk->buffer_pools, size) && !reuse_idle(vk, &vk->buffer_pools, size) &&
+    if (!can_go_on(vk, vk->buffer_pools, size) && !reuse_idle(vk, &vk->buffer_pools, size) &&
         !add_buffer_pool(vk, size))
         return false;
     hiz_vk_pool *pool = vk->buffer_pools;
@@ -113,7 +114,7 @@ static bool add_descriptor_pool(hiz_vk *vk)
 
 bool hiz_vk_take_set(hiz_vk *vk, VkDescriptorSetLayout layout, VkDescriptorSet *set)
 {
-    if (!has_room(vk->descriptor_pools, 1)) {
+    if (!can_go_on(vk, vk->descriptor_pools, 1)) {
         if (reuse_idle(vk, &vk->descriptor_pools, 1))
             vk->fn.ResetDescriptorPool(vk->device, vk->descriptor_pools->descriptors, 0);
         else if (!add_descriptor_pool(vk))
@@ -128,6 +129,11 @@ bool hiz_vk_take_set(hiz_vk *vk, VkDescriptorSetLayout layout, VkDescriptorSet *
     pool->used++;
     pool->last_serial = vk->serial;
     return hiz_vk_succeeded(vk, vk->fn.AllocateDescriptorSets(vk->device, &info, set));
+}
+
+bool hiz_vk_create_pools(hiz_vk *vk)
+{
+    return add_buffer_pool(vk, 0) && add_descriptor_pool(vk);
 }
 
 static void destroy_list(hiz_vk *vk, hiz_vk_pool *pool)

@@ -148,6 +148,8 @@ void hiz_vk_release(hiz_vk *vk, hiz_vk_resource *resource);
 
 /* ---- transient.c: memory and descriptor sets that last until this serial has finished ---- */
 
+/* Makes the first of each, so that a frame after a warm-up need not. */
+bool hiz_vk_create_pools(hiz_vk *vk);
 bool hiz_vk_take_range(hiz_vk *vk, VkDeviceSize size, hiz_vk_range *range);
 bool hiz_vk_take_set(hiz_vk *vk, VkDescriptorSetLayout layout, VkDescriptorSet *set);
 /* Their buffers go with the other resources. */
@@ -205,6 +207,7 @@ bool hiz_vk_make_set(hiz_vk *vk, const hiz_command *command, VkDescriptorSet *se
 
 /* ---- submit.c ---- */
 
+bool hiz_vk_reserve_prepared(hiz_vk *vk, uint32_t count);
 hiz_status hiz_vk_submit(hiz_gpu *gpu, const hiz_command *commands, uint32_t count,
                          uint32_t last_barrier);
 
