@@ -148,9 +148,17 @@ hiz_status hiz_readback_keep_newest(hiz_readback *readback)
     if (readback->outstanding < 2)
         return HIZ_OK;
     readback->dropped = readback->outstanding - 1;
-    if (readback->context->gpu->limits.is_vulkan)
-        return HIZ_OK;
-    HIZ_TRY(await_slot(readback->context, slot_at(readback, readback->dropped - 1), UINT64_MAX));
+    hiz_context *context = readback->context;
+    /* Vulkan may have no way to wait, so a slot that is still in use gives up its buffer. */
+    for (uint32_t i = 0; i < readback->dropped; i++) {
+        ring_slot *slot = slot_at(readback, i);
+        hiz_status status =
+            await_slot(context, slot, context->gpu->limits.is_vulkan ? 0 : UINT64_MAX);
+        if (status == HIZ_PENDING)
+            hiz_gpu_release_buffer(context->gpu, &slot->buffer);
+        else
+            HIZ_TRY(status);
+    }
     free_oldest(readback, readback->dropped);
     return HIZ_OK;
 }

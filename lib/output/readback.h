@@ -20,8 +20,7 @@ typedef struct {
 /* Call this once those dispatches are submitted. */
 void hiz_readback_issue_ticket(hiz_readback *readback, hiz_ticket_info info);
 
-/* Drops all outstanding tickets but the newest. On OpenGL it also waits for them, so that their
- * slots are free. */
+/* Drops all outstanding tickets but the newest, and frees their slots. On OpenGL that waits. */
 hiz_status hiz_readback_keep_newest(hiz_readback *readback);
 
 #endif
