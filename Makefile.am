@@ -25,6 +25,7 @@ AM_TESTS_ENVIRONMENT = export CC='$(CC)' CXX='$(CXX)' CFLAGS='$(CFLAGS)' MAKE='$
 include lib/local.am
 include shaders/local.am
 include tools/local.am
+include tools/vulkan/local.am
 include examples/local.am
 include examples/hosts/local.am
 include bench/local.am

@@ -48,6 +48,14 @@ HIZ_OPTIONAL([tests], [CHECKS], [epoxy egl cglm cmocka], [build the tests])
 AS_IF([test "$enable_tools" = yes || test "$enable_tests" = yes],
   [PKG_CHECK_MODULES([EPOXY], [epoxy])])
 
+dnl hiz-vulkan has a shader of its own, which the tarball does not carry as SPIR-V.
+vulkan_tools=no
+AS_IF([test "$enable_tools" = yes && test "$spirv" = compiled],
+  [PKG_CHECK_MODULES([VULKAN_LOADER], [vulkan], [vulkan_tools=yes], [:])])
+AS_IF([test "$enable_tools" = yes && test "$vulkan_tools" = no],
+  [AC_MSG_NOTICE([the tools leave out Vulkan, which needs glslang-tools and libvulkan-dev])])
+AM_CONDITIONAL([VULKAN_TOOLS], [test "$vulkan_tools" = yes])
+
 AC_CONFIG_FILES([Makefile hiz.pc])
 AC_OUTPUT
 AC_MSG_NOTICE([libhiz $VERSION: tools $enable_tools, tests $enable_tests, SPIR-V $spirv])
