@@ -13,6 +13,7 @@ typedef struct {
     uint32_t turn, calls;
     uint32_t spin; /* rounds of the spin shader; 0 once none was long enough */
     bool refused;
+    batch_timer timer; /* zero for OpenGL */
 } runner;
 
 typedef struct {
@@ -34,6 +35,14 @@ static batch software_batch(runner *r)
     const gpu_timer timer = gpu_timer_start();
     const double cpu = submit(r);
     return (batch){.gpu = 1e3 * gpu_timer_stop(timer) / r->calls, .cpu = cpu};
+}
+
+/* The GPU gets the batch only once it is whole, so it never waits for the CPU. */
+static batch recorded_batch(runner *r)
+{
+    r->timer.start(r->timer.data);
+    const double cpu = submit(r);
+    return (batch){.gpu = 1e3 * r->timer.stop(r->timer.data) / r->calls, .cpu = cpu};
 }
 
 static void keep_gpu_busy(bench *b, uint32_t rounds)
@@ -89,6 +98,8 @@ void raise_gpu_clock(bench *b)
 
 static batch run_batch(bench *b, runner *r)
 {
+    if (r->timer.start)
+        return recorded_batch(r);
     if (b->software)
         return software_batch(r);
     batch result = hardware_batch(b, r);
@@ -106,11 +117,11 @@ static figure checked_median(bench *b, const runner *r, figure *times, size_t co
     return time;
 }
 
-static figure measure(bench *b, timed_call work, bool correct, bool on_cpu)
+static figure measure(bench *b, batch_timer timer, timed_call work, bool correct, bool on_cpu)
 {
     if (!b->software)
         raise_gpu_clock(b);
-    runner r = {.work = work, .calls = 1, .spin = FIRST_SPIN};
+    runner r = {.work = work, .calls = 1, .spin = FIRST_SPIN, .timer = timer};
     r.calls = (uint32_t)fmin(ceil(BATCH_MICROSECONDS / run_batch(b, &r).gpu), MAX_CALLS);
 
     figure *times = allocate(b->scale.batches, sizeof *times);
@@ -125,12 +136,22 @@ static figure measure(bench *b, timed_call work, bool correct, bool on_cpu)
 
 figure measure_gpu(bench *b, timed_call work, bool correct)
 {
-    return measure(b, work, correct, false);
+    return measure(b, (batch_timer){0}, work, correct, false);
 }
 
 figure measure_cpu(bench *b, timed_call work, bool correct)
 {
-    return measure(b, work, correct, true);
+    return measure(b, (batch_timer){0}, work, correct, true);
+}
+
+figure measure_gpu_with(bench *b, batch_timer timer, timed_call work, bool correct)
+{
+    return measure(b, timer, work, correct, false);
+}
+
+figure measure_cpu_with(bench *b, batch_timer timer, timed_call work, bool correct)
+{
+    return measure(b, timer, work, correct, true);
 }
 
 figure measure_from_idle(bench *b, timed_call work, bool correct)

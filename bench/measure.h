@@ -20,6 +20,17 @@ figure measure_cpu(bench *b, timed_call work, bool correct);
 /* Measures single calls that wait for the GPU themselves, by the clock from an idle GPU. */
 figure measure_from_idle(bench *b, timed_call work, bool correct);
 
+/* Times the batches of another API than OpenGL. Its `stop` waits for the GPU, and returns the
+ * milliseconds since `start`. */
+typedef struct {
+    void (*start)(void *data);
+    double (*stop)(void *data);
+    void *data;
+} batch_timer;
+
+figure measure_gpu_with(bench *b, batch_timer timer, timed_call work, bool correct);
+figure measure_cpu_with(bench *b, batch_timer timer, timed_call work, bool correct);
+
 /* Sorts the figures in place. The median is wrong or CPU-bound if any of them is. */
 figure median(figure *figures, size_t count);
 

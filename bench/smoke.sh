@@ -7,9 +7,13 @@ trap 'rm -rf "$work"' EXIT
 # startup runs apart, since it turns off the shader cache that makes the others quick.
 ./hiz-bench --smoke --only startup
 others=$(./hiz-bench --help | sed '1,/^sections:/d' | awk '$1 != "startup" {print $1}')
-./hiz-bench --smoke --only "$(echo "$others" | paste -sd, -)" --csv "$work/results.csv"
+./hiz-bench --smoke --only "$(echo "$others" | paste -sd, -)" --csv "$work/results.csv" \
+    >"$work/output" || { cat "$work/output"; exit 1; }
+cat "$work/output"
 
 for section in $others; do
+    # CI has a Vulkan device, so nothing may be skipped there.
+    [ -z "${CI-}" ] && grep -A1 "^== $section:" "$work/output" | grep -q '# skipped' && continue
     grep -q ",\"$section\"," "$work/results.csv" || { echo "no figures from $section"; exit 1; }
 done
 
