@@ -17,31 +17,40 @@ uint interleaved_item()
 #include "shaders/query/shared_stack.glsl"
 
 shared uint undecided_count;
-#endif
 
 // All threads of a workgroup call this together. The few objects that stay undecided line up for
-// the descent, which takes them a batch at a time.
+// the descent, which takes them a batch at a time. An object of a later batch is projected again
+// when its turn comes: holding the projection in registers would halve the workgroups that run at
+// once, and a second call of test_object() would slow the compile.
 uint test_together(uint object, bool exists)
 {
-#if DESCENDS
     if (THREAD == 0u)
         undecided_count = 0u;
     synchronize();
-#endif
-    projection projected;
-    uint reason = exists ? test_object(object, PRECISION, projected) : HIZ_REASON_NONE;
-#if DESCENDS
-    uint place = reason == HIZ_UNDECIDED ? atomicAdd(undecided_count, 1u) : uint(QUERY_THREADS);
-    synchronize();
-    for (uint first = 0u, end = undecided_count; first < end; first += BATCH_SIZE) {
-        bool is_in_batch = place - first < BATCH_SIZE;
-        if (is_in_batch)
-            batch[place - first] = projected;
+    uint reason = HIZ_REASON_NONE, place = uint(QUERY_THREADS), first = 0u;
+    do {
+        if (first == 0u ? exists : place - first < BATCH_SIZE) {
+            // The shift adds 0. It keeps the compiler from hoisting the test out of the loop.
+            projection projected;
+            reason = test_object(object + (first >> 31), PRECISION, projected);
+            if (first == 0u && reason == HIZ_UNDECIDED)
+                place = atomicAdd(undecided_count, 1u);
+            if (place - first < BATCH_SIZE)
+                batch[place - first] = projected;
+        }
         synchronize();
-        descend_together(min(end - first, BATCH_SIZE));
-        if (is_in_batch)
+        if (first < undecided_count)
+            descend_together(min(undecided_count - first, BATCH_SIZE));
+        if (reason == HIZ_UNDECIDED && place - first < BATCH_SIZE)
             reason = box_shows(place - first) ? HIZ_REASON_VISIBLE : HIZ_REASON_OCCLUDED;
-    }
-#endif
+        first += BATCH_SIZE;
+    } while (first < undecided_count);
     return reason;
 }
+#else
+uint test_together(uint object, bool exists)
+{
+    projection projected;
+    return exists ? test_object(object, PRECISION, projected) : HIZ_REASON_NONE;
+}
+#endif
