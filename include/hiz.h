@@ -33,8 +33,8 @@
 extern "C" {
 #endif
 
-/* In C, a pointer to a descriptor that lives until the end of the enclosing block:
- * HIZ_DESC(hiz_array, .buffer = boxes). */
+/* In C, a pointer to a descriptor: HIZ_DESC(hiz_array, .buffer = boxes). It lives only until the
+ * end of the enclosing block, which may be the body of an `if` or a loop. */
 #define HIZ_DESC(type, ...) (&(type){.struct_size = sizeof(type), __VA_ARGS__})
 
 /* ---- Version and status ---------------------------------------------------------------------- */
@@ -52,7 +52,7 @@ typedef int32_t hiz_status;
 enum {
     HIZ_OK = 0,
     HIZ_ERROR_INVALID = 1,     /* an argument is wrong */
-    HIZ_ERROR_UNSUPPORTED = 2, /* this GL context, or this version of libhiz, cannot do it */
+    HIZ_ERROR_UNSUPPORTED = 2, /* this driver, or this version of libhiz, cannot do it */
     HIZ_ERROR_LIMIT = 3,       /* a size or count is past a limit here or in hiz_capabilities */
     HIZ_ERROR_MEMORY = 4,      /* an allocation failed, on the CPU or the GPU */
     HIZ_ERROR_HOST_STATE = 5,  /* the host's GL state could not be put back, so it was left alone */
@@ -112,8 +112,8 @@ hiz_status hiz_context_create(const hiz_context_desc *desc, hiz_context **contex
  * from a context keep working until they are destroyed themselves. */
 void hiz_context_destroy(hiz_context *context);
 
-/* Call this when the GL context is lost or gone. libhiz never calls GL for it again: destroy calls
- * free CPU memory only, on any thread, and other calls return HIZ_ERROR_LOST. */
+/* Call this when the GL context or the Vulkan device is lost or gone. libhiz never calls it again:
+ * destroy calls free CPU memory only, on any thread, and other calls return HIZ_ERROR_LOST. */
 void hiz_context_abandon(hiz_context *context);
 
 /* Why the last failed call failed, naming the field and the fix. Valid until the next failure;
@@ -314,7 +314,8 @@ typedef struct hiz_rebuild_desc {
      * Objects stay in world coordinates, and their rounding to floats there is allowed for. */
     const double *origin;
     /* With transforms in doubles too, this culls as tightly far from the world's origin as near it.
-     * The host must then multiply the two before it rounds them to floats. */
+     * The host must then multiply the two before it rounds them to floats. A frustum_matrix and a
+     * litmap's matrices are always floats, with an origin. */
     const double *world_to_clip_doubles;
 } hiz_rebuild_desc;
 
@@ -338,7 +339,7 @@ hiz_status hiz_pyramid_read_level(hiz_pyramid *pyramid, const hiz_level_desc *de
 
 /* ---- Arrays and objects ---------------------------------------------------------------------- */
 
-/* Elements in a GL buffer or, for inputs only, in CPU memory. Bytes between elements are left
+/* Elements in a buffer or, for inputs only, in CPU memory. Bytes between elements are left
  * alone, so an element may be a field of the host's own struct. */
 typedef struct hiz_array {
     uint32_t struct_size;
@@ -456,13 +457,14 @@ enum { HIZ_LOD_ORTHOGRAPHIC = 1 /* errors are not divided by the distance */ };
 struct hiz_lod {
     uint32_t struct_size;
     uint32_t flags; /* HIZ_LOD_* */
-    float eye[3];   /* in the world */
+    double eye[3];  /* in the world */
     /* Required with a threshold: the pixels that one unit spans at a distance of 1. That is half of
      * the viewport's height times the projection's element (1, 1). */
     float pixels_per_unit;
     float threshold; /* in pixels */
     /* APPROXIMATE: objects that are further away are not visible. The default is no limit. */
     float draw_distance;
+    uint32_t reserved; /* 0 */
 };
 
 /* ---- Outputs --------------------------------------------------------------------------------- */
@@ -487,8 +489,7 @@ enum {
 enum { HIZ_TOTALS_WORDS = 8 };
 enum {
     HIZ_LIST_ORDERED = 1, /* in input order; costs one more dispatch */
-    /* The count is only its first word, so it may be a field of a command, such as instanceCount.
-     */
+    /* Only the count's first word is used, so it may be a command's instanceCount. */
     HIZ_LIST_ONE_WORD_COUNT = 2
 };
 
@@ -703,7 +704,7 @@ hiz_status hiz_history_replay(hiz_history *history, const hiz_query_desc *desc);
 /* Copies static objects into a bounding volume hierarchy, whose query skips hidden branches.
  * Outputs keep the objects' order. A skipped object takes its branch's reason, so one outside the
  * frustum may count as occluded. The objects are a count of boxes or spheres, and nothing more;
- * reading them from a GL buffer waits for the GPU. */
+ * reading them from a buffer waits for the GPU. */
 hiz_status hiz_hierarchy_create(hiz_context *context, const hiz_objects *objects,
                                 hiz_hierarchy **hierarchy);
 void hiz_hierarchy_destroy(hiz_hierarchy *hierarchy);
@@ -740,11 +741,12 @@ hiz_status hiz_readback_drop(hiz_readback *readback);
 
 /* For engines that draw from the CPU: a query that waits for the GPU, and so for all that the host
  * has drawn, and returns its results. The objects may differ in every call. `desc->outputs` is
- * optional, and has no `readback`. */
+ * optional, and has no `readback`. If it fails, the ticket is not written: draw everything. */
 hiz_status hiz_query_visible(hiz_pyramid *pyramid, const hiz_query_desc *desc, hiz_ticket *ticket);
 
 /* The same in two halves, so that the host can work while the GPU does. A second start takes the
- * place of one that was not finished. With none, finishing gives HIZ_EMPTY. */
+ * place of one that was not finished, and on OpenGL waits for it. With none, finishing gives
+ * HIZ_EMPTY. Results that may come frames later need a hiz_readback instead. */
 hiz_status hiz_query_start(hiz_pyramid *pyramid, const hiz_query_desc *desc);
 hiz_status hiz_query_finish(hiz_pyramid *pyramid, hiz_ticket *ticket);
 

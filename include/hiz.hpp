@@ -583,7 +583,7 @@ struct Meshes {
 };
 
 struct Lod {
-    std::array<float, 3> eye{};
+    std::array<double, 3> eye{};
     float pixels_per_unit{}, threshold{}, draw_distance{};
     LodFlags flags{};
 };
@@ -812,7 +812,8 @@ public:
                                    {d.eye[0], d.eye[1], d.eye[2]},
                                    d.pixels_per_unit,
                                    d.threshold,
-                                   d.draw_distance});
+                                   d.draw_distance,
+                                   0});
     }
 
     const hiz_index_list *to_c(const IndexList &d)

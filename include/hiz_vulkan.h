@@ -11,8 +11,8 @@
  * - A call starts with a barrier after all earlier commands on the queue, and ends with one before
  *   all later ones. So the host only puts its depth into a layout that can be sampled, where libhiz
  *   leaves it, and orders other queues itself.
- * - Buffers have STORAGE_BUFFER usage, and TRANSFER_SRC where a call copies them to the CPU. They
- * and the depth's view must last until their recording has finished.
+ * - Buffers have STORAGE_BUFFER usage, and TRANSFER_SRC where a call copies them to the CPU.
+ * - Buffers and the depth's view last until their recording has finished.
  * - Handles may be destroyed at any time, but the last of a context's, or the context itself, only
  *   once all recordings have finished or the device is lost.
  */
@@ -51,8 +51,8 @@ typedef struct hiz_vulkan_desc {
     const VkPhysicalDeviceFeatures *enabled_features;
     const VkAllocationCallbacks *allocator; /* its functions must last as long as the context */
     /* Only for the calls that wait for the GPU, which are refused without it: the self-test, the
-     * check, reading a level, a hierarchy from a buffer, hiz_query_visible(), and waiting without
-     * a timeout for a ticket whose recording has not finished. */
+     * check, reading a level, a hierarchy from a buffer, hiz_query_visible(), and, while their
+     * recording has not finished, hiz_query_finish() and waiting for a ticket without a timeout. */
     hiz_vulkan_flush flush;
     void *flush_user;
     /* The rest is as in hiz_context_desc. */

@@ -23,7 +23,7 @@ static double greatest_scale(const vec4s rows[3])
 }
 
 /* Returns the distance from the eye to the world-aligned box around the transformed box. */
-static double distance_to(aabb box, const vec4s rows[3], const float eye[3])
+static double distance_to(aabb box, const vec4s rows[3], const double eye[3])
 {
     double squared = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -56,7 +56,7 @@ level_choice level_reference(const mesh_tables *tables, const scene_instance *in
     const double error_per_distance =
         lod->threshold / (greatest_scale(instance->to_world) * lod->pixels_per_unit);
     /* A short distance is a difference of large coordinates, so it also has their rounding. */
-    const double coordinates = fabsf(lod->eye[0]) + fabsf(lod->eye[1]) + fabsf(lod->eye[2]);
+    const double coordinates = fabs(lod->eye[0]) + fabs(lod->eye[1]) + fabs(lod->eye[2]);
     const double rounding = RELATIVE_ROUNDING * distance + FLT_EPSILON * coordinates;
     return (level_choice){
         last_level_under(tables->levels, mesh.levels, error_per_distance * (distance - rounding)),

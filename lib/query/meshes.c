@@ -2,6 +2,7 @@
 
 #include "lib/core/descriptor.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { MAX_CLUSTER_CAPACITY = 1 << 27, CONE_BYTES = 7 * sizeof(float) };
@@ -70,8 +71,9 @@ hiz_status hiz_lod_read(hiz_context *context, const hiz_lod *given, hiz_lod *lod
     HIZ_TRY(HIZ_READ(context, "objects.lod", given, lod));
     HIZ_TRY(hiz_require_storage_blocks(context, "objects.lod", 8));
     HIZ_TRY(hiz_check_flags(context, "lod.flags", lod->flags, HIZ_LOD_ORTHOGRAPHIC));
+    HIZ_TRY(hiz_check_flags(context, "lod.reserved", lod->reserved, 0));
     for (int i = 0; i < 3; i++)
-        HIZ_REQUIRE(context, isfinite(lod->eye[i]), "lod.eye[%d] is %g; give a position", i,
+        HIZ_REQUIRE(context, fabs(lod->eye[i]) <= FLT_MAX, "lod.eye[%d] is %g; give a position", i,
                     lod->eye[i]);
     HIZ_REQUIRE(context, lod->threshold >= 0 && isfinite(lod->threshold),
                 "lod.threshold is %g; give a number of pixels, 0 or more", lod->threshold);

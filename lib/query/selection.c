@@ -99,7 +99,8 @@ static hiz_status append_levels(hiz_context *context, const hiz_object_set *obje
     const float *origin = objects->transforms.origin;
     hiz_levels_parameters parameters = {
         .workspace = objects->workspace.layout,
-        .eye = {lod->eye[0] - origin[0], lod->eye[1] - origin[1], lod->eye[2] - origin[2]},
+        .eye = {(float)(lod->eye[0] - origin[0]), (float)(lod->eye[1] - origin[1]),
+                (float)(lod->eye[2] - origin[2])},
         .draw_distance = lod->draw_distance,
         .error_per_distance =
             lod->threshold > 0 ? fminf(lod->threshold / lod->pixels_per_unit, FLT_MAX) : 0,

@@ -77,6 +77,8 @@ void mesh_and_level_rules(void **state)
     RULE(query, INVALID, "flags", args.lod.flags = 2);
     RULE(query, INVALID, "eye", args.lod.eye[2] = NAN);
     RULE(query, INVALID, "eye", args.lod.eye[0] = INFINITY);
+    RULE(query, INVALID, "eye", args.lod.eye[1] = 1e39);
+    RULE(query, INVALID, "reserved", args.lod.reserved = 1);
     RULE(query, INVALID, "pixels_per_unit", args.lod.pixels_per_unit = 0);
     RULE(query, INVALID, "pixels_per_unit", args.lod.pixels_per_unit = -1);
     RULE(query, INVALID, "pixels_per_unit", args.lod.pixels_per_unit = NAN);

@@ -296,17 +296,18 @@ static void cones_see_the_eye_where_it_is(void **state)
     assert_int_equal(query_cluster_bits(pyramid, desc), 0);
 }
 
-/* The second level's error spans a pixel at a distance of 32. */
+/* The second level's error spans a pixel at a distance of 32. As floats, the eye would be
+ * further off than these distances are from that, and from the draw distance. */
 static void levels_follow_the_distance_from_the_eye(void **state)
 {
     (void)state;
-    const double distances[] = {28, 36, 90};
+    const double distances[] = {31.98, 32.02, 79.98, 80.02};
     scene *s = make_scene(far_eye, COUNT_OF(distances));
     hiz_pyramid *pyramid = pyramid_of(s);
-    s->bounds[0] = (box){{0.4F, 0, 0}, {0.5F, 0.1F, 0.1F}};
+    s->bounds[0] = (box){{0.4F, 0, 0}, {0.401F, 0.001F, 0.001F}};
     for (size_t i = 0; i < COUNT_OF(distances); i++)
         s->models[i] = product(s->eye_to_world, translation((double[]){0, 0, -distances[i]}));
-    s->objects.mesh_indices = ARRAY_OF(WORDS(0, 0, 0));
+    s->objects.mesh_indices = ARRAY_OF(WORDS(0, 0, 0, 0));
     s->objects.meshes =
         HIZ_DESC(hiz_meshes, .count = 1, .level_count = 2, .level_ranges = ARRAY_OF(WORDS(0, 2)),
                  .level_errors = ARRAY_OF(FLOATS(0, 0.5F)));
@@ -321,8 +322,8 @@ static void levels_follow_the_distance_from_the_eye(void **state)
                                          .precision = HIZ_PRECISION_FAST,
                                          .outputs = HIZ_DESC(hiz_outputs, .levels = &levels.array)),
                                 &ticket));
-    assert_memory_equal(read_guarded(&levels), WORDS(0, 1, HIZ_FREE_SLOT), 3 * sizeof(uint32_t));
-    assert_memory_equal(ticket.results, WORDS(1, 1, 0), 3 * sizeof(uint32_t));
+    assert_memory_equal(read_guarded(&levels), WORDS(0, 1, 1, HIZ_FREE_SLOT), 4 * sizeof(uint32_t));
+    assert_memory_equal(ticket.results, WORDS(1, 1, 1, 0), 4 * sizeof(uint32_t));
 }
 
 /* The light is at the eye. A litmap takes floats, so the scene lies only 6 km out. */

@@ -26,7 +26,7 @@ static void levels_follow_the_distance_and_the_scale(void **state)
         options.count = 1000;
         options.has_levels = true;
         town *t = make_town(options);
-        memcpy(t->lod.eye, FLOATS(3.0F * i, -2, -10.0F * i), sizeof t->lod.eye);
+        memcpy(t->lod.eye, (double[]){3.0 * i, -2, -10.0 * i}, sizeof t->lod.eye);
         const batch_set *out = BATCH_SET(t, .gap = i);
         if (is_refused(&query, out))
             continue;

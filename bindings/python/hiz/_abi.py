@@ -156,10 +156,11 @@ Meshes = descriptor(
 Lod = descriptor(
     "hiz_lod",
     flags=enums.LodFlag,
-    eye=c_float * 3,
+    eye=c_double * 3,
     pixels_per_unit=c_float,
     threshold=c_float,
     draw_distance=c_float,
+    reserved=c_uint32,
 )
 Objects = descriptor(
     "hiz_objects",
