@@ -1,4 +1,4 @@
-/* hiz-vulkan: docs/vulkan.md describes it, and culler.c has all of its calls to libhiz. */
+/* hiz-vulkan: docs/examples.md describes it, and culler.c has all of its calls to libhiz. */
 #include "examples/vulkan/options.h"
 #include "examples/vulkan/walk.h"
 #include "tools/city.h"

@@ -3,7 +3,7 @@
 // In that space, xy / w is in pixels from the viewport's centre, and z / w is nearness (see
 // uniforms.h). A box is a centre and three axes, so the greatest value of any linear function over
 // it is one sum, with no loop over corners. A sphere is held as the box around it, and stands for
-// the ellipsoid that touches that box's faces. docs/promise.md derives the error bounds.
+// the ellipsoid that touches that box's faces. docs/proof.md derives the error bounds.
 #include "shaders/pyramid/storage.glsl"
 #include "shaders/visibility/affine.glsl"
 
