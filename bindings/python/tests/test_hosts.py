@@ -1,8 +1,5 @@
 """Real hosts, each in a process of its own. All but moderngl need a display."""
 
-import re
-import textwrap
-
 import pytest
 
 from support import ROOT, run_python
@@ -36,13 +33,3 @@ def test_culling_leaves_the_hosts_picture_alone(host):
 
 def test_names_from_pyglet_and_pyopengl_and_a_window_closed_first():
     assert run_python("-c", PYGLET_WITH_PYOPENGL) == "True 0\n"
-
-
-def test_the_manuals_first_example_and_its_sequel_with_instances():
-    manual = (ROOT / "docs/python.md").read_text()
-    first, *others = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
-    (sequel,) = (example for example in others if "mesh_indices" in example)
-    example = first + textwrap.indent(sequel, "    ")
-    promised = re.findall(r"print\(.*  # (.*)", example)
-    assert len(promised) == 4
-    assert run_python("-c", example).splitlines() == promised

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The README's frame in C++ is the one that windows.cpp runs, and no longer than the one in Python.
+# The README's frame in C++ is no longer than the one in Python. The stage `manual` runs both.
 set -eu
 here=$(dirname "$0")
 
@@ -8,9 +8,6 @@ frame() {
 }
 
 frame cpp | grep -q 'pyramid.visible'
-frame cpp | while read -r line; do
-    grep -qF "$line" "$here/windows.cpp" || { echo "windows.cpp lacks: $line" && exit 1; }
-done
 for unit in --lines --chars; do
     echo "$unit: $(frame cpp | wc $unit) in C++, $(frame python | wc $unit) in Python"
     [ "$(frame cpp | wc $unit)" -le "$(frame python | wc $unit)" ]

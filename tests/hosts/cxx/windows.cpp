@@ -1,4 +1,4 @@
-/* SDL's and GLFW's loaders go in without a cast, and the README's frame culls. It needs a display,
+/* SDL's and GLFW's loaders go in without a cast, and a frame culls in each. It needs a display,
  * and includes Xlib first for the sake of its macros. */
 #include <X11/Xlib.h>
 
