@@ -19,7 +19,7 @@ def page_of(text, folder):
     ("host", "right", "wrong", "complaint"),
     [
         ("readme.c", ".name = depth", ".texture = depth", "no member named"),
-        ("readme.c", ".name = depth", ".name = 0", "Assertion"),
+        ("readme.c", ".name = depth", ".name = depth + 99", "Assertion"),
         ("readme.py", "Context.headless", "Context.gone", "AttributeError"),
     ],
 )
