@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static hiz_status set_up(hiz_context *context, uint32_t disabled_features, hiz_gpu_opener *open_gpu,
-                         const void *given)
+static hiz_status set_up_context(hiz_context *context, uint32_t disabled_features,
+                                 hiz_gpu_opener *open_gpu, const void *given)
 {
     HIZ_TRY(hiz_check_flags(context, "desc.disabled_features", disabled_features,
                             HIZ_FEATURE_SUBGROUPS | HIZ_FEATURE_IMAGE_ATOMICS));
@@ -30,7 +30,7 @@ hiz_status hiz_context_open(const hiz_context_desc *known, hiz_gpu_opener *open_
         created->logger->log = known->log;
         created->logger->log_user = known->log_user;
         created->references = 1;
-        status = context ? set_up(created, known->disabled_features, open_gpu, given)
+        status = context ? set_up_context(created, known->disabled_features, open_gpu, given)
                          : HIZ_FAIL(created, HIZ_ERROR_INVALID,
                                     "context is NULL; pass where the handle should go");
     }

@@ -8,7 +8,7 @@
 
 static const double AFFINE_TOLERANCE = 1e-5;
 
-static hiz_status download(hiz_context *context, hiz_buffer_view *array, void **copy)
+static hiz_status download_array(hiz_context *context, hiz_buffer_view *array, void **copy)
 {
     if (array->memory || array->count == 0)
         return HIZ_OK;
@@ -48,7 +48,7 @@ hiz_status hiz_boxes_open(hiz_context *context, const hiz_objects *objects, hiz_
     hiz_buffer_view *arrays[] = {&set->bounds.view, &set->transforms.view, &set->transforms.indices,
                                  &set->live_count, &set->mesh_indices};
     for (int i = 0; i < HIZ_BOXES_ARRAYS; i++)
-        HIZ_TRY(download(context, arrays[i], &boxes->downloads[i]));
+        HIZ_TRY(download_array(context, arrays[i], &boxes->downloads[i]));
     if (set->live_count.count)
         set->count = hiz_min(set->count, read_word(&set->live_count, 0));
     return HIZ_OK;

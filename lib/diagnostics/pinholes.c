@@ -130,7 +130,7 @@ static hiz_status check_level(pinhole_test *test, uint32_t level)
     return HIZ_OK;
 }
 
-static hiz_status rebuild(pinhole_test *test, int round)
+static hiz_status rebuild_round(pinhole_test *test, int round)
 {
     make_wall(test, round);
     return hiz_pyramid_rebuild(
@@ -152,13 +152,13 @@ static hiz_status run(pinhole_test *test)
 {
     /* Only single pixels show the order in which the source was gathered. */
     HIZ_TRY(replace_pyramid(test, 1));
-    HIZ_TRY(rebuild(test, 0));
+    HIZ_TRY(rebuild_round(test, 0));
     HIZ_TRY(check_level(test, 0));
 
     HIZ_TRY(replace_pyramid(test, 0));
     hiz_pyramid_info info = {.struct_size = sizeof info};
     HIZ_TRY(hiz_pyramid_get_info(test->pyramid, &info));
-    HIZ_TRY(rebuild(test, 0));
+    HIZ_TRY(rebuild_round(test, 0));
     make_boxes(test);
     HIZ_TRY(check_boxes(test, HIZ_PRECISION_FAST, "FAST"));
     HIZ_TRY(check_boxes(test, HIZ_PRECISION_TIGHT, "TIGHT"));
@@ -167,7 +167,7 @@ static hiz_status run(pinhole_test *test)
 
     /* The coarse levels have too few texels for one image to try each of their inputs. */
     for (int round = 1; round < ROUNDS; round++) {
-        HIZ_TRY(rebuild(test, round));
+        HIZ_TRY(rebuild_round(test, round));
         HIZ_TRY(check_level(test, TILE_LEVEL + 1));
     }
     return HIZ_OK;

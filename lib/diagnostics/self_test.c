@@ -4,7 +4,7 @@
 #include "lib/diagnostics/pinholes.h"
 
 /* Wide enough to have a mip tail, and odd so that it has ragged edges. */
-enum { WIDTH = 131, HEIGHT = 67 };
+enum { TEST_WIDTH = 131, TEST_HEIGHT = 67 };
 
 typedef struct {
     hiz_context *context;
@@ -56,8 +56,8 @@ static hiz_status check_clear(const test_rig *rig, const hiz_texture *texture, c
 
 static hiz_status check_format(const test_rig *rig, hiz_format format, const char *name)
 {
-    hiz_texture_desc desc = {HIZ_SOURCE_TEXTURE_2D, format,      .width = WIDTH,
-                             .height = HEIGHT,      .layers = 1, .levels = 1};
+    hiz_texture_desc desc = {HIZ_SOURCE_TEXTURE_2D, format,      .width = TEST_WIDTH,
+                             .height = TEST_HEIGHT, .layers = 1, .levels = 1};
     hiz_texture texture;
     HIZ_TRY(hiz_gpu_create_texture(rig->context->gpu, desc, "hiz self-test", &texture));
     hiz_status status = check_clear(rig, &texture, name, 1);
@@ -71,7 +71,7 @@ static hiz_status check_formats(test_rig *rig)
 {
     HIZ_TRY(hiz_pyramid_create(rig->context,
                                HIZ_DESC(hiz_pyramid_desc, .conventions = &hiz_self_test_conventions,
-                                        .width = WIDTH, .height = HEIGHT),
+                                        .width = TEST_WIDTH, .height = TEST_HEIGHT),
                                &rig->pyramid));
     HIZ_TRY(hiz_readback_create(rig->context, 1, &rig->readback));
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)

@@ -207,7 +207,7 @@ hiz_status hiz_outputs_append_source(hiz_context *context, const hiz_output_set 
     return append_compaction(context, set, only_list(set), objects_per_workgroup, pass, parameters);
 }
 
-static hiz_status append_all(hiz_context *context, const hiz_output_set *set)
+static hiz_status append_each_output(hiz_context *context, const hiz_output_set *set)
 {
     if (set->readback)
         HIZ_TRY(append_results(context, set, set->ticket_results));
@@ -236,7 +236,7 @@ hiz_status hiz_outputs_append(hiz_context *context, const hiz_output_set *set)
     if (set->direct)
         return HIZ_OK;
     if (!hiz_outputs_drop_overflow_later(set))
-        return append_all(context, set);
+        return append_each_output(context, set);
 
     /* The shortest list goes first, and so decides which objects the other outputs hold. */
     hiz_output_set rest = *set;
@@ -248,8 +248,8 @@ hiz_status hiz_outputs_append(hiz_context *context, const hiz_output_set *set)
         shortest.draws = set->draws;
         rest.draws = (hiz_list){0};
     }
-    HIZ_TRY(append_all(context, &shortest));
-    return append_all(context, &rest);
+    HIZ_TRY(append_each_output(context, &shortest));
+    return append_each_output(context, &rest);
 }
 
 hiz_status hiz_outputs_submit(hiz_context *context, const hiz_output_set *set)

@@ -11,8 +11,8 @@ static uint32_t tiles_of_level(const hiz_texture_desc *desc, uint32_t level)
            hiz_divide_up(hiz_max(desc->height >> level, 1), MIPMAP_TILE);
 }
 
-static hiz_status append_levels(const hiz_pyramid *pyramid, const hiz_source *source, uint32_t view,
-                                uint32_t first)
+static hiz_status append_mip_levels(const hiz_pyramid *pyramid, const hiz_source *source,
+                                    uint32_t view, uint32_t first)
 {
     const hiz_texture *mipmap = &pyramid->mipmap;
     hiz_mipmap_parameters parameters = {
@@ -43,6 +43,6 @@ hiz_status hiz_mipmap_append(const hiz_pyramid *pyramid, const hiz_source *sourc
     uint32_t images = pyramid->context->gpu->limits.images;
     for (uint32_t view = 0; view < pyramid->layout.view_count; view++)
         for (uint32_t pass = hiz_divide_up(pyramid->mipmap.desc.levels, images); pass-- > 0;)
-            HIZ_TRY(append_levels(pyramid, source, view, pass * images));
+            HIZ_TRY(append_mip_levels(pyramid, source, view, pass * images));
     return HIZ_OK;
 }

@@ -171,7 +171,7 @@ static hiz_status create_uniforms(hiz_pyramid *pyramid)
     return hiz_gpu_write_buffer(gpu, &pyramid->uniforms, 0, sizeof unbuilt, &unbuilt);
 }
 
-static hiz_status set_up(hiz_pyramid *pyramid, const hiz_pyramid_desc *given)
+static hiz_status set_up_pyramid(hiz_pyramid *pyramid, const hiz_pyramid_desc *given)
 {
     hiz_pyramid_desc desc;
     HIZ_TRY(HIZ_READ(pyramid->context, "desc", given, &desc));
@@ -184,7 +184,7 @@ hiz_status hiz_pyramid_create(hiz_context *context, const hiz_pyramid_desc *desc
                               hiz_pyramid **pyramid)
 {
     HIZ_TRY(hiz_handle_allocate(context, "pyramid", sizeof **pyramid, pyramid));
-    hiz_status status = hiz_end_call(context, set_up(*pyramid, desc));
+    hiz_status status = hiz_end_call(context, set_up_pyramid(*pyramid, desc));
     if (status != HIZ_OK) {
         hiz_pyramid_destroy(*pyramid);
         *pyramid = NULL;

@@ -12,7 +12,7 @@ static const uint32_t variants[] = {
     [HIZ_SOURCE_TEXTURE_CUBE_MAP] = SOURCE_IS_CUBE,
     [HIZ_SOURCE_TEXTURE_CUBE_MAP_ARRAY] = SOURCE_IS_CUBE | SOURCE_IS_ARRAY};
 
-static uint32_t variant_for(const hiz_texture_desc *texture)
+static uint32_t source_variant(const hiz_texture_desc *texture)
 {
     return variants[texture->kind] | texture->samples << SOURCE_SAMPLES_SHIFT;
 }
@@ -72,7 +72,7 @@ static hiz_status prepare_copy(hiz_context *context, hiz_texture_desc desc, hiz_
         HIZ_TRY(hiz_gpu_create_texture(context->gpu, desc, "hiz depth copy", copy));
     }
     source->texture = *copy;
-    source->variant = variant_for(&desc);
+    source->variant = source_variant(&desc);
     source->viewport[0] = source->viewport[1] = source->layer = 0;
     return HIZ_OK;
 }
@@ -143,7 +143,7 @@ hiz_status hiz_source_open(hiz_context *context, const hiz_depth_source *given,
                 desc.layer, view_count, found->layers);
     if (desc.kind >= HIZ_SOURCE_RENDERBUFFER)
         return append_copy(context, &desc, &depth.texture, copy, source);
-    source->variant = variant_for(found);
+    source->variant = source_variant(found);
     return HIZ_OK;
 }
 

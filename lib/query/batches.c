@@ -56,7 +56,7 @@ static hiz_status append_items(hiz_context *context, const hiz_pass *common,
     return hiz_dispatch_chunked(context, &pass, objects->count, QUERY_THREADS);
 }
 
-static hiz_status append_levels(hiz_context *context, hiz_pass pass, hiz_buffer_view levels)
+static hiz_status append_store_levels(hiz_context *context, hiz_pass pass, hiz_buffer_view levels)
 {
     pass.kernel = &store_levels_kernel;
     pass.arrays[1] = hiz_writing(levels);
@@ -95,7 +95,7 @@ hiz_status hiz_batches_append(hiz_context *context, const hiz_object_set *object
     if (hiz_outputs_have_items(outputs))
         HIZ_TRY(append_items(context, &common, objects, outputs, phase));
     if (outputs->levels.element_bytes)
-        HIZ_TRY(append_levels(context, common, outputs->levels));
+        HIZ_TRY(append_store_levels(context, common, outputs->levels));
     return pairs->is_wanted || parameters.has_report ? append_report(context, common, outputs)
                                                      : HIZ_OK;
 }

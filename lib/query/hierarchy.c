@@ -43,7 +43,7 @@ static hiz_status upload_nodes(hiz_hierarchy *hierarchy, const hiz_object_set *o
     return status;
 }
 
-static hiz_status set_up(hiz_hierarchy *hierarchy, const hiz_objects *given)
+static hiz_status set_up_hierarchy(hiz_hierarchy *hierarchy, const hiz_objects *given)
 {
     hiz_context *context = hierarchy->context;
     const hiz_gpu_limits *limits = &context->gpu->limits;
@@ -75,7 +75,7 @@ hiz_status hiz_hierarchy_create(hiz_context *context, const hiz_objects *objects
                                 hiz_hierarchy **hierarchy)
 {
     HIZ_TRY(hiz_handle_allocate(context, "hierarchy", sizeof **hierarchy, hierarchy));
-    hiz_status status = hiz_end_call(context, set_up(*hierarchy, objects));
+    hiz_status status = hiz_end_call(context, set_up_hierarchy(*hierarchy, objects));
     if (status != HIZ_OK) {
         hiz_hierarchy_destroy(*hierarchy);
         *hierarchy = NULL;

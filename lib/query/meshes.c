@@ -36,7 +36,8 @@ static hiz_status read_clusters(hiz_context *context, const hiz_clusters *given,
     return hiz_read_input(context, "clusters.cones", desc.cones, &clusters->cones);
 }
 
-static hiz_status read_levels(hiz_context *context, const hiz_meshes *desc, hiz_mesh_set *meshes)
+static hiz_status read_mesh_levels(hiz_context *context, const hiz_meshes *desc,
+                                   hiz_mesh_set *meshes)
 {
     HIZ_TRY(hiz_require_storage_blocks(context, "meshes.level_ranges", 8));
     HIZ_TRY(hiz_check_count(context, "meshes.level_count", desc->level_count));
@@ -59,7 +60,7 @@ hiz_status hiz_meshes_read(hiz_context *context, const hiz_meshes *given, hiz_me
     HIZ_TRY(hiz_check_count(context, "meshes.count", desc.count));
     *meshes = (hiz_mesh_set){.count = desc.count, .level_count = desc.count};
     if (desc.level_ranges || desc.level_errors || desc.level_count)
-        HIZ_TRY(read_levels(context, &desc, meshes));
+        HIZ_TRY(read_mesh_levels(context, &desc, meshes));
     return desc.clusters
                ? read_clusters(context, desc.clusters, meshes->level_count, &meshes->clusters)
                : HIZ_OK;

@@ -80,7 +80,7 @@ static hiz_status read_query(const hiz_litmap *litmap, const hiz_caster_desc *gi
     return check_intervals(context, query);
 }
 
-static hiz_status allocate(hiz_context *context, caster_query *query)
+static hiz_status allocate_casters(hiz_context *context, caster_query *query)
 {
     hiz_buffer *scratch = &context->scratch[HIZ_SCRATCH_CASTERS];
     hiz_buffer_view answers = hiz_per_object(query->objects.count, CASTER_ANSWER_WORDS * HIZ_WORD);
@@ -174,13 +174,13 @@ static hiz_status append_outputs(const hiz_litmap *litmap, const caster_query *q
 }
 
 /* Everything short of submitting. */
-static hiz_status prepare(const hiz_litmap *litmap, const hiz_caster_desc *desc,
-                          caster_query *query)
+static hiz_status prepare_casters(const hiz_litmap *litmap, const hiz_caster_desc *desc,
+                                  caster_query *query)
 {
     hiz_context *context = litmap->context;
     *query = (caster_query){0};
     HIZ_TRY(read_query(litmap, desc, query));
-    HIZ_TRY(allocate(context, query));
+    HIZ_TRY(allocate_casters(context, query));
     HIZ_TRY(hiz_selection_append(context, &query->objects, &query->outputs));
     for (uint32_t view = 0; view < litmap->pyramid->layout.view_count; view++) {
         if (query->desc.view_mask >> view & 1) {
@@ -194,7 +194,7 @@ static hiz_status prepare(const hiz_litmap *litmap, const hiz_caster_desc *desc,
 static hiz_status query_casters(const hiz_litmap *litmap, const hiz_caster_desc *desc)
 {
     caster_query query;
-    HIZ_TRY(prepare(litmap, desc, &query));
+    HIZ_TRY(prepare_casters(litmap, desc, &query));
     return hiz_outputs_submit(litmap->context, &query.outputs);
 }
 
@@ -203,17 +203,17 @@ hiz_status hiz_query_casters(hiz_litmap *litmap, const hiz_caster_desc *desc)
     return HIZ_CALL(litmap, litmap->context, query_casters(litmap, desc));
 }
 
-static hiz_status warm_up(hiz_litmap *litmap, const hiz_litmap_rebuild_desc *rebuild,
-                          const hiz_caster_desc *desc)
+static hiz_status warm_up_litmap(hiz_litmap *litmap, const hiz_litmap_rebuild_desc *rebuild,
+                                 const hiz_caster_desc *desc)
 {
     caster_query query;
     if (rebuild)
         HIZ_TRY(hiz_receivers_prepare(litmap, rebuild));
-    return desc ? prepare(litmap, desc, &query) : HIZ_OK;
+    return desc ? prepare_casters(litmap, desc, &query) : HIZ_OK;
 }
 
 hiz_status hiz_litmap_warm_up(hiz_litmap *litmap, const hiz_litmap_rebuild_desc *rebuild,
                               const hiz_caster_desc *query)
 {
-    return HIZ_CALL(litmap, litmap->context, warm_up(litmap, rebuild, query));
+    return HIZ_CALL(litmap, litmap->context, warm_up_litmap(litmap, rebuild, query));
 }

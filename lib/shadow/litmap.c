@@ -34,7 +34,7 @@ static hiz_status plan_cells(hiz_litmap *litmap, const hiz_litmap_desc *desc)
     return HIZ_OK;
 }
 
-static hiz_status set_up(hiz_litmap *litmap, const hiz_litmap_desc *given)
+static hiz_status set_up_litmap(hiz_litmap *litmap, const hiz_litmap_desc *given)
 {
     hiz_context *context = litmap->context;
     hiz_litmap_desc desc;
@@ -58,7 +58,7 @@ static hiz_status set_up(hiz_litmap *litmap, const hiz_litmap_desc *given)
 hiz_status hiz_litmap_create(hiz_context *context, const hiz_litmap_desc *desc, hiz_litmap **litmap)
 {
     HIZ_TRY(hiz_handle_allocate(context, "litmap", sizeof **litmap, litmap));
-    hiz_status status = hiz_end_call(context, set_up(*litmap, desc));
+    hiz_status status = hiz_end_call(context, set_up_litmap(*litmap, desc));
     if (status != HIZ_OK) {
         hiz_litmap_destroy(*litmap);
         *litmap = NULL;

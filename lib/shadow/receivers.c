@@ -18,8 +18,8 @@ typedef struct {
     hiz_view_uniforms views[HIZ_MAX_VIEWS];
 } litmap_input;
 
-static void make_uniforms(const hiz_pyramid *pyramid, const hiz_litmap_rebuild_desc *desc,
-                          litmap_input *input)
+static void make_litmap_uniforms(const hiz_pyramid *pyramid, const hiz_litmap_rebuild_desc *desc,
+                                 litmap_input *input)
 {
     const hiz_layout *layout = &pyramid->layout;
     hiz_pyramid_uniforms *uniforms = &input->parameters.pyramid;
@@ -137,14 +137,15 @@ hiz_status hiz_receivers_prepare(hiz_litmap *litmap, const hiz_litmap_rebuild_de
                                   desc.camera_matrix, 1));
 
     litmap_input input = {.parameters.view_cells = litmap->view_cells};
-    make_uniforms(pyramid, &desc, &input);
+    make_litmap_uniforms(pyramid, &desc, &input);
     HIZ_TRY(hiz_dispatch_clear(context, litmap->cells));
     HIZ_TRY(append_reprojection(litmap, &source, desc.camera_matrix, &input));
     HIZ_TRY(append_finest_level(litmap, &input));
     return hiz_nbuffer_append(pyramid);
 }
 
-static hiz_status rebuild_or_invalidate(hiz_litmap *litmap, const hiz_litmap_rebuild_desc *desc)
+static hiz_status rebuild_litmap_or_invalidate(hiz_litmap *litmap,
+                                               const hiz_litmap_rebuild_desc *desc)
 {
     hiz_status status = hiz_receivers_prepare(litmap, desc);
     if (status == HIZ_OK)
@@ -156,5 +157,5 @@ static hiz_status rebuild_or_invalidate(hiz_litmap *litmap, const hiz_litmap_reb
 
 hiz_status hiz_litmap_rebuild(hiz_litmap *litmap, const hiz_litmap_rebuild_desc *desc)
 {
-    return HIZ_CALL(litmap, litmap->context, rebuild_or_invalidate(litmap, desc));
+    return HIZ_CALL(litmap, litmap->context, rebuild_litmap_or_invalidate(litmap, desc));
 }

@@ -97,7 +97,7 @@ static void wake_compiler_threads(hiz_gl *gl)
         gl->fn.MaxShaderCompilerThreadsKHR(hiz_gl_integer(gl, GL_MAX_SHADER_COMPILER_THREADS_KHR));
 }
 
-static hiz_status set_up(hiz_gl *gl, const hiz_context_desc *desc)
+static hiz_status set_up_gl(hiz_gl *gl, const hiz_context_desc *desc)
 {
     HIZ_TRY(hiz_gl_load(gl, desc->get_proc_address));
     HIZ_TRY(create_zeros(gl));
@@ -114,7 +114,7 @@ hiz_status hiz_open_opengl(const hiz_context_desc *desc, hiz_logger *logger, hiz
         hiz_report(logger, HIZ_LOG_ERROR, "out of memory");
         return HIZ_ERROR_MEMORY;
     }
-    hiz_status status = set_up(hiz_gl_of(*gpu), desc);
+    hiz_status status = set_up_gl(hiz_gl_of(*gpu), desc);
     (*gpu)->is_lost = status != HIZ_OK;
     if ((*gpu)->is_lost)
         hiz_gpu_close(*gpu);

@@ -70,7 +70,7 @@ static void keep_bound(hiz_gl *gl, GLuint buffer)
         order_by_copy(gl, buffer);
 }
 
-static bool contains(const GLuint *buffers, uint32_t count, GLuint buffer)
+static bool contains_buffer(const GLuint *buffers, uint32_t count, GLuint buffer)
 {
     for (uint32_t i = 0; i < count; i++)
         if (buffers[i] == buffer)
@@ -86,7 +86,7 @@ void hiz_gl_order_later_updates(hiz_gl *gl, const hiz_command *commands, uint32_
         for (uint32_t i = 0; i < commands[index].binding_count; i++) {
             const hiz_binding *binding = &commands[index].bindings[i];
             if (binding->use != HIZ_USE_STORAGE || binding->buffer.usage != HIZ_BUFFER_IMPORTED ||
-                contains(done, done_count, binding->buffer.handle))
+                contains_buffer(done, done_count, binding->buffer.handle))
                 continue;
             keep_bound(gl, binding->buffer.handle);
             done[done_count++] = binding->buffer.handle;

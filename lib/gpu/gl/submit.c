@@ -62,7 +62,7 @@ static void dispatch(hiz_gl *gl, const hiz_command *command)
         gl->fn.DispatchCompute(workgroups[0], workgroups[1], workgroups[2]);
 }
 
-static hiz_status run(hiz_gl *gl, const hiz_command *command)
+static hiz_status run_command(hiz_gl *gl, const hiz_command *command)
 {
     const hiz_binding *to = &command->bindings[0], *from = &command->bindings[1];
     switch (command->kind) {
@@ -104,7 +104,7 @@ hiz_status hiz_gl_submit(hiz_gpu *gpu, const hiz_command *commands, uint32_t cou
                         "could not be put back; call glUseProgram(0) first");
     for (uint32_t i = 0; i < count; i++) {
         issue_barrier(gl, commands[i].barrier);
-        HIZ_TRY(run(gl, &commands[i]));
+        HIZ_TRY(run_command(gl, &commands[i]));
     }
     issue_barrier(gl, last_barrier);
     hiz_gl_order_later_updates(gl, commands, count);

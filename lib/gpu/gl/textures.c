@@ -38,7 +38,7 @@ uint32_t hiz_gl_level_parameter(hiz_gl *gl, GLenum target, GLenum parameter)
 }
 
 /* False if the memory is not there, or the driver chose another number of samples. */
-static bool allocate(hiz_gl *gl, GLenum target, const hiz_texture_desc *desc)
+static bool allocate_storage(hiz_gl *gl, GLenum target, const hiz_texture_desc *desc)
 {
     GLenum format = hiz_gl_format(desc->format);
     if (desc->samples) {
@@ -69,7 +69,7 @@ bool hiz_gl_create_texture(hiz_gpu *gpu, hiz_texture *texture, const char *label
     texture->handle = name;
     hiz_gl_bind_texture(gl, 0, target, name);
     hiz_gl_label(gl, GL_TEXTURE, name, label);
-    if (allocate(gl, target, &texture->desc))
+    if (allocate_storage(gl, target, &texture->desc))
         return true;
     hiz_gl_release_texture(gpu, texture);
     return false;

@@ -15,7 +15,7 @@ typedef struct {
 /* Writes must also wait for the reading of an indirect dispatch's size. */
 static const scope own_work = {OWN_STAGES | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT, OWN_WRITES};
 
-static void record(hiz_vk *vk, scope before, scope after)
+static void record_barrier(hiz_vk *vk, scope before, scope after)
 {
     const VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                      .srcAccessMask = before.accesses,
@@ -26,8 +26,8 @@ static void record(hiz_vk *vk, scope before, scope after)
 
 void hiz_vk_record_entry_barrier(hiz_vk *vk)
 {
-    record(vk, (scope){VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT},
-           (scope){OWN_STAGES, OWN_ACCESSES});
+    record_barrier(vk, (scope){VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT},
+                   (scope){OWN_STAGES, OWN_ACCESSES});
 }
 
 void hiz_vk_record_barrier(hiz_vk *vk, uint32_t uses)
@@ -38,7 +38,7 @@ void hiz_vk_record_barrier(hiz_vk *vk, uint32_t uses)
         after.accesses |= VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
     }
     if (uses)
-        record(vk, own_work, after);
+        record_barrier(vk, own_work, after);
 }
 
 void hiz_vk_record_exit_barrier(hiz_vk *vk, bool is_read_by_cpu)
@@ -49,7 +49,7 @@ void hiz_vk_record_exit_barrier(hiz_vk *vk, bool is_read_by_cpu)
         after.stages |= VK_PIPELINE_STAGE_HOST_BIT;
         after.accesses |= VK_ACCESS_HOST_READ_BIT;
     }
-    record(vk, own_work, after);
+    record_barrier(vk, own_work, after);
 }
 
 void hiz_vk_record_layout(hiz_vk *vk, const hiz_vk_resource *image, VkImageLayout from,

@@ -84,7 +84,7 @@ static hiz_status check_queue_family(hiz_vk *vk, const hiz_vulkan_desc *desc)
     return HIZ_OK;
 }
 
-static void find_limits(hiz_vk *vk, const hiz_vulkan_desc *desc)
+static void find_device_limits(hiz_vk *vk, const hiz_vulkan_desc *desc)
 {
     VkPhysicalDeviceSubgroupProperties subgroups = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
@@ -125,7 +125,7 @@ static void find_limits(hiz_vk *vk, const hiz_vulkan_desc *desc)
 hiz_status hiz_vk_load(hiz_vk *vk, const hiz_vulkan_desc *desc)
 {
     HIZ_TRY(load_functions(vk, desc));
-    find_limits(vk, desc);
+    find_device_limits(vk, desc);
     vk->fn.GetPhysicalDeviceMemoryProperties(desc->physical_device, &vk->memory);
     return check_queue_family(vk, desc);
 }

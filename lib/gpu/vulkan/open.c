@@ -26,7 +26,7 @@ static void close_vulkan(hiz_gpu *gpu)
 }
 
 /* The host's own shaders may come next, and rely on what this call has set up. */
-static void end_call(hiz_gpu *gpu, bool has_succeeded)
+static void end_vulkan_call(hiz_gpu *gpu, bool has_succeeded)
 {
     hiz_vk *vk = hiz_vk_of(gpu);
     if (has_succeeded)
@@ -59,30 +59,30 @@ hiz_vulkan_bindings hiz_vk_bindings(hiz_gpu *gpu, const hiz_texture *keys,
     return bindings;
 }
 
-static const hiz_backend backend = {.close = close_vulkan,
-                                    .free_lost = free_own,
-                                    .end_call = end_call,
-                                    .import_buffer = hiz_vk_import_buffer,
-                                    .create_buffer = hiz_vk_create_buffer,
-                                    .release_buffer = hiz_vk_release_buffer,
-                                    .write_buffer = hiz_vk_write_buffer,
-                                    .upload = hiz_vk_upload,
-                                    .read_buffer = hiz_vk_read_buffer,
-                                    .import_depth = hiz_vk_import_depth,
-                                    .create_texture = hiz_vk_create_texture,
-                                    .release_texture = hiz_vk_release_texture,
-                                    .describe_source = hiz_vk_describe_source,
-                                    .bind_for_host = refuse_to_bind,
-                                    .pipeline_size = sizeof(hiz_vk_pipeline),
-                                    .start_pipeline = hiz_vk_start_pipeline,
-                                    .await_pipeline = hiz_vk_await_pipeline,
-                                    .release_pipeline = hiz_vk_release_pipeline,
-                                    .submit = hiz_vk_submit,
-                                    .create_fence = hiz_vk_create_fence,
-                                    .wait = hiz_vk_wait,
-                                    .release_fence = hiz_vk_release_fence};
+static const hiz_backend vk_backend = {.close = close_vulkan,
+                                       .free_lost = free_own,
+                                       .end_call = end_vulkan_call,
+                                       .import_buffer = hiz_vk_import_buffer,
+                                       .create_buffer = hiz_vk_create_buffer,
+                                       .release_buffer = hiz_vk_release_buffer,
+                                       .write_buffer = hiz_vk_write_buffer,
+                                       .upload = hiz_vk_upload,
+                                       .read_buffer = hiz_vk_read_buffer,
+                                       .import_depth = hiz_vk_import_depth,
+                                       .create_texture = hiz_vk_create_texture,
+                                       .release_texture = hiz_vk_release_texture,
+                                       .describe_source = hiz_vk_describe_source,
+                                       .bind_for_host = refuse_to_bind,
+                                       .pipeline_size = sizeof(hiz_vk_pipeline),
+                                       .start_pipeline = hiz_vk_start_pipeline,
+                                       .await_pipeline = hiz_vk_await_pipeline,
+                                       .release_pipeline = hiz_vk_release_pipeline,
+                                       .submit = hiz_vk_submit,
+                                       .create_fence = hiz_vk_create_fence,
+                                       .wait = hiz_vk_wait,
+                                       .release_fence = hiz_vk_release_fence};
 
-static hiz_status create_sampler(hiz_vk *vk)
+static hiz_status create_vulkan_sampler(hiz_vk *vk)
 {
     const VkSamplerCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                                       .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
@@ -98,7 +98,7 @@ static hiz_status create_sampler(hiz_vk *vk)
 static hiz_status create_objects(hiz_vk *vk)
 {
     hiz_gpu *gpu = &vk->gpu;
-    HIZ_TRY(create_sampler(vk));
+    HIZ_TRY(create_vulkan_sampler(vk));
     HIZ_TRY(
         hiz_gpu_reserve(gpu, &vk->progress, sizeof(uint32_t), HIZ_BUFFER_MAPPED, "hiz progress"));
     memset(vk->progress.mapping, 0, sizeof(uint32_t));
@@ -107,7 +107,7 @@ static hiz_status create_objects(hiz_vk *vk)
     return hiz_gpu_grow(gpu, &vk->zeros, ZERO_BYTES, "hiz zeros");
 }
 
-static hiz_status set_up(hiz_vk *vk, const hiz_vulkan_desc *desc)
+static hiz_status set_up_vulkan(hiz_vk *vk, const hiz_vulkan_desc *desc)
 {
     vk->device = desc->device;
     vk->pipeline_cache = desc->pipeline_cache;
@@ -133,12 +133,12 @@ hiz_status hiz_open_vulkan(const hiz_vulkan_desc *desc, hiz_logger *logger, hiz_
                    "this libhiz was built without glslang, and so for OpenGL alone");
         return HIZ_ERROR_UNSUPPORTED;
     }
-    *gpu = hiz_gpu_allocate(sizeof(hiz_vk), &backend, logger);
+    *gpu = hiz_gpu_allocate(sizeof(hiz_vk), &vk_backend, logger);
     if (!*gpu) {
         hiz_report(logger, HIZ_LOG_ERROR, "out of memory");
         return HIZ_ERROR_MEMORY;
     }
-    hiz_status status = set_up(hiz_vk_of(*gpu), desc);
+    hiz_status status = set_up_vulkan(hiz_vk_of(*gpu), desc);
     if (status != HIZ_OK)
         hiz_gpu_close(*gpu);
     return status;

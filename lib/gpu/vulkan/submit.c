@@ -50,7 +50,7 @@ bool hiz_vk_reserve_prepared(hiz_vk *vk, uint32_t count)
     return true;
 }
 
-static bool prepare(hiz_vk *vk, const hiz_command *commands, uint32_t count)
+static bool prepare_commands(hiz_vk *vk, const hiz_command *commands, uint32_t count)
 {
     if (!hiz_vk_reserve_prepared(vk, count))
         return false;
@@ -172,7 +172,7 @@ hiz_status hiz_vk_submit(hiz_gpu *gpu, const hiz_command *commands, uint32_t cou
                 "there is no command buffer to record into; call hiz_vulkan_begin first");
     bool is_in_hand = count == 1 && steps == 1 && vk->step_count < vk->step_capacity;
     if (!(is_in_hand || hiz_vk_reserve_steps(vk, steps)) ||
-        (records && !prepare(vk, commands, count)))
+        (records && !prepare_commands(vk, commands, count)))
         return HIZ_FAIL(gpu, HIZ_ERROR_MEMORY, "out of memory to record %u commands", count);
     if (records)
         record_list(vk, commands, count);
