@@ -15,7 +15,7 @@ static const float pixels_to_clip[16] = {
 
 typedef struct {
     float min[3], max[3];
-} box;
+} test_box;
 
 typedef struct {
     hiz_context *context;
@@ -23,7 +23,7 @@ typedef struct {
     hiz_pyramid *pyramid;
     uint64_t random;
     int pinholes[PINHOLES][2];
-    box boxes[BOXES];
+    test_box boxes[BOXES];
     float depths[HEIGHT][WIDTH];
     float level[HEIGHT * WIDTH];
 } pinhole_test;
@@ -56,7 +56,7 @@ static void make_wall(pinhole_test *test, int round)
 static void make_boxes(pinhole_test *test)
 {
     for (int i = 0; i < BOXES; i++) {
-        box *made = &test->boxes[i];
+        test_box *made = &test->boxes[i];
         bool is_at_pinhole = i % 2;
         int largest = is_at_pinhole ? 1 + random_below(test, LARGEST_BOX) : 4;
         for (int axis = 0; axis < 2; axis++) {
@@ -72,7 +72,7 @@ static void make_boxes(pinhole_test *test)
     }
 }
 
-static bool is_near_pinhole(const pinhole_test *test, const box *bounds, float distance)
+static bool is_near_pinhole(const pinhole_test *test, const test_box *bounds, float distance)
 {
     for (int i = 0; i < PINHOLES; i++) {
         float x = (float)test->pinholes[i][0] + 0.5F, y = (float)test->pinholes[i][1] + 0.5F;

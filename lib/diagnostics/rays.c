@@ -161,7 +161,7 @@ static void cast_at_box(const hiz_samples *samples, const hiz_box *box, hiz_rays
     const hiz_interval x = project(&clip, 0, radius[0]), y = project(&clip, 1, radius[1]);
     const hiz_interval z = project(&clip, 2, 0);
     rays->boxes_in_view++;
-    rays->boxes_in_full_view += is_in_full_view(&clip, (hiz_interval[]){x, y}, samples);
+    rays->boxes_in_full_view += is_in_full_view(&clip, (hiz_interval[2]){x, y}, samples);
 
     box_faces faces;
     bool has_faces = false;

@@ -15,11 +15,11 @@ typedef struct {
 static const struct {
     hiz_format format;
     const char *name;
-} formats[] = {{HIZ_FORMAT_D16, "D16"},
-               {HIZ_FORMAT_D24, "D24"},
-               {HIZ_FORMAT_D24S8, "D24S8"},
-               {HIZ_FORMAT_D32F, "D32F"},
-               {HIZ_FORMAT_D32FS8, "D32FS8"}};
+} tested_formats[] = {{HIZ_FORMAT_D16, "D16"},
+                      {HIZ_FORMAT_D24, "D24"},
+                      {HIZ_FORMAT_D24S8, "D24S8"},
+                      {HIZ_FORMAT_D32F, "D32F"},
+                      {HIZ_FORMAT_D32FS8, "D32FS8"}};
 
 /* Box z is window depth: one box at 0.25 and one at 0.75. */
 static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
@@ -74,9 +74,9 @@ static hiz_status check_formats(test_rig *rig)
                                         .width = TEST_WIDTH, .height = TEST_HEIGHT),
                                &rig->pyramid));
     HIZ_TRY(hiz_readback_create(rig->context, 1, &rig->readback));
-    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
-        if (rig->context->gpu->limits.clearable_depth_formats >> formats[i].format & 1)
-            HIZ_TRY(check_format(rig, formats[i].format, formats[i].name));
+    for (size_t i = 0; i < sizeof tested_formats / sizeof *tested_formats; i++)
+        if (rig->context->gpu->limits.clearable_depth_formats >> tested_formats[i].format & 1)
+            HIZ_TRY(check_format(rig, tested_formats[i].format, tested_formats[i].name));
     return HIZ_OK;
 }
 

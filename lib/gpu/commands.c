@@ -51,8 +51,8 @@ hiz_status hiz_gpu_copy(hiz_gpu *gpu, const hiz_buffer *from, uint64_t offset, u
                         const hiz_buffer *to)
 {
     hiz_command *command;
-    const hiz_binding bindings[] = {buffer_transfer(HIZ_WRITES, to, 0, size),
-                                    buffer_transfer(HIZ_READS, from, offset, size)};
+    const hiz_binding bindings[2] = {buffer_transfer(HIZ_WRITES, to, 0, size),
+                                     buffer_transfer(HIZ_READS, from, offset, size)};
     return append(gpu, HIZ_COMMAND_COPY, bindings, 2, &command);
 }
 
@@ -80,8 +80,8 @@ hiz_status hiz_gpu_copy_depth(hiz_gpu *gpu, const hiz_texture *from, const uint3
                               const hiz_texture *to)
 {
     hiz_command *command;
-    const hiz_binding bindings[] = {texture_transfer(HIZ_WRITES, to),
-                                    texture_transfer(HIZ_READS, from)};
+    const hiz_binding bindings[2] = {texture_transfer(HIZ_WRITES, to),
+                                     texture_transfer(HIZ_READS, from)};
     HIZ_TRY(append(gpu, HIZ_COMMAND_COPY_DEPTH, bindings, 2, &command));
     memcpy(command->copy_corner, corner, sizeof command->copy_corner);
     return HIZ_OK;

@@ -16,7 +16,7 @@ typedef struct {
     hiz_rebuild_desc desc;
     hiz_views views;
     hiz_source source;
-} rebuild;
+} rebuild_request;
 
 static uint32_t last_level_of_first_pass(const hiz_pyramid *pyramid)
 {
@@ -27,7 +27,8 @@ static uint32_t last_level_of_first_pass(const hiz_pyramid *pyramid)
     return builds_mip_tail ? layout->last_level : hiz_min(layout->last_level, HIZ_TILE_LEVEL);
 }
 
-static hiz_pyramid_uniforms make_uniforms(const hiz_pyramid *pyramid, const rebuild *request)
+static hiz_pyramid_uniforms make_uniforms(const hiz_pyramid *pyramid,
+                                          const rebuild_request *request)
 {
     const hiz_layout *layout = &pyramid->layout;
     hiz_pyramid_uniforms uniforms = hiz_make_layout_uniforms(layout);
@@ -41,7 +42,7 @@ static hiz_pyramid_uniforms make_uniforms(const hiz_pyramid *pyramid, const rebu
     return uniforms;
 }
 
-static hiz_status append_first_pass(const hiz_pyramid *pyramid, const rebuild *request)
+static hiz_status append_first_pass(const hiz_pyramid *pyramid, const rebuild_request *request)
 {
     hiz_context *context = pyramid->context;
     const hiz_layout *layout = &pyramid->layout;
@@ -84,7 +85,8 @@ static hiz_status append_mip_tail(const hiz_pyramid *pyramid)
     return hiz_dispatch_workgroups(pyramid->context, &pass, pyramid->keys.desc.layers, 1, 1);
 }
 
-static hiz_status prepare(hiz_pyramid *pyramid, const hiz_rebuild_desc *given, rebuild *request)
+static hiz_status prepare(hiz_pyramid *pyramid, const hiz_rebuild_desc *given,
+                          rebuild_request *request)
 {
     hiz_context *context = pyramid->context;
     const hiz_layout *layout = &pyramid->layout;
@@ -103,11 +105,11 @@ static hiz_status prepare(hiz_pyramid *pyramid, const hiz_rebuild_desc *given, r
 
 hiz_status hiz_rebuild_prepare(hiz_pyramid *pyramid, const hiz_rebuild_desc *given)
 {
-    rebuild request;
+    rebuild_request request;
     return prepare(pyramid, given, &request);
 }
 
-static void remember(hiz_pyramid *pyramid, const rebuild *request)
+static void remember(hiz_pyramid *pyramid, const rebuild_request *request)
 {
     pyramid->is_built = true;
     pyramid->rebuild_serial = hiz_next_serial(pyramid->rebuild_serial);
@@ -120,7 +122,7 @@ static void remember(hiz_pyramid *pyramid, const rebuild *request)
 
 static hiz_status rebuild_or_invalidate(hiz_pyramid *pyramid, const hiz_rebuild_desc *desc)
 {
-    rebuild request;
+    rebuild_request request;
     hiz_status status = prepare(pyramid, desc, &request);
     if (status == HIZ_OK)
         status = hiz_gpu_submit(pyramid->context->gpu);

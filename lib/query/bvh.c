@@ -18,7 +18,10 @@ typedef struct {
     uint32_t object;
 } sort_key;
 
-static const extent NOTHING = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+static extent empty_extent(void)
+{
+    return (extent){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
 
 hiz_bvh hiz_bvh_plan(uint32_t object_count)
 {
@@ -89,7 +92,7 @@ static bool find_center(const hiz_object_set *objects, const void *bounds, uint3
 static void assign_codes(const hiz_object_set *objects, const void *bounds, sort_key *keys,
                          uint32_t count)
 {
-    extent all = NOTHING, center;
+    extent all = empty_extent(), center;
     for (uint32_t i = 0; i < count; i++)
         if (find_center(objects, bounds, keys[i].object, &center))
             enclose(&all, &center);
@@ -145,7 +148,7 @@ static void sort_along_curve(const hiz_object_set *objects, const void *bounds, 
 /* A parent of an invalid node is invalid itself, and so is always visible. */
 static hiz_node bound_children(const hiz_node *children, uint32_t count, uint32_t shape)
 {
-    extent all = NOTHING, box;
+    extent all = empty_extent(), box;
     for (uint32_t i = 0; i < count; i++) {
         if (!measure(&children[i], shape, &box))
             return (hiz_node){.first = {NAN}};

@@ -135,7 +135,8 @@ hiz_status hiz_gl_import_depth(hiz_gpu *gpu, const hiz_depth_source *source, hiz
                         "source.kind names a %s, which this GL context does not have", nouns[kind]);
 
     *depth = (hiz_host_depth){
-        .texture = {name, {.kind = kind, .usage = HIZ_TEXTURE_IMPORTED, .layers = 1}}};
+        .texture = {.handle = name,
+                    .desc = {.kind = kind, .usage = HIZ_TEXTURE_IMPORTED, .layers = 1}}};
     finding found = kind == HIZ_SOURCE_RENDERBUFFER  ? inspect_renderbuffer(gl, name, depth)
                     : kind == HIZ_SOURCE_FRAMEBUFFER ? inspect_framebuffer(gl, name, depth)
                                                      : inspect_texture(gl, name, depth);
