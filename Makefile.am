@@ -8,7 +8,7 @@ pkgconfig_DATA = hiz.pc
 EXTRA_DIST = CHANGELOG.md CONTRIBUTING.md LICENSE bootstrap .ci .clang-format .clang-tidy \
 	build-aux/check-layers.sh build-aux/install-packages.sh build-aux/run-tests.sh docs \
 	build-aux/check-spills.sh build-aux/compile-shader.c build-aux/unpack-backports.sh \
-	build-aux/variants.sh build-aux/variants.txt
+	build-aux/unpack-architecture.sh build-aux/variants.sh build-aux/variants.txt
 bin_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =
@@ -24,6 +24,7 @@ AM_TESTS_ENVIRONMENT = export CC='$(CC)' CXX='$(CXX)' CFLAGS='$(CFLAGS)' MAKE='$
 
 include lib/local.am
 include shaders/local.am
+include cmake/local.am
 include tools/local.am
 include tools/vulkan/local.am
 include examples/local.am
@@ -31,4 +32,5 @@ include examples/hosts/local.am
 include bench/local.am
 include tests/local.am
 include bindings/local.am
+include reference/local.am
 include debian/local.am

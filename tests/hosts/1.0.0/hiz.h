@@ -1,0 +1,575 @@
+/* libhiz: conservative GPU occlusion culling for OpenGL. SPDX-License-Identifier: MIT
+ *
+ * The promise: a box is reported hidden only if nothing inside the solid box, drawn with the
+ * pyramid's matrix into the pyramid's viewport, could pass the depth test at any sample. Ties
+ * pass and rounding is allowed for. Doubt means visible: NaN or infinite bounds, min above max,
+ * a pyramid never built or invalidated, a failed rebuild. Options marked APPROXIMATE are exempt.
+ *
+ * Rules for every call:
+ * - The GL context that the hiz_context was created in is current, on one thread at a time.
+ * - It returns HIZ_OK, or a status with a message in hiz_context_message(). A refused call writes
+ *   no output. A null handle gives HIZ_ERROR_INVALID and no message.
+ * - Descriptors start with struct_size and grow only at the end. A missing tail reads as zero and
+ *   an unknown tail that is not zero is refused. Zero means default unless a field is "required".
+ * - Nothing that a descriptor points to is needed after the call returns.
+ * - GL state is put back, and outputs are behind the memory barriers that their readers need. A
+ *   host that wrote an input from a shader issues that barrier itself. Active transform feedback
+ *   is paused and resumed.
+ * - No GL error is raised or swallowed, except the driver's own GL_OUT_OF_MEMORY and, without
+ *   direct state access, the one for a texture whose target is not the stated kind.
+ */
+#ifndef HIZ_H
+#define HIZ_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* In C, a pointer to a descriptor that lives until the end of the enclosing block:
+ * HIZ_DESC(hiz_array, .buffer = boxes). */
+#define HIZ_DESC(type, ...) (&(type){.struct_size = sizeof(type), __VA_ARGS__})
+
+/* ---- Version and status ---------------------------------------------------------------------- */
+
+#define HIZ_VERSION_MAJOR 1
+#define HIZ_VERSION_MINOR 0
+#define HIZ_VERSION_PATCH 0
+#define HIZ_MAKE_VERSION(major, minor, patch) ((major)*1000000U + (minor)*1000U + (patch))
+#define HIZ_VERSION HIZ_MAKE_VERSION(HIZ_VERSION_MAJOR, HIZ_VERSION_MINOR, HIZ_VERSION_PATCH)
+
+/* The HIZ_VERSION that the running library was built with. */
+uint32_t hiz_version(void);
+
+typedef int32_t hiz_status;
+enum {
+    HIZ_OK = 0,
+    HIZ_ERROR_INVALID = 1,     /* an argument is wrong */
+    HIZ_ERROR_UNSUPPORTED = 2, /* this GL context, or this version of libhiz, cannot do it */
+    HIZ_ERROR_LIMIT = 3,       /* a size or count is past a limit here or in hiz_capabilities */
+    HIZ_ERROR_MEMORY = 4,      /* an allocation failed, on the CPU or the GPU */
+    HIZ_ERROR_HOST_STATE = 5,  /* the host's GL state could not be put back, so it was left alone */
+    HIZ_ERROR_DRIVER = 6,      /* the driver rejected a shader or gave a wrong answer */
+    HIZ_ERROR_LOST = 7,        /* the context was abandoned */
+    HIZ_FULL = 8,              /* every slot of the read-back ring awaits collection */
+    HIZ_PENDING = 9,           /* the oldest ticket is not ready yet */
+    HIZ_EMPTY = 10             /* no ticket is outstanding */
+};
+
+/* The constant's name, such as "HIZ_ERROR_LIMIT"; never NULL. */
+const char *hiz_status_name(hiz_status status);
+
+typedef struct hiz_context hiz_context;
+typedef struct hiz_pyramid hiz_pyramid;
+typedef struct hiz_hierarchy hiz_hierarchy;
+typedef struct hiz_history hiz_history;
+typedef struct hiz_readback hiz_readback;
+typedef struct hiz_litmap hiz_litmap;
+
+/* ---- Context --------------------------------------------------------------------------------- */
+
+/* eglGetProcAddress, glfwGetProcAddress and their like. It must also find OpenGL 1.1 functions. */
+typedef void (*hiz_proc)(void);
+typedef hiz_proc (*hiz_get_proc_address)(const char *name);
+
+enum { HIZ_LOG_ERROR = 1, HIZ_LOG_INFO = 2 };
+typedef void (*hiz_log)(void *user, uint32_t level, const char *message);
+
+/* Fast paths that are used where the driver has them. Results are the same without them. */
+enum { HIZ_FEATURE_SUBGROUPS = 1, HIZ_FEATURE_IMAGE_ATOMICS = 2 };
+
+enum {
+    /* Skips saving and restoring bindings. A call may then change the current program, the active
+     * texture, texture and sampler unit 0, image units 0 to 7, uniform buffer binding 0, storage
+     * buffer bindings 0 to 5, and the generic uniform, storage and copy-write buffer bindings. */
+    HIZ_CONTEXT_NO_STATE_RESTORE = 1
+};
+
+typedef struct hiz_context_desc {
+    uint32_t struct_size;
+    uint32_t flags;                        /* HIZ_CONTEXT_* */
+    hiz_get_proc_address get_proc_address; /* required */
+    hiz_log log;                           /* hears every error, and each shader compile */
+    void *log_user;
+    char *message;              /* receives the reason if creation fails */
+    uint32_t message_size;      /* bytes at `message`, with the terminator */
+    uint32_t disabled_features; /* HIZ_FEATURE_* */
+} hiz_context_desc;
+
+/* Joins the current GL context: OpenGL 4.3, OpenGL ES 3.1, or OpenGL 3.3 with the extensions that
+ * amount to 4.3's compute. Like every create call, it sets the handle to NULL on failure. */
+hiz_status hiz_context_create(const hiz_context_desc *desc, hiz_context **context);
+
+/* Like every destroy call, it accepts NULL. Handles may be destroyed in any order: those made
+ * from a context keep working until they are destroyed themselves. */
+void hiz_context_destroy(hiz_context *context);
+
+/* Call this when the GL context is lost or gone. libhiz never calls GL for it again: destroy calls
+ * free CPU memory only, on any thread, and other calls return HIZ_ERROR_LOST. */
+void hiz_context_abandon(hiz_context *context);
+
+/* Why the last failed call failed, naming the field and the mend. Valid until the next failure;
+ * never NULL. */
+const char *hiz_context_message(const hiz_context *context);
+
+typedef struct hiz_capabilities {
+    uint32_t struct_size;
+    uint32_t gl_version; /* 43 for 4.3 */
+    uint32_t is_es;
+    uint32_t features;    /* HIZ_FEATURE_* in use */
+    uint32_t max_size;    /* of a pyramid's width and height */
+    uint32_t max_views;   /* of one pyramid or litmap */
+    uint32_t max_objects; /* of one query */
+    /* Below 5, compacted draws are refused, and so are indexed transforms with a live count. */
+    uint32_t max_storage_blocks;
+    /* Bounds the arrays that are reached at random: a compacted list, an indexed transform table,
+     * a hierarchy at 28 bytes for each object. Other arrays may be any size. */
+    uint64_t max_storage_block_bytes;
+    uint32_t reads_multisampled_framebuffers; /* and renderbuffers; 2D textures always work */
+    uint32_t reads_multisampled_arrays;
+    uint32_t reads_cube_map_arrays;
+    uint32_t max_stride; /* of an hiz_array, in bytes */
+} hiz_capabilities;
+
+hiz_status hiz_context_get_capabilities(hiz_context *context, hiz_capabilities *capabilities);
+
+/* Clears small depth textures of each format, rebuilds from them and checks the answers. Waits
+ * for the GPU, so call it at start-up. On HIZ_ERROR_DRIVER, run without culling. */
+hiz_status hiz_context_self_test(hiz_context *context);
+
+/* ---- Conventions ----------------------------------------------------------------------------- */
+
+enum {
+    HIZ_DEPTH_STANDARD = 1, /* smaller window depth is nearer: GL_LESS or GL_LEQUAL */
+    HIZ_DEPTH_REVERSED = 2  /* greater window depth is nearer: GL_GREATER or GL_GEQUAL */
+};
+enum {
+    HIZ_CLIP_NEG_ONE_TO_ONE = 1, /* OpenGL's default */
+    HIZ_CLIP_ZERO_TO_ONE = 2     /* glClipControl(..., GL_ZERO_TO_ONE) */
+};
+/* How 16 floats lie in memory, for clip = M * point. */
+enum {
+    HIZ_MATRIX_COLUMN_MAJOR = 1, /* translation in elements 12, 13 and 14 */
+    HIZ_MATRIX_ROW_MAJOR = 2     /* translation in elements 3, 7 and 11 */
+};
+enum {
+    HIZ_VIEW_FLIP_Y = 1,     /* clip y = +1 lands in row 0, as with GL_UPPER_LEFT */
+    HIZ_VIEW_DEPTH_CLAMP = 2 /* GL_DEPTH_CLAMP: the near and far planes do not clip */
+};
+
+/* How the host draws. A wrong guess would hide visible things, so three fields have no default. */
+typedef struct hiz_conventions {
+    uint32_t struct_size;
+    uint32_t depth;         /* HIZ_DEPTH_*, required */
+    uint32_t clip;          /* HIZ_CLIP_*, required */
+    uint32_t matrix_layout; /* HIZ_MATRIX_*, required */
+    uint32_t flags;         /* HIZ_VIEW_* */
+    float depth_range[2];   /* the arguments of glDepthRange; both zero means 0 and 1 */
+} hiz_conventions;
+
+/* ---- Depth sources --------------------------------------------------------------------------- */
+
+/* Textures are read in place, at level 0, and hold depth (with or without stencil) or R32F.
+ * Renderbuffers and framebuffers are copied first. Every sample of a pixel counts. */
+enum {
+    HIZ_SOURCE_DEFAULT = 0, /* HIZ_SOURCE_TEXTURE_2D */
+    HIZ_SOURCE_TEXTURE_2D = 1,
+    HIZ_SOURCE_TEXTURE_2D_ARRAY = 2,
+    HIZ_SOURCE_TEXTURE_2D_MULTISAMPLE = 3,
+    HIZ_SOURCE_TEXTURE_2D_MULTISAMPLE_ARRAY = 4,
+    HIZ_SOURCE_TEXTURE_CUBE_MAP = 5,       /* a layer is a face, in GL's order from +X */
+    HIZ_SOURCE_TEXTURE_CUBE_MAP_ARRAY = 6, /* a layer is 6 * cube + face */
+    HIZ_SOURCE_RENDERBUFFER = 7,
+    HIZ_SOURCE_FRAMEBUFFER = 8, /* its depth attachment; name 0 is the window */
+    HIZ_SOURCE_MEMORY = 9       /* floats, row 0 first; one image after another for several views */
+};
+
+/* Window depth, 0 to 1. Values outside that range are clamped, and NaN counts as far. */
+typedef struct hiz_depth_source {
+    uint32_t struct_size;
+    uint32_t kind; /* HIZ_SOURCE_* */
+    const float *memory;
+    uint32_t name;      /* of the texture, renderbuffer or framebuffer */
+    uint32_t layer;     /* view v reads layer + v */
+    uint32_t row_bytes; /* from one row of `memory` to the next; default 4 * the viewport's width */
+    /* 16, 24 or 32 (float): the precision that depth was tested at, if it was copied into floats
+     * since. The default follows the source's format. */
+    uint32_t depth_bits;
+    /* x, y, width, height, as given to glViewport. All zero means the whole source. Either way a
+     * pyramid must have that size. Where GL cannot tell the source's size (memory, framebuffers),
+     * all zero means the pyramid's size, and the host answers for the source being that large. */
+    uint32_t viewport[4];
+} hiz_depth_source;
+
+/* ---- Pyramid --------------------------------------------------------------------------------- */
+
+enum {
+    HIZ_KIND_DEFAULT = 0, /* HIZ_KIND_HIZ */
+    /* Texel (x, y) of level L covers the 2^L x 2^L pixels from (x * 2^L, y * 2^L). */
+    HIZ_KIND_HIZ = 1,
+    /* Texel (x, y) of level L covers the 2^L x 2^L pixels from (x, y) * block_size. */
+    HIZ_KIND_NBUFFER = 2
+};
+enum {
+    HIZ_EXTREME_DEFAULT = 0, /* HIZ_EXTREME_FARTHEST */
+    HIZ_EXTREME_FARTHEST = 1,
+    HIZ_EXTREME_NEAREST = 2,
+    HIZ_EXTREME_BOTH = 3
+};
+/* An ordinary R32F texture for the host's shaders: sizes halve, rounded down, and a level's last
+ * row and column also cover the pixels left over. */
+enum {
+    HIZ_MIPMAP_NONE = 0,
+    HIZ_MIPMAP_FULL_SIZE = 1, /* its level 0 is the depth itself */
+    HIZ_MIPMAP_HALF_SIZE = 2  /* the same without that level */
+};
+
+typedef struct hiz_pyramid_desc {
+    uint32_t struct_size;
+    uint32_t kind;                      /* HIZ_KIND_* */
+    const hiz_conventions *conventions; /* required */
+    uint32_t width, height;             /* of the viewport, in pixels; required */
+    uint32_t block_size; /* pixels across the finest texel: 1, 2 or 4; default 2, N-buffers 1 */
+    uint32_t extremes;   /* HIZ_EXTREME_*; culling needs the farthest */
+    uint32_t view_count; /* default 1 */
+    /* N-buffers only: the largest square to build, in pixels, a power of two. The default spans
+     * the image. Larger boxes are still answered conservatively. */
+    uint32_t max_square;
+    uint32_t mipmap;         /* HIZ_MIPMAP_*: each rebuild also fills that texture */
+    uint32_t mipmap_extreme; /* one of `extremes`; default the farthest if it is held */
+} hiz_pyramid_desc;
+
+hiz_status hiz_pyramid_create(hiz_context *context, const hiz_pyramid_desc *desc,
+                              hiz_pyramid **pyramid);
+void hiz_pyramid_destroy(hiz_pyramid *pyramid);
+
+/* A new size invalidates the pyramid and renames its mipmap texture. The same size does nothing.
+ * On failure the pyramid is as it was. */
+hiz_status hiz_pyramid_resize(hiz_pyramid *pyramid, uint32_t width, uint32_t height);
+
+/* Everything is visible until the next rebuild. */
+hiz_status hiz_pyramid_invalidate(hiz_pyramid *pyramid);
+
+typedef struct hiz_pyramid_info {
+    uint32_t struct_size;
+    uint32_t kind;
+    uint64_t memory_bytes; /* on the GPU, with the copy that some sources need */
+    uint32_t width, height;
+    uint32_t extremes;
+    uint32_t view_count;
+    uint32_t first_level, last_level; /* held, inclusive; 2^first_level is the block size */
+    /* GL_TEXTURE_2D, or GL_TEXTURE_2D_ARRAY for several views; 0 without. The pyramid owns it. */
+    uint32_t mipmap_texture;
+    uint32_t mipmap_levels;
+} hiz_pyramid_info;
+
+hiz_status hiz_pyramid_get_info(hiz_pyramid *pyramid, hiz_pyramid_info *info);
+
+typedef struct hiz_rebuild_desc {
+    uint32_t struct_size;
+    uint32_t flags;                 /* none yet */
+    const hiz_depth_source *source; /* required */
+    /* Required: 16 floats for each view, exactly as the depth was drawn, jitter included. */
+    const float *world_to_clip;
+    /* For large worlds: 3 doubles, where the matrices take positions relative to this point.
+     * Objects stay in world coordinates. */
+    const double *origin;
+} hiz_rebuild_desc;
+
+/* Reads this frame's depth and remembers its matrices. A rebuild that fails invalidates the
+ * pyramid; one that conditional rendering drops leaves the old depth with the old matrices. */
+hiz_status hiz_pyramid_rebuild(hiz_pyramid *pyramid, const hiz_rebuild_desc *desc);
+
+typedef struct hiz_level_desc {
+    uint32_t struct_size;
+    uint32_t level; /* first_level to last_level */
+    /* Receives rows of window depth, row 0 first. With s = 2^level (for an N-buffer, s = the block
+     * size) there are ceil(height / s) rows of ceil(width / s). */
+    float *depths;
+    uint64_t capacity; /* floats at `depths` */
+    uint32_t extreme;  /* default the farthest if it is held */
+    uint32_t view;
+} hiz_level_desc;
+
+/* For tests and debugging: waits for the GPU. Refused while the pyramid is not built. */
+hiz_status hiz_pyramid_read_level(hiz_pyramid *pyramid, const hiz_level_desc *desc);
+
+/* ---- Arrays and objects ---------------------------------------------------------------------- */
+
+/* Elements in a GL buffer or, for inputs only, in CPU memory. Bytes between elements are left
+ * alone, so an element may be a field of the host's own struct. */
+typedef struct hiz_array {
+    uint32_t struct_size;
+    uint32_t stride;    /* bytes to the next element: a multiple of 4, to 8192; default packed */
+    uint64_t offset;    /* bytes to the first element, a multiple of 4 */
+    const void *memory; /* uploaded by each call; give this or `buffer` */
+    uint32_t buffer;
+    uint32_t flags; /* none yet */
+} hiz_array;
+
+/* An object's bounds are floats: a first part, and a second one `second_offset` bytes from it.
+ * Both lie within one stride. */
+enum {
+    HIZ_SHAPE_DEFAULT = 0,       /* HIZ_SHAPE_MIN_MAX */
+    HIZ_SHAPE_MIN_MAX = 1,       /* min xyz; max xyz */
+    HIZ_SHAPE_CENTER_EXTENT = 2, /* centre xyz; half of the size, xyz */
+    HIZ_SHAPE_SPHERE = 3,        /* centre xyz; radius */
+    HIZ_SHAPE_SPRITE = 4         /* position xyz; the side of a square about it, in pixels */
+};
+/* Object-to-world transforms, as floats. One that is not affine makes its object visible. */
+enum {
+    HIZ_TRANSFORM_4X4_COLUMN_MAJOR = 1,
+    HIZ_TRANSFORM_4X4_ROW_MAJOR = 2,
+    HIZ_TRANSFORM_3X4_COLUMN_MAJOR = 3, /* four columns of three */
+    HIZ_TRANSFORM_3X4_ROW_MAJOR = 4     /* three rows of four */
+};
+
+typedef struct hiz_objects {
+    uint32_t struct_size;
+    uint32_t count;          /* may be 0 */
+    const hiz_array *bounds; /* required */
+    /* One for each object, or `transform_count` of them if there are indices. */
+    const hiz_array *transforms;
+    /* A uint32 for each object. An index past the table makes its object visible. */
+    const hiz_array *transform_indices;
+    /* One uint32, read on the GPU. Objects from there to `count` are not visible. */
+    const hiz_array *live_count;
+    uint32_t shape;            /* HIZ_SHAPE_* */
+    int32_t second_offset;     /* a multiple of 4, of either sign; default 12 */
+    uint32_t transform_layout; /* HIZ_TRANSFORM_*, required with transforms */
+    uint32_t transform_count;
+    float sprite_size; /* pixels, for every sprite: their bounds then have no second part */
+    uint32_t flags;    /* none yet */
+} hiz_objects;
+
+/* ---- Outputs --------------------------------------------------------------------------------- */
+
+enum {
+    HIZ_RESULT_DEFAULT = 0,  /* HIZ_RESULT_FLAG */
+    HIZ_RESULT_FLAG = 1,     /* 1 if visible in any view, else 0 */
+    HIZ_RESULT_REASON = 2,   /* HIZ_REASON_*; of several views, the lowest */
+    HIZ_RESULT_VIEW_BITS = 3 /* bit v is set if visible in view v */
+};
+enum {
+    HIZ_REASON_NONE = 0, /* past the live count, or left out of a replay */
+    HIZ_REASON_VISIBLE = 1,
+    HIZ_REASON_OCCLUDED = 2,
+    HIZ_REASON_OUTSIDE = 3,
+    HIZ_REASON_TOO_SMALL = 4,
+    HIZ_REASON_ALREADY_DRAWN = 5 /* visible, and handed out by hiz_history_replay() */
+};
+enum { HIZ_TOTALS_WORDS = 8 };
+enum { HIZ_LIST_ORDERED = 1 /* in input order; costs one more dispatch */ };
+
+/* The indices of the visible objects. */
+typedef struct hiz_index_list {
+    uint32_t struct_size;
+    uint32_t flags;           /* HIZ_LIST_* */
+    const hiz_array *indices; /* required; uint32 */
+    /* Required; one element of two uint32: how many were written, and how many were visible.
+     * They differ on overflow. */
+    const hiz_array *count;
+    uint32_t capacity; /* default: the number of objects */
+    uint32_t base;     /* added to every index */
+} hiz_index_list;
+
+/* Indirect draw commands for the visible objects. */
+typedef struct hiz_draw_list {
+    uint32_t struct_size;
+    uint32_t flags;             /* HIZ_LIST_* */
+    const hiz_array *templates; /* required: each object's command */
+    const hiz_array *commands;  /* required; apart from the templates */
+    /* As in hiz_index_list, for glMultiDraw*IndirectCount. Without it nothing is compacted: every
+     * template is copied to its own slot, with instanceCount 0 where the object is not visible. */
+    const hiz_array *count;
+    uint32_t capacity; /* default: the number of objects */
+    /* Required: 16 for glDrawArrays commands, 20 for glDrawElements commands, or up to 256 to
+     * carry the host's own words along. */
+    uint32_t command_bytes;
+} hiz_draw_list;
+
+/* Any of these, and at least one. */
+typedef struct hiz_outputs {
+    uint32_t struct_size;
+    uint32_t result_format;   /* HIZ_RESULT_*, for `results` and `readback` */
+    uint64_t tag;             /* the host's own; comes back with the ticket */
+    const hiz_array *results; /* a uint32 for each object */
+    /* ceil(count / 32) uint32: bit i % 32 of word i / 32 is set if object i is visible. */
+    const hiz_array *mask;
+    /* One element of HIZ_TOTALS_WORDS uint32: word r counts the objects with reason r. */
+    const hiz_array *totals;
+    const hiz_index_list *indices;
+    const hiz_draw_list *draws;
+    hiz_readback *readback; /* also sends the results to the CPU; may give HIZ_FULL */
+} hiz_outputs;
+
+/* ---- Queries --------------------------------------------------------------------------------- */
+
+enum {
+    HIZ_PRECISION_DEFAULT = 0, /* HIZ_PRECISION_TIGHT */
+    HIZ_PRECISION_COARSE = 1,  /* for the bounding rectangle: 2x2 texels, or one square */
+    HIZ_PRECISION_FAST = 2,    /* constant time: 4x4 texels, or four squares of an N-buffer */
+    HIZ_PRECISION_TIGHT = 3    /* the box's outline and sloped faces, down to the finest level */
+};
+
+typedef struct hiz_query_desc {
+    uint32_t struct_size;
+    uint32_t precision;         /* HIZ_PRECISION_* */
+    const hiz_objects *objects; /* this or `hierarchy` is required */
+    hiz_hierarchy *hierarchy;
+    const hiz_outputs *outputs; /* required */
+    hiz_history *history;       /* for two-phase culling: see hiz_history_replay() */
+    /* For old depth with a new camera: 16 floats for each view, used for the frustum test.
+     * Occlusion is still judged in the pyramid's view, and what reaches outside it is visible. */
+    const float *frustum_matrix;
+    const double *frustum_origin; /* as hiz_rebuild_desc.origin, for those matrices */
+    /* With a hierarchy: one uint32, which receives the number of nodes and boxes tested. */
+    const hiz_array *test_count;
+    float padding; /* pixels added on every side: for jitter, wide lines or outlines */
+    /* APPROXIMATE: drops objects that span fewer pixels than this in both width and height. */
+    float min_size;
+    uint32_t view_mask; /* bit v asks about view v; default all */
+    uint32_t flags;     /* none yet */
+} hiz_query_desc;
+
+/* Tests objects of any shape against the frustum and the pyramid, all on the GPU. */
+hiz_status hiz_query_aabbs(hiz_pyramid *pyramid, const hiz_query_desc *desc);
+
+/* Validates a rebuild and a query (either may be NULL), compiles their shaders and allocates
+ * their memory, so that the first frame need not. It changes no result and writes no output.
+ * Give both in one call: some drivers then compile the shaders side by side. */
+hiz_status hiz_pyramid_warm_up(hiz_pyramid *pyramid, const hiz_rebuild_desc *rebuild,
+                               const hiz_query_desc *query);
+
+typedef struct hiz_range_desc {
+    uint32_t struct_size;
+    uint32_t count;
+    /* Required; four int32 each: x, y, width and height, in pixels of the viewport. */
+    const hiz_array *rectangles;
+    const hiz_array *ranges; /* required; two floats each: the nearest and the farthest depth */
+    uint32_t view;
+    uint32_t flags; /* none yet */
+} hiz_range_desc;
+
+/* The depth range under each rectangle, clipped to the viewport and widened to whole blocks, so
+ * exact for a block size of 1. What the pyramid cannot tell (an extreme that it does not hold, an
+ * empty rectangle, no build, over 2^21 of a short N-buffer's squares) reads as that end of the
+ * whole range, 0 or 1. */
+hiz_status hiz_query_ranges(hiz_pyramid *pyramid, const hiz_range_desc *desc);
+
+/* ---- Two-phase culling ----------------------------------------------------------------------- */
+
+/* Remembers which objects were visible. Each frame:
+ *   1. hiz_history_replay(), and draw its outputs: what was visible last frame;
+ *   2. hiz_pyramid_rebuild() from that depth;
+ *   3. hiz_query_aabbs() with the history, and draw its outputs: what is newly visible.
+ * No object is handed out twice and none is missed, whatever changed since the last frame, so a
+ * camera cut or a resize needs no reset. Objects keep their index from step 1 to step 3. */
+hiz_status hiz_history_create(hiz_context *context, hiz_history **history);
+void hiz_history_destroy(hiz_history *history);
+
+/* Takes the descriptor of step 3, of which it uses the number of objects, their live count and
+ * the outputs. `desc->history` is this history or NULL. */
+hiz_status hiz_history_replay(hiz_history *history, const hiz_query_desc *desc);
+
+/* ---- Hierarchy ------------------------------------------------------------------------------- */
+
+/* Copies static objects into a tree, whose query skips hidden subtrees. Outputs keep the objects'
+ * order. A skipped object takes its subtree's reason, so one outside the frustum may count as
+ * occluded. The objects are boxes or spheres, without transforms or a live count; reading them
+ * from a GL buffer waits for the GPU. */
+hiz_status hiz_hierarchy_create(hiz_context *context, const hiz_objects *objects,
+                                hiz_hierarchy **hierarchy);
+void hiz_hierarchy_destroy(hiz_hierarchy *hierarchy);
+
+/* ---- Read-back ------------------------------------------------------------------------------- */
+
+/* A ring of 1 to 64 slots (0 means 4) that carries results to the CPU without stalling. Each query
+ * that names it in its outputs takes a slot, until its ticket is collected. */
+hiz_status hiz_readback_create(hiz_context *context, uint32_t slot_count, hiz_readback **readback);
+void hiz_readback_destroy(hiz_readback *readback);
+
+typedef struct hiz_ticket {
+    uint32_t struct_size;
+    uint32_t count; /* of that query's objects */
+    uint64_t tag;
+    const uint32_t *results; /* valid until the ring's next ticket is collected */
+} hiz_ticket;
+
+/* Collects the oldest ticket, or returns HIZ_PENDING or HIZ_EMPTY at once. */
+hiz_status hiz_readback_poll(hiz_readback *readback, hiz_ticket *ticket);
+
+/* The same, but waits up to `timeout_ns` for it; UINT64_MAX waits as long as it takes. */
+hiz_status hiz_readback_wait(hiz_readback *readback, uint64_t timeout_ns, hiz_ticket *ticket);
+
+/* ---- Litmaps --------------------------------------------------------------------------------- */
+
+/* The light's view of what the camera sees: for each light texel, the nearest and the farthest
+ * light depth of the visible points (receivers) in it, with N-buffers over both. A receiver is the
+ * point that a sample's depth stands for; one outside a view's sides is none for that view. */
+typedef struct hiz_litmap_desc {
+    uint32_t struct_size;
+    uint32_t view_count;           /* default 1; 6 for a point light, or one for each cascade */
+    const hiz_conventions *camera; /* required */
+    const hiz_conventions *light;  /* required; its near and far planes never clip */
+    uint32_t width, height;        /* in texels; required, and 256 is often enough */
+} hiz_litmap_desc;
+
+hiz_status hiz_litmap_create(hiz_context *context, const hiz_litmap_desc *desc,
+                             hiz_litmap **litmap);
+void hiz_litmap_destroy(hiz_litmap *litmap);
+
+typedef struct hiz_litmap_rebuild_desc {
+    uint32_t struct_size;
+    /* How far from a receiver the host's shadow lookup reaches, in litmap texels. For a shadow
+     * map, that is its filter's radius, any normal offset, and one more of its own texels. */
+    float padding;
+    /* Required: the camera's finished depth. Memory and framebuffers need a viewport. Pixels at
+     * the far end of the depth range are no receivers. */
+    const hiz_depth_source *source;
+    const float *camera_matrix; /* required: the camera's world-to-clip matrix, invertible */
+    const float *light_matrix;  /* required: the light's world-to-clip matrix for each view */
+    const double *origin;       /* as hiz_rebuild_desc.origin, for all of these matrices */
+} hiz_litmap_rebuild_desc;
+
+/* Until a rebuild succeeds, and after one fails, every caster is kept and unclamped. */
+hiz_status hiz_litmap_rebuild(hiz_litmap *litmap, const hiz_litmap_rebuild_desc *desc);
+
+typedef struct hiz_caster_desc {
+    uint32_t struct_size;
+    uint32_t view_mask;         /* bit v asks about view v; default all */
+    const hiz_objects *objects; /* required; any shape but sprites */
+    /* This or `intervals` is required. "Visible" means that the caster is kept, "occluded" that
+     * no receiver lies behind it. */
+    const hiz_outputs *outputs;
+    /* An element for each caster, with two floats for each of the litmap's views: the window
+     * depths for the light, nearer then farther, between which its shadow can meet a receiver.
+     * They may lie outside 0 to 1, and are infinite in doubt. Both are 0 for a culled caster.
+     * Views outside `view_mask` are left alone. */
+    const hiz_array *intervals;
+    /* APPROXIMATE: a pyramid of the light's own depth, with the same views. Casters that it hides
+     * are culled too, although a depth map misses gaps finer than a texel. */
+    hiz_pyramid *light_depth;
+} hiz_caster_desc;
+
+/* Culls the casters that shadow nothing that the camera sees, and bounds the others' shadows. */
+hiz_status hiz_query_casters(hiz_litmap *litmap, const hiz_caster_desc *desc);
+
+/* ---- The host's own shaders ------------------------------------------------------------------ */
+
+/* The text of hiz.glsl: the same tests for compute, vertex and fragment shaders of GLSL 4.30 or
+ * 3.10 es. Put it after #version and after defining HIZ_TEXTURE_UNIT and HIZ_UNIFORM_BINDING. It
+ * matches this library's private storage, so fetch it on every run. */
+const char *hiz_glsl(void);
+
+/* Leaves the storage bound for hiz.glsl: a 2D array texture and no sampler object on the unit, and
+ * a uniform buffer on the binding. That lasts across rebuilds, but not across a resize. */
+hiz_status hiz_pyramid_bind(hiz_pyramid *pyramid, uint32_t texture_unit, uint32_t uniform_binding);
+hiz_status hiz_litmap_bind(hiz_litmap *litmap, uint32_t texture_unit, uint32_t uniform_binding);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
