@@ -39,6 +39,7 @@ mv "$folder/hiz.c.new" "$folder/hiz.c"
 for file in "$root"/include/*.h "$root"/include/*.hpp include/hiz.glsl "$root/LICENSE"; do
     copy "$file"
 done
+copy "$root/build-aux/Apache-2.0.txt" LICENSE.glad
 copy "$root/cmake/single-file.cmake" CMakeLists.txt
 {
     echo EXPORTS

@@ -1,4 +1,4 @@
-"""The API reference in the given folder has every public function, and every word of the comments."""
+"""The API reference in the given folder has every public function, and every comment in full."""
 
 import html
 import re
