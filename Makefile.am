@@ -24,6 +24,7 @@ AM_TESTS_ENVIRONMENT = export CC='$(CC)' CXX='$(CXX)' CFLAGS='$(CFLAGS)' MAKE='$
 
 include lib/local.am
 include shaders/local.am
+include cmake/local.am
 include tools/local.am
 include tools/vulkan/local.am
 include examples/local.am
@@ -31,4 +32,5 @@ include examples/hosts/local.am
 include bench/local.am
 include tests/local.am
 include bindings/local.am
+include reference/local.am
 include debian/local.am

@@ -15,7 +15,7 @@ static const float pixels_to_clip[16] = {
 
 typedef struct {
     float min[3], max[3];
-} box;
+} test_box;
 
 typedef struct {
     hiz_context *context;
@@ -23,7 +23,7 @@ typedef struct {
     hiz_pyramid *pyramid;
     uint64_t random;
     int pinholes[PINHOLES][2];
-    box boxes[BOXES];
+    test_box boxes[BOXES];
     float depths[HEIGHT][WIDTH];
     float level[HEIGHT * WIDTH];
 } pinhole_test;
@@ -56,7 +56,7 @@ static void make_wall(pinhole_test *test, int round)
 static void make_boxes(pinhole_test *test)
 {
     for (int i = 0; i < BOXES; i++) {
-        box *made = &test->boxes[i];
+        test_box *made = &test->boxes[i];
         bool is_at_pinhole = i % 2;
         int largest = is_at_pinhole ? 1 + random_below(test, LARGEST_BOX) : 4;
         for (int axis = 0; axis < 2; axis++) {
@@ -72,7 +72,7 @@ static void make_boxes(pinhole_test *test)
     }
 }
 
-static bool is_near_pinhole(const pinhole_test *test, const box *bounds, float distance)
+static bool is_near_pinhole(const pinhole_test *test, const test_box *bounds, float distance)
 {
     for (int i = 0; i < PINHOLES; i++) {
         float x = (float)test->pinholes[i][0] + 0.5F, y = (float)test->pinholes[i][1] + 0.5F;
@@ -130,7 +130,7 @@ static hiz_status check_level(pinhole_test *test, uint32_t level)
     return HIZ_OK;
 }
 
-static hiz_status rebuild(pinhole_test *test, int round)
+static hiz_status rebuild_round(pinhole_test *test, int round)
 {
     make_wall(test, round);
     return hiz_pyramid_rebuild(
@@ -152,13 +152,13 @@ static hiz_status run(pinhole_test *test)
 {
     /* Only single pixels show the order in which the source was gathered. */
     HIZ_TRY(replace_pyramid(test, 1));
-    HIZ_TRY(rebuild(test, 0));
+    HIZ_TRY(rebuild_round(test, 0));
     HIZ_TRY(check_level(test, 0));
 
     HIZ_TRY(replace_pyramid(test, 0));
     hiz_pyramid_info info = {.struct_size = sizeof info};
     HIZ_TRY(hiz_pyramid_get_info(test->pyramid, &info));
-    HIZ_TRY(rebuild(test, 0));
+    HIZ_TRY(rebuild_round(test, 0));
     make_boxes(test);
     HIZ_TRY(check_boxes(test, HIZ_PRECISION_FAST, "FAST"));
     HIZ_TRY(check_boxes(test, HIZ_PRECISION_TIGHT, "TIGHT"));
@@ -167,7 +167,7 @@ static hiz_status run(pinhole_test *test)
 
     /* The coarse levels have too few texels for one image to try each of their inputs. */
     for (int round = 1; round < ROUNDS; round++) {
-        HIZ_TRY(rebuild(test, round));
+        HIZ_TRY(rebuild_round(test, round));
         HIZ_TRY(check_level(test, TILE_LEVEL + 1));
     }
     return HIZ_OK;

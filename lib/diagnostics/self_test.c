@@ -4,7 +4,7 @@
 #include "lib/diagnostics/pinholes.h"
 
 /* Wide enough to have a mip tail, and odd so that it has ragged edges. */
-enum { WIDTH = 131, HEIGHT = 67 };
+enum { TEST_WIDTH = 131, TEST_HEIGHT = 67 };
 
 typedef struct {
     hiz_context *context;
@@ -15,11 +15,11 @@ typedef struct {
 static const struct {
     hiz_format format;
     const char *name;
-} formats[] = {{HIZ_FORMAT_D16, "D16"},
-               {HIZ_FORMAT_D24, "D24"},
-               {HIZ_FORMAT_D24S8, "D24S8"},
-               {HIZ_FORMAT_D32F, "D32F"},
-               {HIZ_FORMAT_D32FS8, "D32FS8"}};
+} tested_formats[] = {{HIZ_FORMAT_D16, "D16"},
+                      {HIZ_FORMAT_D24, "D24"},
+                      {HIZ_FORMAT_D24S8, "D24S8"},
+                      {HIZ_FORMAT_D32F, "D32F"},
+                      {HIZ_FORMAT_D32FS8, "D32FS8"}};
 
 /* Box z is window depth: one box at 0.25 and one at 0.75. */
 static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
@@ -56,8 +56,8 @@ static hiz_status check_clear(const test_rig *rig, const hiz_texture *texture, c
 
 static hiz_status check_format(const test_rig *rig, hiz_format format, const char *name)
 {
-    hiz_texture_desc desc = {HIZ_SOURCE_TEXTURE_2D, format,      .width = WIDTH,
-                             .height = HEIGHT,      .layers = 1, .levels = 1};
+    hiz_texture_desc desc = {HIZ_SOURCE_TEXTURE_2D, format,      .width = TEST_WIDTH,
+                             .height = TEST_HEIGHT, .layers = 1, .levels = 1};
     hiz_texture texture;
     HIZ_TRY(hiz_gpu_create_texture(rig->context->gpu, desc, "hiz self-test", &texture));
     hiz_status status = check_clear(rig, &texture, name, 1);
@@ -71,12 +71,12 @@ static hiz_status check_formats(test_rig *rig)
 {
     HIZ_TRY(hiz_pyramid_create(rig->context,
                                HIZ_DESC(hiz_pyramid_desc, .conventions = &hiz_self_test_conventions,
-                                        .width = WIDTH, .height = HEIGHT),
+                                        .width = TEST_WIDTH, .height = TEST_HEIGHT),
                                &rig->pyramid));
     HIZ_TRY(hiz_readback_create(rig->context, 1, &rig->readback));
-    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
-        if (rig->context->gpu->limits.clearable_depth_formats >> formats[i].format & 1)
-            HIZ_TRY(check_format(rig, formats[i].format, formats[i].name));
+    for (size_t i = 0; i < sizeof tested_formats / sizeof *tested_formats; i++)
+        if (rig->context->gpu->limits.clearable_depth_formats >> tested_formats[i].format & 1)
+            HIZ_TRY(check_format(rig, tested_formats[i].format, tested_formats[i].name));
     return HIZ_OK;
 }
 
