@@ -14,7 +14,8 @@ static void run_api_script(void)
     for (const api_step *step = api_steps; step->name; step++) {
         recorder.counts.waits = 0;
         assert_step_status(step, step->call(script), HIZ_OK);
-        const bool downloads = strcmp(step->name, "create_hierarchy") == 0;
+        const bool downloads =
+            strcmp(step->name, "create_hierarchy") == 0 || strcmp(step->name, "query_visible") == 0;
         assert_int_equal(recorder.counts.waits > 0, step->waits || downloads);
         if (step->check)
             step->check(script);
