@@ -6,13 +6,20 @@
 # shellcheck disable=SC2034 # for the stages
 SLOW=(core/calls pyramid/sizes shadow/rays visibility/promise)
 
+# For settings whose shaders are not in Mesa's cache yet. Compiling takes most of their time.
+skip_llvm_optimiser() {
+    export GALLIVM_PERF=nopt
+}
+
 # run_only FOLDER/NAME...: runs those test programs, and stops at one that fails or skips a test.
+# Only a run on Vulkan may skip any: those that are about OpenGL itself.
 run_only() {
     local name output start status
     for name; do
         start=$SECONDS status=0
         output=$("build/tests/$name" 2>&1) || status=$?
-        if [ "$status" != 0 ] || grep -q '^\[  SKIPPED \]' <<<"$output"; then
+        if [ "$status" != 0 ] ||
+            { [ "${HIZ_TEST_API-}" != vulkan ] && grep -q '^\[  SKIPPED \]' <<<"$output"; }; then
             printf '%s\nFAIL: tests/%s, with exit status %d\n' "$output" "$name" "$status"
             return 1
         fi

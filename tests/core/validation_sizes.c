@@ -105,9 +105,12 @@ void a_size_that_ends_inside_a_field_is_refused(void **state)
     const char *words = "inside a field";
     RULE(create_pyramid, INVALID, words,
          args.shape.conventions = CUT(hiz_conventions, depth_range, &args.conventions));
-    RULE(rebuild, INVALID, words,
-         args.rebuild.source = CUT(hiz_depth_source, viewport, &args.source));
-    RULE(query, INVALID, words, args.objects.bounds = CUT(hiz_array, offset, &args.bounds));
+    /* The bridge to Vulkan lengthens these two. */
+    if (!fixture.is_vulkan) {
+        RULE(rebuild, INVALID, words,
+             args.rebuild.source = CUT(hiz_depth_source, viewport, &args.source));
+        RULE(query, INVALID, words, args.objects.bounds = CUT(hiz_array, offset, &args.bounds));
+    }
     RULE(query, INVALID, words, args.query.outputs = CUT(hiz_outputs, tag, &args.out.outputs));
     REFUSAL(hiz_query_aabbs(args.pyramid, CUT(hiz_query_desc, polygon_offset, &args.query)),
             INVALID, words);

@@ -189,6 +189,8 @@ static void dependent_work_is_behind_barriers(void **state)
     for (const api_step *step = api_steps; step->name; step++) {
         recorder_note_draw();
         assert_step_status(step, step->call(script), HIZ_OK);
+        if (step->check)
+            step->check(script);
         if (strcmp(step->name, "query_ranges") == 0)
             ASSERT_READY(script->range, READERS);
         if (strcmp(step->name, "query_casters") == 0)

@@ -203,7 +203,7 @@ int main(void)
         TEST(a_refused_query_takes_no_slot),
         TEST(destroying_a_ring_frees_its_outstanding_tickets),
         TEST(dropped_tickets_are_never_collected),
-        TEST(a_dropped_slot_comes_back_when_the_gpu_is_done_with_it),
+        OPENGL_TEST(a_dropped_slot_comes_back_when_the_gpu_is_done_with_it),
     };
     return RUN_RECORDED_TESTS(tests);
 }

@@ -1,9 +1,9 @@
 /* One GL context and one hiz_context for a whole test program, chosen by the environment:
- *   HIZ_TEST_API                gl33, gl43, gl45, compat, es31, es32 or vulkan; default: 4.3 or
- * later HIZ_TEST_DISABLED_FEATURES  a sum of HIZ_FEATURE_* values HIZ_TEST_LOW_LIMITS         1 for
- * the lowest limits that OpenGL ES 3.1 or Vulkan allows HIZ_TEST_VALIDATION         1 for Vulkan's
- * validation layers, whose every message fails a test HIZ_TEST_FILTER             runs only the
- * tests whose names match this wildcard */
+ *   HIZ_TEST_API                gl33, gl43, gl45, compat, es31, es32 or vulkan; default: 4.3 or up
+ *   HIZ_TEST_DISABLED_FEATURES  a sum of HIZ_FEATURE_* values
+ *   HIZ_TEST_LOW_LIMITS         1 for the lowest limits that OpenGL ES 3.1 or Vulkan allows
+ *   HIZ_TEST_VALIDATION         1 for Vulkan's validation layers, whose every message fails a test
+ *   HIZ_TEST_FILTER             runs only the tests whose names match this wildcard */
 #ifndef TESTS_SUPPORT_FIXTURE_H
 #define TESTS_SUPPORT_FIXTURE_H
 
@@ -29,8 +29,7 @@ typedef struct {
     hiz_capabilities capabilities;
     headless_options options; /* what `gl` was made from */
     headless gl;
-    bool
-        is_vulkan; /* GL still draws and holds the buffers, as tests/support/vulkan/bridge.h says */
+    bool is_vulkan; /* GL still draws and holds the buffers: see vulkan/bridge.h */
     bool has_low_limits;
 } test_fixture;
 

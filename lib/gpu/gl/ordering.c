@@ -1,10 +1,9 @@
 /* Keeps the host's later buffer updates from overtaking a call's dispatches.
  *
- * NVIDIA's driver lets
- * glBufferSubData overtake a queued dispatch once the buffer is on no indexed binding, and
- * restoring the host's bindings would bring that about. So each host buffer stays on a spare
- * binding, which costs no GPU time. A copy from the buffer also makes the driver wait, but takes
- * microseconds, so it serves only when a buffer must give up its binding. */
+ * NVIDIA's driver lets glBufferSubData overtake a queued dispatch once the buffer is on no indexed
+ * binding, and restoring the host's bindings would bring that about. So each host buffer stays on a
+ * spare binding, which costs no GPU time. A copy from the buffer also makes the driver wait, but
+ * takes microseconds, so it serves only when a buffer must give up its binding. */
 #include "lib/gpu/gl/gl.h"
 
 /* No host binds a single byte, so this size tells our bindings from the host's own. */
