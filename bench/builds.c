@@ -14,6 +14,7 @@ typedef struct {
     GLuint program, copy, checksum;
     tutorial_chain chain;
     GLuint levels[MAX_LEVELS];
+    GLuint renderbuffer;
 } build;
 
 static GLuint depth_for(const build *work, uint32_t turn)
@@ -40,6 +41,31 @@ figure time_rebuild(bench *b, hiz_context *context, hiz_pyramid *pyramid, const 
     const bool correct = bench_succeeded(b, context, depths_build_first(work)) &&
                          check_pyramid(b, context, pyramid, inputs->first);
     return measure_gpu(b, work, correct);
+}
+
+static hiz_status run_from_renderbuffer(const void *data, uint32_t turn)
+{
+    (void)turn;
+    const build *work = data;
+    const hiz_depth_source *source =
+        HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_RENDERBUFFER, .name = work->renderbuffer);
+    return hiz_pyramid_rebuild(work->pyramid,
+                               HIZ_DESC(hiz_rebuild_desc, .source = source,
+                                        .world_to_clip = work->inputs->matrices[0].raw[0]));
+}
+
+figure time_rebuild_from_renderbuffer(bench *b, const depths *inputs)
+{
+    const build work = {.inputs = inputs,
+                        .pyramid =
+                            bench_pyramid(b, b->context, inputs->size, (hiz_pyramid_desc){0}),
+                        .renderbuffer = depths_copy_to_renderbuffer(inputs)};
+    const bool correct = bench_succeeded(b, b->context, run_from_renderbuffer(&work, 0)) &&
+                         check_pyramid(b, b->context, work.pyramid, inputs->first);
+    const figure time = measure_gpu(b, (timed_call){run_from_renderbuffer, &work}, correct);
+    hiz_pyramid_destroy(work.pyramid);
+    glDeleteRenderbuffers(1, &work.renderbuffer);
+    return time;
 }
 
 static hiz_status run_empty(const void *program, uint32_t turn)

@@ -5,6 +5,7 @@
 #include "bench/depths.h"
 
 figure time_rebuild(bench *b, hiz_context *context, hiz_pyramid *pyramid, const depths *inputs);
+figure time_rebuild_from_renderbuffer(bench *b, const depths *inputs);
 
 figure time_empty_dispatch(bench *b);
 figure time_read_once(bench *b, const depths *inputs);

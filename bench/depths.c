@@ -87,6 +87,24 @@ void depths_destroy(depths *inputs)
     free(inputs->first.depths);
 }
 
+GLuint depths_copy_to_renderbuffer(const depths *inputs)
+{
+    const GLenum attachment = formats[inputs->format].attachment;
+    const int width = inputs->size.width, height = inputs->size.height;
+    GLuint renderbuffer = 0, framebuffers[2];
+    glGenRenderbuffers(1, &renderbuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    glRenderbufferStorage(GL_RENDERBUFFER, formats[inputs->format].internal_format, width, height);
+    glGenFramebuffers(2, framebuffers);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffers[0]);
+    glFramebufferTexture(GL_READ_FRAMEBUFFER, attachment, inputs->textures[0], 0);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffers[1]);
+    glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
+    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+    glDeleteFramebuffers(2, framebuffers);
+    return renderbuffer;
+}
+
 hiz_status depths_build_first(timed_call build)
 {
     build.run(build.data, 1);

@@ -23,6 +23,9 @@ typedef struct {
 depths depths_render(bench *b, screen size, depth_format format);
 void depths_destroy(depths *inputs);
 
+/* A new renderbuffer with the first texture's format and depth, which has one sample. */
+GLuint depths_copy_to_renderbuffer(const depths *inputs);
+
 /* Runs `build` on the second texture and then on the first, so that a check sees any texel that the
  * last build failed to overwrite. */
 hiz_status depths_build_first(timed_call build);

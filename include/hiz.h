@@ -142,6 +142,7 @@ typedef struct hiz_capabilities {
     uint32_t max_stride; /* of an hiz_array, in bytes */
 } hiz_capabilities;
 
+/* What this driver allows. The host sets `struct_size`, as for every struct that a call fills. */
 hiz_status hiz_context_get_capabilities(hiz_context *context, hiz_capabilities *capabilities);
 
 /* Culls against small, known depth images of each format, and checks the answers. Waits for the
@@ -275,6 +276,7 @@ typedef struct hiz_pyramid_desc {
     uint32_t mipmap_extreme; /* one of `extremes`; default the farthest if it is held */
 } hiz_pyramid_desc;
 
+/* Everything is visible until the first rebuild. */
 hiz_status hiz_pyramid_create(hiz_context *context, const hiz_pyramid_desc *desc,
                               hiz_pyramid **pyramid);
 void hiz_pyramid_destroy(hiz_pyramid *pyramid);
@@ -300,6 +302,7 @@ typedef struct hiz_pyramid_info {
     uint32_t mipmap_levels;
 } hiz_pyramid_info;
 
+/* The pyramid as it is now, with its defaults filled in. */
 hiz_status hiz_pyramid_get_info(hiz_pyramid *pyramid, hiz_pyramid_info *info);
 
 typedef struct hiz_rebuild_desc {
@@ -763,6 +766,7 @@ typedef struct hiz_litmap_desc {
     uint32_t width, height;        /* in texels; required, and 256 is often enough */
 } hiz_litmap_desc;
 
+/* A litmap serves one light and one camera. */
 hiz_status hiz_litmap_create(hiz_context *context, const hiz_litmap_desc *desc,
                              hiz_litmap **litmap);
 void hiz_litmap_destroy(hiz_litmap *litmap);

@@ -46,6 +46,9 @@ static void run(bench *b)
 
         const double megabytes = compare(b, &with, "libhiz", b->context);
         compare(b, &with, "libhiz, no subgroups", portable);
+        const figure copied = time_rebuild_from_renderbuffer(b, &with.inputs);
+        REPORT(&b->report, "libhiz, from a renderbuffer", CELL(copied, "us"),
+               CELL(ratio(copied, with.read_once), "x read-once"));
         REPORT(&b->report, "libhiz's memory", CELL(exactly(megabytes), "MB"));
         depths_destroy(&with.inputs);
     }
