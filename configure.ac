@@ -6,7 +6,20 @@ AC_CONFIG_MACRO_DIRS([m4])
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
+dnl Autoconf would take this machine's own compiler in place of a missing cross compiler.
+AC_CANONICAL_HOST
+AS_IF([test "$host" != "$build"],
+  [AC_CHECK_PROGS([CC], [$host_alias-gcc $host_alias-cc $host_alias-clang])
+   AS_IF([test -z "$CC"],
+     [AC_MSG_ERROR([--host=$host_alias needs the cross compiler $host_alias-gcc. Install it, or name one in CC.])])])
 AC_PROG_CC
+
+AS_CASE([$host_os], [mingw*], [windows=yes egl= DL_LIBS=], [windows=no egl=egl DL_LIBS=-ldl])
+AS_IF([test "$windows" = yes],
+  [AC_CHECK_DECL([_WIN32], [], [AC_MSG_ERROR([CC is `$CC', which does not compile for $host])])])
+AM_CONDITIONAL([WINDOWS], [test "$windows" = yes])
+AC_SUBST([DL_LIBS])
+
 AC_CHECK_TOOL([CXX], [c++], [c++]) dnl only to test the headers
 AC_PROG_AWK
 AM_PROG_AR
@@ -44,7 +57,7 @@ AC_DEFUN([HIZ_OPTIONAL], [
   AM_CONDITIONAL([$2], [test "$enable_$1" = yes])
 ])
 HIZ_OPTIONAL([tools], [TOOLS], [epoxy egl cglm assimp stb glfw3], [build the demo, examples and benchmark])
-HIZ_OPTIONAL([tests], [CHECKS], [epoxy egl cglm cmocka], [build the tests])
+HIZ_OPTIONAL([tests], [CHECKS], [epoxy $egl cglm cmocka], [build the tests])
 AS_IF([test "$enable_tools" = yes || test "$enable_tests" = yes],
   [PKG_CHECK_MODULES([EPOXY], [epoxy])])
 

@@ -4,6 +4,17 @@
 
 #include "hiz.h"
 
+#include <stdio.h>
+
+/* Has the compiler check a format. MinGW has two families of printf, and names the one in use. */
+#if defined(__MINGW_PRINTF_FORMAT)
+#define HIZ_PRINTF(at) __attribute__((format(__MINGW_PRINTF_FORMAT, at, (at) + 1)))
+#elif defined(__GNUC__)
+#define HIZ_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+#else
+#define HIZ_PRINTF(at)
+#endif
+
 typedef struct {
     hiz_log log; /* the host's; may be NULL */
     void *log_user;
@@ -11,8 +22,7 @@ typedef struct {
 } hiz_logger;
 
 /* An error also becomes the logger's message. */
-void hiz_report(hiz_logger *logger, uint32_t level, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+HIZ_PRINTF(3) void hiz_report(hiz_logger *logger, uint32_t level, const char *format, ...);
 
 /* Returns from the calling function unless the status is HIZ_OK. */
 #define HIZ_TRY(call)                                                                              \

@@ -59,9 +59,10 @@ hiz_status hiz_read_descriptor(hiz_context *context, const char *name, const voi
     for (size_t i = size; i < stated_size(given); i++)
         if (bytes[i] != 0)
             return HIZ_FAIL(context, HIZ_ERROR_UNSUPPORTED,
-                            "%s sets byte %zu, past the struct_size of %zu that libhiz %d.%d "
+                            "%s sets byte %u, past the struct_size of %u that libhiz %d.%d "
                             "knows; zero the newer fields or upgrade libhiz",
-                            name, i, size, HIZ_VERSION_MAJOR, HIZ_VERSION_MINOR);
+                            name, (unsigned)i, (unsigned)size, HIZ_VERSION_MAJOR,
+                            HIZ_VERSION_MINOR);
     return HIZ_OK;
 }
 

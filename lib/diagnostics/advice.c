@@ -18,7 +18,7 @@ typedef struct {
     char text[640];
 } fix_list;
 
-__attribute__((format(printf, 2, 3))) static void add_fix(fix_list *fixes, const char *format, ...)
+HIZ_PRINTF(2) static void add_fix(fix_list *fixes, const char *format, ...)
 {
     char fix[200];
     va_list arguments;

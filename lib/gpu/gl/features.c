@@ -109,19 +109,20 @@ static void find_limits(hiz_gl *gl)
     limits->storage_bytes = (uint64_t)block_bytes < INT32_MAX ? block_bytes : INT32_MAX;
 }
 
-hiz_status hiz_gl_load(hiz_gl *gl, GLADloadfunc load)
+hiz_status hiz_gl_load(hiz_gl *gl, hiz_get_proc_address load)
 {
     hiz_gpu *gpu = &gl->gpu;
-    PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)load("glGetString");
+    PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)hiz_gl_find_function(&load, "glGetString");
     const char *version = get_string ? (const char *)get_string(GL_VERSION) : NULL;
-    if (!version || !load("glGetIntegerv"))
+    if (!version || !hiz_gl_find_function(&load, "glGetIntegerv"))
         return HIZ_FAIL(gpu, HIZ_ERROR_UNSUPPORTED,
                         "unsupported: no GL context is current, or get_proc_address does not find "
                         "OpenGL 1.1 functions such as glGetString");
 
     gpu->limits.is_es = strncmp(version, "OpenGL ES", strlen("OpenGL ES")) == 0;
-    int loaded =
-        gpu->limits.is_es ? gladLoadGLES2Context(&gl->fn, load) : gladLoadGLContext(&gl->fn, load);
+    int loaded = gpu->limits.is_es
+                     ? gladLoadGLES2ContextUserPtr(&gl->fn, hiz_gl_find_function, &load)
+                     : gladLoadGLContextUserPtr(&gl->fn, hiz_gl_find_function, &load);
     /* With a version this new, glad fails only for want of memory. */
     if (!loaded && (gl->fn.VERSION_3_3 || gl->fn.ES_VERSION_3_1) && gl->fn.GetStringi)
         return HIZ_FAIL(gpu, HIZ_ERROR_MEMORY, "out of memory while loading GL");

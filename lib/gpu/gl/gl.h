@@ -68,9 +68,14 @@ static inline void hiz_gl_label(hiz_gl *gl, GLenum type, GLuint name, const char
         gl->fn.ObjectLabel(type, name, -1, label);
 }
 
+/* ---- functions.c ---- */
+
+/* `loader` points to a hiz_get_proc_address. */
+GLADapiproc hiz_gl_find_function(void *loader, const char *name);
+
 /* ---- features.c ---- */
 
-hiz_status hiz_gl_load(hiz_gl *gl, GLADloadfunc load);
+hiz_status hiz_gl_load(hiz_gl *gl, hiz_get_proc_address load);
 
 /* ---- state.c ---- */
 

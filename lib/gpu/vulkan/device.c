@@ -20,8 +20,8 @@ static GLADapiproc load_function(void *user, const char *name)
     if (strstr(name, "Enumerate") || strstr(name, "Instance") || !strcmp(name, "vkCreateDevice"))
         return NULL;
     if (strstr(name, "PhysicalDevice"))
-        return host->desc->get_instance_proc_addr(host->desc->instance, name);
-    return host->get_device_proc_addr(host->desc->device, name);
+        return (GLADapiproc)host->desc->get_instance_proc_addr(host->desc->instance, name);
+    return (GLADapiproc)host->get_device_proc_addr(host->desc->device, name);
 }
 
 static hiz_status load_functions(hiz_vk *vk, const hiz_vulkan_desc *desc)
