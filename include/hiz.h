@@ -76,7 +76,8 @@ typedef struct hiz_litmap hiz_litmap;
 
 /* ---- Context --------------------------------------------------------------------------------- */
 
-/* eglGetProcAddress, glfwGetProcAddress and their like. It must also find OpenGL 1.1 functions. */
+/* eglGetProcAddress, glfwGetProcAddress and their like. It must also find OpenGL 1.1 functions,
+ * except on Windows. There it may be wglGetProcAddress behind a cast, stdcall or not. */
 typedef void (*hiz_proc)(void);
 typedef hiz_proc (*hiz_get_proc_address)(const char *name);
 
