@@ -14,11 +14,15 @@
 
 #include "hiz.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
+#ifdef _WIN32
+#define HIZ_SONAME "libhiz-0.dll"
+#else
+#include <dlfcn.h>
 #define HIZ_SONAME "libhiz.so.0"
+#endif
 
 /* Every function of hiz.h, without its prefix. */
 /* clang-format off */
@@ -66,27 +70,131 @@
 /* clang-format on */
 
 typedef struct hiz_api {
-#define HIZ_MEMBER(name) __typeof__(hiz_##name) *name; /* NOLINT(bugprone-macro-parentheses) */
-    HIZ_FUNCTIONS(HIZ_MEMBER)
-#undef HIZ_MEMBER
-    void *library;     /* from dlopen; NULL unless the table is filled */
+    uint32_t (*version)(void);
+    const char *(*status_name)(hiz_status);
+    hiz_status (*context_create)(const hiz_context_desc *, hiz_context **);
+    void (*context_destroy)(hiz_context *);
+    void (*context_abandon)(hiz_context *);
+    const char *(*context_message)(const hiz_context *);
+    hiz_status (*context_get_capabilities)(hiz_context *, hiz_capabilities *);
+    hiz_status (*context_self_test)(hiz_context *);
+    hiz_status (*pyramid_create)(hiz_context *, const hiz_pyramid_desc *, hiz_pyramid **);
+    void (*pyramid_destroy)(hiz_pyramid *);
+    hiz_status (*pyramid_resize)(hiz_pyramid *, uint32_t, uint32_t);
+    hiz_status (*pyramid_invalidate)(hiz_pyramid *);
+    hiz_status (*pyramid_get_info)(hiz_pyramid *, hiz_pyramid_info *);
+    hiz_status (*pyramid_rebuild)(hiz_pyramid *, const hiz_rebuild_desc *);
+    hiz_status (*pyramid_read_level)(hiz_pyramid *, const hiz_level_desc *);
+    hiz_status (*query_aabbs)(hiz_pyramid *, const hiz_query_desc *);
+    hiz_status (*pyramid_warm_up)(hiz_pyramid *, const hiz_rebuild_desc *, const hiz_query_desc *);
+    hiz_status (*query_ranges)(hiz_pyramid *, const hiz_range_desc *);
+    hiz_status (*history_create)(hiz_context *, hiz_history **);
+    void (*history_destroy)(hiz_history *);
+    hiz_status (*history_replay)(hiz_history *, const hiz_query_desc *);
+    hiz_status (*hierarchy_create)(hiz_context *, const hiz_objects *, hiz_hierarchy **);
+    void (*hierarchy_destroy)(hiz_hierarchy *);
+    hiz_status (*readback_create)(hiz_context *, uint32_t, hiz_readback **);
+    void (*readback_destroy)(hiz_readback *);
+    hiz_status (*readback_poll)(hiz_readback *, hiz_ticket *);
+    hiz_status (*readback_wait)(hiz_readback *, uint64_t, hiz_ticket *);
+    hiz_status (*litmap_create)(hiz_context *, const hiz_litmap_desc *, hiz_litmap **);
+    void (*litmap_destroy)(hiz_litmap *);
+    hiz_status (*litmap_rebuild)(hiz_litmap *, const hiz_litmap_rebuild_desc *);
+    hiz_status (*query_casters)(hiz_litmap *, const hiz_caster_desc *);
+    const char *(*glsl)(void);
+    hiz_status (*pyramid_bind)(hiz_pyramid *, uint32_t, uint32_t);
+    hiz_status (*litmap_bind)(hiz_litmap *, uint32_t, uint32_t);
+    hiz_status (*pyramid_check)(hiz_pyramid *, const hiz_check_desc *);
+    hiz_status (*litmap_warm_up)(hiz_litmap *, const hiz_litmap_rebuild_desc *,
+                                 const hiz_caster_desc *);
+    hiz_status (*readback_drop)(hiz_readback *);
+    hiz_status (*query_visible)(hiz_pyramid *, const hiz_query_desc *, hiz_ticket *);
+    hiz_status (*query_start)(hiz_pyramid *, const hiz_query_desc *);
+    hiz_status (*query_finish)(hiz_pyramid *, hiz_ticket *);
+    void *library;     /* from dlopen or LoadLibrary; NULL unless the table is filled */
     char message[512]; /* why hiz_load() failed */
 } hiz_api;
 
 typedef int32_t hiz_load_status;
 enum {
     HIZ_LOAD_OK = 0,
-    HIZ_LOAD_MISSING = 1,     /* dlopen could not open it */
+    HIZ_LOAD_MISSING = 1,     /* the system could not open it */
     HIZ_LOAD_TOO_OLD = 2,     /* older than the hiz.h that the host was built with */
     HIZ_LOAD_INCOMPATIBLE = 3 /* a later major version, or not libhiz */
 };
 
 /* Private: the steps of hiz_load(). */
 
+#ifdef _WIN32
+
+/* These agree with <windows.h>, which would force macros such as `near` and `min` on the host. */
+#ifdef __cplusplus
+extern "C" {
+#endif
+struct HINSTANCE__; /* NOLINT(bugprone-reserved-identifier) */
+#ifndef _WINDOWS_
+typedef intptr_t(__stdcall *hiz_load_proc_)(void);
+__declspec(dllimport) struct HINSTANCE__ *__stdcall LoadLibraryA(const char *);
+__declspec(dllimport) hiz_load_proc_ __stdcall GetProcAddress(struct HINSTANCE__ *, const char *);
+__declspec(dllimport) int __stdcall FreeLibrary(struct HINSTANCE__ *);
+__declspec(dllimport) unsigned long __stdcall GetLastError(void);
+#endif
+#ifdef __cplusplus
+}
+#endif
+
+static inline void *hiz_load_open_(hiz_api *api, const char *path)
+{
+    enum { NOT_FOUND = 126, BAD_FORMAT = 193 };
+    void *library = LoadLibraryA(path);
+    if (library)
+        return library;
+    const unsigned long error = GetLastError();
+    snprintf(api->message, sizeof api->message, "libhiz is missing: %s %s (Windows error %lu)",
+             path,
+             error == NOT_FOUND    ? "was not found"
+             : error == BAD_FORMAT ? "is not a DLL for this program's processor"
+                                   : "cannot be loaded",
+             error);
+    return NULL;
+}
+
+static inline void *hiz_load_find_(void *library, const char *name)
+{
+    return (void *)(intptr_t)GetProcAddress((struct HINSTANCE__ *)library, name); /* NOLINT */
+}
+
+static inline void hiz_load_close_(void *library)
+{
+    FreeLibrary((struct HINSTANCE__ *)library);
+}
+
+#else
+
+static inline void *hiz_load_open_(hiz_api *api, const char *path)
+{
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        snprintf(api->message, sizeof api->message, "libhiz is missing: %s", dlerror());
+    return library;
+}
+
+static inline void *hiz_load_find_(void *library, const char *name)
+{
+    return dlsym(library, name);
+}
+
+static inline void hiz_load_close_(void *library)
+{
+    dlclose(library);
+}
+
+#endif
+
 static inline hiz_load_status hiz_load_check_version_(hiz_api *api, void *library, const char *path)
 {
     uint32_t (*get_version)(void) = NULL;
-    void *symbol = dlsym(library, "hiz_version");
+    void *symbol = hiz_load_find_(library, "hiz_version");
     if (!symbol) {
         snprintf(api->message, sizeof api->message, "%s is not libhiz", path);
         return HIZ_LOAD_INCOMPATIBLE;
@@ -114,7 +222,7 @@ static inline hiz_load_status hiz_load_entries_(hiz_api *api, void *library, con
                                                 const hiz_load_entry_ *functions, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        void *symbol = dlsym(library, functions[i].name);
+        void *symbol = hiz_load_find_(library, functions[i].name);
         if (!symbol) {
             snprintf(api->message, sizeof api->message, "%s lacks %s", path, functions[i].name);
             return HIZ_LOAD_INCOMPATIBLE;
@@ -141,22 +249,21 @@ static inline hiz_load_status hiz_load_functions_(hiz_api *api, void *library, c
 }
 
 /* Opens `path`, or for NULL the installed library, and fills the table. It needs no GL context.
- * On failure every pointer in the table is NULL and its `message` says why. */
+ * On failure every pointer in the table is NULL and its `message` says why. On Windows, `path` is
+ * in the process's code page, as for fopen(). */
 static inline hiz_load_status hiz_load(hiz_api *api, const char *path)
 {
     memset(api, 0, sizeof *api);
     if (!path)
         path = HIZ_SONAME;
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!library) {
-        snprintf(api->message, sizeof api->message, "libhiz is missing: %s", dlerror());
+    void *library = hiz_load_open_(api, path);
+    if (!library)
         return HIZ_LOAD_MISSING;
-    }
     hiz_load_status status = hiz_load_check_version_(api, library, path);
     if (status == HIZ_LOAD_OK)
         status = hiz_load_functions_(api, library, path);
     if (status != HIZ_LOAD_OK)
-        dlclose(library);
+        hiz_load_close_(library);
     return status;
 }
 
@@ -164,7 +271,7 @@ static inline hiz_load_status hiz_load(hiz_api *api, const char *path)
 static inline void hiz_unload(hiz_api *api)
 {
     if (api->library)
-        dlclose(api->library);
+        hiz_load_close_(api->library);
     memset(api, 0, sizeof *api);
 }
 
@@ -177,10 +284,12 @@ static inline void hiz_unload(hiz_api *api)
     X(context_create) X(begin) X(end) X(finished) X(pyramid_bindings) X(litmap_bindings)
 
 typedef struct hiz_vulkan_api {
-#define HIZ_MEMBER(name)                                                                           \
-    __typeof__(hiz_vulkan_##name) *name; /* NOLINT(bugprone-macro-parentheses) */
-    HIZ_VULKAN_FUNCTIONS(HIZ_MEMBER)
-#undef HIZ_MEMBER
+    hiz_status (*context_create)(const hiz_vulkan_desc *, hiz_context **);
+    hiz_status (*begin)(hiz_context *, VkCommandBuffer, uint64_t);
+    hiz_status (*end)(hiz_context *);
+    hiz_status (*finished)(hiz_context *, uint64_t);
+    hiz_status (*pyramid_bindings)(hiz_pyramid *, hiz_vulkan_bindings *);
+    hiz_status (*litmap_bindings)(hiz_litmap *, hiz_vulkan_bindings *);
 } hiz_vulkan_api;
 
 /* Fills a second table from a library that hiz_load() has opened. It lasts until hiz_unload(). On
