@@ -6,7 +6,8 @@ enum { MAX_DEVICES = 16 };
 
 static bool open_on(headless *gl, EGLDeviceEXT device, headless_options options)
 {
-    *gl = (headless){.display = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL)};
+    *gl = (headless){.display = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL),
+                     .get_proc_address = eglGetProcAddress};
     if (!eglInitialize(gl->display, NULL, NULL) ||
         !eglBindAPI(options.es ? EGL_OPENGL_ES_API : EGL_OPENGL_API))
         return false;
@@ -35,7 +36,7 @@ static bool open_on(headless *gl, EGLDeviceEXT device, headless_options options)
         return false;
     if (options.width)
         gl->surface = eglCreatePbufferSurface(gl->display, config, size);
-    return eglMakeCurrent(gl->display, gl->surface, gl->surface, gl->context);
+    return headless_set_current(gl, true);
 }
 
 bool headless_open(headless *gl, headless_options options)
@@ -51,9 +52,15 @@ bool headless_open(headless *gl, headless_options options)
     return false;
 }
 
+bool headless_set_current(const headless *gl, bool is_current)
+{
+    EGLSurface surface = is_current ? gl->surface : EGL_NO_SURFACE;
+    return eglMakeCurrent(gl->display, surface, surface, is_current ? gl->context : EGL_NO_CONTEXT);
+}
+
 void headless_close(headless *gl)
 {
-    eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    headless_set_current(gl, false);
     if (gl->surface)
         eglDestroySurface(gl->display, gl->surface);
     eglDestroyContext(gl->display, gl->context);

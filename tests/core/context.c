@@ -73,11 +73,10 @@ static void a_loader_that_finds_too_little_is_refused(void **state)
 static void no_current_gl_context_is_refused(void **state)
 {
     (void)state;
-    const headless gl = fixture.gl;
     hiz_context *context = NULL;
-    eglMakeCurrent(gl.display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    headless_set_current(&fixture.gl, false);
     const hiz_status status = hiz_context_create(&fixture.desc, &context);
-    eglMakeCurrent(gl.display, gl.surface, gl.surface, gl.context);
+    headless_set_current(&fixture.gl, true);
     assert_int_equal(status, HIZ_ERROR_UNSUPPORTED);
     assert_non_null(strstr(fixture.desc.message, "current"));
 }

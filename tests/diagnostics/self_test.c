@@ -1,5 +1,4 @@
 /* Runs the self-test on faulty drivers, which are simulated by rewriting the shaders' text. */
-#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier): for open_memstream */
 #include "tests/support/support.h"
 
 /* Wherever the shader text has `find`, the driver compiles `replacement`. */
@@ -13,15 +12,14 @@ static unsigned rewrites;
 
 static char *rewrite(const char *text)
 {
-    char *rewritten = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&rewritten, &size);
+    const size_t most_matches = strlen(text) / strlen(injected.find);
+    char *rewritten = malloc(strlen(text) + most_matches * strlen(injected.replacement) + 1);
+    char *end = rewritten;
     for (const char *at; (at = strstr(text, injected.find)); text = at + strlen(injected.find)) {
-        fprintf(stream, "%.*s%s", (int)(at - text), text, injected.replacement);
+        end += sprintf(end, "%.*s%s", (int)(at - text), text, injected.replacement);
         rewrites++;
     }
-    fprintf(stream, "%s", text);
-    fclose(stream);
+    sprintf(end, "%s", text);
     return rewritten;
 }
 

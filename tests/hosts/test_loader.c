@@ -1,5 +1,10 @@
 /* hiz_loader.h, against the real library and the fakes beside this program. */
+#include <glad/vulkan.h>
+
+#include "hiz_vulkan.h"
+
 #include "hiz_loader.h"
+#include "tests/support/libraries.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -7,7 +12,22 @@
 
 #include <cmocka.h>
 
+#ifdef _WIN32
+#define FAKE(name) "tests/hosts/.libs/" name ".dll"
+#define OTHER_LIBRARY "kernel32.dll"
+#else
 #define FAKE(name) "tests/hosts/.libs/" name ".so"
+#define OTHER_LIBRARY "libm.so.6"
+#endif
+
+/* The tables spell out their types, since MSVC has no __typeof__. */
+#define ASSERT_TYPE(table, member, function)                                                       \
+    _Static_assert(_Generic(((table *)0)->member, __typeof__(&(function)) : 1, default : 0),       \
+                   #function);
+#define ASSERT_GL_TYPE(name) ASSERT_TYPE(hiz_api, name, hiz_##name)
+#define ASSERT_VULKAN_TYPE(name) ASSERT_TYPE(hiz_vulkan_api, name, hiz_vulkan_##name)
+HIZ_FUNCTIONS(ASSERT_GL_TYPE)
+HIZ_VULKAN_FUNCTIONS(ASSERT_VULKAN_TYPE)
 
 static void expect_empty(const hiz_api *api)
 {
@@ -31,9 +51,10 @@ static void each_member_is_the_function_of_its_name(void **state)
 {
     (void)state;
     hiz_api api;
-    assert_int_equal(hiz_load(&api, getenv("HIZ_LIBRARY")), HIZ_LOAD_OK);
+    const char *path = getenv("HIZ_LIBRARY");
+    assert_int_equal(hiz_load(&api, path), HIZ_LOAD_OK);
     assert_string_equal(api.message, "");
-#define EXPECT_LOADED(name) assert_ptr_equal(api.name, dlsym(api.library, "hiz_" #name));
+#define EXPECT_LOADED(name) assert_ptr_equal(api.name, find_in_library(path, "hiz_" #name));
     HIZ_FUNCTIONS(EXPECT_LOADED)
     assert_true(api.version && api.version() == HIZ_VERSION);
     hiz_unload(&api);
@@ -46,7 +67,7 @@ static void an_unusable_library_is_refused_with_the_reason(void **state)
     expect_refusal(FAKE("absent"), HIZ_LOAD_MISSING, "missing");
     expect_refusal(FAKE("old"), HIZ_LOAD_TOO_OLD, "too old");
     expect_refusal(FAKE("future"), HIZ_LOAD_INCOMPATIBLE, "too new");
-    expect_refusal("libm.so.6", HIZ_LOAD_INCOMPATIBLE, "is not libhiz");
+    expect_refusal(OTHER_LIBRARY, HIZ_LOAD_INCOMPATIBLE, "is not libhiz");
 }
 
 static void a_later_minor_version_passes_but_needs_every_function(void **state)

@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef _WIN32
+#define setenv(name, value, overwrites) ((overwrites) || !getenv(name) ? _putenv_s(name, value) : 0)
+#endif
+
 test_fixture fixture;
 
 enum { MAX_OWNED = 1 << 16 };
@@ -79,16 +83,11 @@ static bool choose_api(const char *name, headless_options *options)
     return false;
 }
 
-static hiz_proc get_proc_address(const char *name)
-{
-    return eglGetProcAddress(name);
-}
-
 static bool open_on(const char *api, bool has_optional_features)
 {
     static char message[512];
 
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
     cmocka_set_test_filter(getenv("HIZ_TEST_FILTER"));
     fixture.options =
         (headless_options){.version = 43, .width = WINDOW_WIDTH, .height = WINDOW_HEIGHT};
@@ -97,7 +96,7 @@ static bool open_on(const char *api, bool has_optional_features)
         (fixture.is_vulkan && !open_bridge(has_optional_features && !fixture.has_low_limits)))
         return false;
 
-    fixture.desc = *HIZ_DESC(hiz_context_desc, .get_proc_address = get_proc_address,
+    fixture.desc = *HIZ_DESC(hiz_context_desc, .get_proc_address = fixture.gl.get_proc_address,
                              .message = message, .message_size = sizeof message,
                              .disabled_features =
                                  (uint32_t)environment_number("HIZ_TEST_DISABLED_FEATURES", 0));

@@ -25,12 +25,14 @@ static void get_lowered_integer(GLenum name, GLint *value)
 
 void lower_limits(void)
 {
-    drivers_get_integer = (PFNGLGETINTEGERVPROC)eglGetProcAddress("glGetIntegerv");
+    /* The first call makes libepoxy's pointer the driver's. */
+    glGetIntegerv(GL_MAJOR_VERSION, &(GLint){0});
+    drivers_get_integer = epoxy_glGetIntegerv;
     epoxy_glGetIntegerv = get_lowered_integer;
 }
 
 hiz_proc get_proc_address_with_low_limits(const char *name)
 {
     return strcmp(name, "glGetIntegerv") == 0 ? (hiz_proc)get_lowered_integer
-                                              : eglGetProcAddress(name);
+                                              : fixture.gl.get_proc_address(name);
 }

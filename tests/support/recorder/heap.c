@@ -49,4 +49,18 @@ void __wrap_free(void *block)
     heap.blocks -= block != NULL;
     __real_free(block);
 }
+
+#ifdef __MINGW32__
+/* MinGW's sscanf allocates, and is linked statically. Like any C library's, it is not watched. */
+int __real___mingw_vsscanf(const char *text, const char *format, va_list arguments);
+int __wrap___mingw_vsscanf(const char *text, const char *format, va_list arguments);
+int __wrap___mingw_vsscanf(const char *text, const char *format, va_list arguments)
+{
+    const heap_state before = heap;
+    heap.watching = false;
+    const int count = __real___mingw_vsscanf(text, format, arguments);
+    heap = before;
+    return count;
+}
+#endif
 /* NOLINTEND(bugprone-reserved-identifier) */

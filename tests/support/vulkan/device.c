@@ -1,6 +1,7 @@
 #include "tests/support/vulkan/device.h"
 
-#include <dlfcn.h>
+#include "tests/support/libraries.h"
+
 #include <stdio.h>
 
 vulkan_device vulkan;
@@ -135,13 +136,17 @@ static bool create_device(bool has_optional_features)
            open_queue(&vulkan.graphics) && (!has_compute_only || open_queue(&vulkan.compute_only));
 }
 
+#ifdef _WIN32
+#define LOADER "vulkan-1.dll"
+#else
+#define LOADER "libvulkan.so.1"
+#endif
+
 bool open_vulkan_device(bool has_optional_features)
 {
-    void *loader = dlopen("libvulkan.so.1", RTLD_NOW);
-    if (loader)
-        *(void **)&vulkan.get_instance_proc_addr = dlsym(loader, "vkGetInstanceProcAddr");
+    *(void **)&vulkan.get_instance_proc_addr = find_in_library(LOADER, "vkGetInstanceProcAddr");
     vulkan.is_validated = environment_number("HIZ_TEST_VALIDATION", 0);
-    const char *missing = !vulkan.get_instance_proc_addr          ? "libvulkan.so.1"
+    const char *missing = !vulkan.get_instance_proc_addr          ? LOADER
                           : !create_instance()                    ? "a driver or a layer"
                           : !choose_device()                      ? "a physical device"
                           : !create_device(has_optional_features) ? "a device that draws"
