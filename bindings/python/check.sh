@@ -2,7 +2,7 @@
 # Checks the Python package with the pinned tools, which it keeps in BUILD/venv.
 #   check.sh test BUILD [PYTEST-ARGUMENT...]   the tests and the hosts, against BUILD's library
 #   check.sh lint BUILD                        ruff and mypy
-#   check.sh install BUILD                     a wheel, the sdist and git's HEAD each install and cull
+#   check.sh install BUILD                     the manylinux wheel, the sdist and HEAD install and cull
 set -eu
 
 [ $# -ge 2 ] || { sed -n '3,5s/^#  /usage:/p' "$0" >&2; exit 2; }
@@ -30,6 +30,18 @@ install_and_cull() {
     clean/bin/python -I "$source/bindings/python/tests/smoke.py" "$PWD/clean"
 }
 
+# Every other program stays on the PATH.
+check_missing_tools() {
+    mkdir tools
+    ln -s /usr/bin/* tools
+    rm tools/libtoolize
+    if PATH=$PWD/tools "$venv/bin/pip" --python clean/bin/python install "$source" >pip.log 2>&1; then
+        echo "pip built hiz without libtool" >&2
+        exit 1
+    fi
+    grep 'first install: libtool$' pip.log || { cat pip.log; exit 1; }
+}
+
 check_installs() {
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
@@ -37,10 +49,12 @@ check_installs() {
     unset HIZ_LIBRARY PYTHONPATH
     "$venv/bin/python" -m build --sdist --wheel "$source" --outdir dist >build.log 2>&1 ||
         { cat build.log; exit 1; }
-    for archive in "$scratch"/dist/*.whl "$scratch"/dist/*.tar.gz; do
+    "$venv/bin/auditwheel" repair dist/*.whl >repair.log 2>&1 || { cat repair.log; exit 1; }
+    for archive in "$scratch"/wheelhouse/*manylinux*.whl "$scratch"/dist/*.tar.gz; do
         install_and_cull "${archive}[headless]"
     done
     install_and_cull "git+file://$source" moderngl
+    check_missing_tools
 }
 
 prepare_venv

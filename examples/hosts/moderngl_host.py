@@ -1,5 +1,6 @@
 """Two-phase culling in moderngl, with indirect draws: no result comes back to the CPU."""
 
+import sys
 from typing import Any
 
 import moderngl
@@ -89,7 +90,7 @@ def walk(gl: moderngl.Context, context: hiz.Context) -> list[town.Frame]:
 
 def main() -> None:
     egl: dict[str, Any] = {"backend": "egl", "libegl": "libEGL.so.1", "libgl": "libEGL.so.1"}
-    gl = moderngl.create_context(standalone=True, **egl)
+    gl = moderngl.create_context(standalone=True, **({} if sys.platform == "win32" else egl))
     with hiz.Context() as context:
         frames = walk(gl, context)
     town.report(f"moderngl on {gl.info['GL_RENDERER']}", frames, gl.error != "GL_NO_ERROR")

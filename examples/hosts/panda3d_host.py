@@ -3,7 +3,6 @@
 The answers serve the next frame, which is exact while the camera and the scene stand still.
 """
 
-import ctypes
 from typing import Any
 
 import numpy as np
@@ -88,7 +87,7 @@ def main() -> None:
             scene.camera.set_pos(*eye)
             scene.camera.look_at(*target)
             frames.append(draw_view(scene, pyramid, readback))
-    town.report("Panda3D", frames, ctypes.CDLL("libGL.so.1").glGetError() != 0)
+    town.report("Panda3D", frames, town.has_gl_error())
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Culling in raylib: draw the buildings, then only the crates that they leave visible."""
 
-import ctypes
 from collections.abc import Iterable
 from typing import Any
 
@@ -66,7 +65,7 @@ def main() -> None:
             plain = picture(target)
             occluded = render(target, camera, pyramid)
             frames.append(town.Frame(plain, picture(target), occluded))
-    gl_error = ctypes.CDLL("libGL.so.1").glGetError() != 0
+    gl_error = town.has_gl_error()
     rl.close_window()
     town.report("raylib", frames, gl_error)
 

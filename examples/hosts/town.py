@@ -1,5 +1,6 @@
 """The scene that the Python hosts draw, and the checks that they end with. Y is up."""
 
+import ctypes
 import sys
 from dataclasses import dataclass
 
@@ -44,6 +45,11 @@ class Frame:
     plain: bytes
     culled: bytes
     occluded: int
+
+
+def has_gl_error() -> bool:
+    opengl = ctypes.CDLL("opengl32.dll" if sys.platform == "win32" else "libGL.so.1")
+    return bool(opengl.glGetError())
 
 
 def report(host: str, frames: list[Frame], gl_error: bool) -> None:

@@ -41,7 +41,7 @@ class Capabilities:
 
 
 class Context(Closable):
-    """libhiz in the EGL or GLX context that is current, which must be current for every call."""
+    """libhiz in the current EGL, GLX or WGL context, which must be current for every call."""
 
     def __init__(
         self, *, restore_state: bool = True, disabled_features: Feature | None = None
@@ -54,7 +54,7 @@ class Context(Closable):
     def headless(
         cls, *, device: int | None = None, disabled_features: Feature | None = None
     ) -> Context:
-        """Runs libhiz in its own GL context on an EGL device, which each call makes current."""
+        """Runs libhiz in its own GL context, which each call makes current. `device` is EGL's."""
         gl, context = HeadlessContext(device), cls.__new__(cls)
         try:
             context._connection = Connection(

@@ -4,23 +4,31 @@ from __future__ import annotations
 
 import ctypes
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from . import _abi, _egl
+from . import _abi
 from ._enums import Status
 from ._error import Error
+from ._native import system
+from ._prototype import prototype
 
 if TYPE_CHECKING:
     import moderngl
 
-_WINDOW_SYSTEMS = {
-    _egl.SONAME: ("eglGetCurrentContext", "eglGetProcAddress"),
-    "libGL.so.1": ("glXGetCurrentContext", "glXGetProcAddressARB"),
-}
+if sys.platform == "win32":
+    _NAMES = "WGL"
+    _WINDOW_SYSTEMS = {system.SONAME: ("wglGetCurrentContext", "wglGetProcAddress")}
+else:
+    _NAMES = "EGL or GLX"
+    _WINDOW_SYSTEMS = {
+        system.SONAME: ("eglGetCurrentContext", "eglGetProcAddress"),
+        "libGL.so.1": ("glXGetCurrentContext", "glXGetProcAddressARB"),
+    }
 
 # This maps each window system to the first process that was seen using it. A fork does not copy the
 # driver's threads, so a child would wait for them forever, even in a new context.
@@ -30,7 +38,7 @@ _first_users: dict[str, int] = {}
 @cache
 def _get_current_context(soname: str) -> Any:
     name, _ = _WINDOW_SYSTEMS[soname]
-    return ctypes.CFUNCTYPE(ctypes.c_void_p)((name, ctypes.CDLL(soname)))
+    return prototype(ctypes.c_void_p)((name, ctypes.CDLL(soname)))
 
 
 def _current_window_system() -> str | None:
@@ -47,7 +55,8 @@ def _current_window_system() -> str | None:
 
 # Look for a current context before each fork: the host may have used GL without libhiz, and the
 # child cannot find that out afterwards.
-os.register_at_fork(before=_current_window_system)
+if sys.platform != "win32":
+    os.register_at_fork(before=_current_window_system)
 
 
 def _is_inherited(soname: str) -> bool:
@@ -82,7 +91,7 @@ class GLContext:
             for used in _first_users:  # A fork leaves the child with no current context.
                 refuse_after_fork(used)
             raise Error(
-                "no EGL or GLX context is current on this thread: "
+                f"no {_NAMES} context is current on this thread: "
                 "open the host's window first, or use hiz.Context.headless()"
             )
         refuse_after_fork(soname)
@@ -91,6 +100,12 @@ class GLContext:
         self._address = self._get_current()
         _, loader = _WINDOW_SYSTEMS[soname]
         self.get_proc_address = _abi.GetProcAddress((loader, ctypes.CDLL(soname)))
+
+    def function(self, name: str, *types: Any) -> Any:
+        """A GL function, given its return type and then its argument types."""
+        is_native = self.window_system == system.SONAME
+        address: Any = system.find(name) if is_native else self.get_proc_address(name.encode())
+        return ctypes.cast(address, prototype(*types))
 
     @property
     def is_inherited(self) -> bool:

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import sys
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from ._enums import Status
 from ._error import Error
 from ._struct import c_type
 
-_SONAME = "libhiz.so.0"
+_SONAME = "libhiz-0.dll" if sys.platform == "win32" else "libhiz.so.0"
 
 
 @cache

@@ -72,5 +72,4 @@ class ScratchBuffer(Closable):
                 self._gl("glBindBuffer", _COPY_READ_BUFFER, hosts_buffer.value)
 
     def _gl(self, name: str, *arguments: object) -> Any:
-        address = self._connection.gl.get_proc_address(name.encode())
-        return ctypes.cast(address, ctypes.CFUNCTYPE(*_FUNCTIONS[name]))(*arguments)
+        return self._connection.gl.function(name, *_FUNCTIONS[name])(*arguments)

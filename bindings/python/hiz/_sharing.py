@@ -7,10 +7,10 @@ import uuid
 from enum import Enum, auto
 from typing import Any
 
-from . import _egl
 from ._error import Error
 from ._gl import GLContext
 from ._names import is_released, moderngl_class
+from ._native import create_shader, function, is_shader_of, system
 
 
 class _Relation(Enum):
@@ -49,31 +49,31 @@ class ContextCheck:
         backend = theirs.mglo._context
         if not hasattr(backend, "standalone"):
             return _Relation.UNKNOWN
-        uses_egl = type(backend).__module__.endswith("egl")
-        if uses_egl != (self._gl.window_system == _egl.SONAME):
+        is_native = type(backend).__module__.endswith(system.NAME.lower())
+        if is_native != (self._gl.window_system == system.SONAME):
             return _Relation.SEPARATE
         if self._gl.owned is not None and backend.standalone:
             return _Relation.SEPARATE
-        # A failed switch of GLX contexts would end the process, so only EGL contexts are probed.
-        return _probe_egl(theirs) if uses_egl else _Relation.UNKNOWN
+        # A failed switch of GLX contexts would end the process, so they are not probed.
+        return _probe(theirs) if is_native else _Relation.UNKNOWN
 
 
-def _probe_egl(theirs: Any) -> _Relation:
+def _probe(theirs: Any) -> _Relation:
     """Makes their context current for a moment, and looks for a shader of ours in it.
 
     A fence would not tell: NVIDIA's driver knows each one in every context.
     """
-    ours, source = _egl.current(), uuid.uuid4().hex.encode()
-    shader = _egl.create_shader(source)
+    ours, source = system.current(), uuid.uuid4().hex.encode()
+    shader = create_shader(source)
     try:
-        _egl.Binding(ours.display).make_current()
+        system.Binding(ours.display).make_current()
         theirs.mglo.__enter__()
-        context = _egl.current().context
+        context = system.current().context
         if context is None:  # It is current on another thread.
             return _Relation.UNKNOWN
         if context == ours.context:
             return _Relation.SAME
-        return _Relation.SHARED if _egl.is_shader_of(shader, source) else _Relation.SEPARATE
+        return _Relation.SHARED if is_shader_of(shader, source) else _Relation.SEPARATE
     finally:
         ours.make_current()
-        _egl.function("glDeleteShader")(shader)
+        function("glDeleteShader")(shader)

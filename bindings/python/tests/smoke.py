@@ -1,5 +1,6 @@
 """Culls with an installed hiz. `smoke.py FOLDER` also checks that the library lies in FOLDER."""
 
+import ctypes
 import sys
 from importlib import metadata
 from pathlib import Path
@@ -16,8 +17,13 @@ with hiz.Context.headless() as context:
     assert pyramid.visible(boxes).tolist() == [True, False]
 
 version = ".".join(map(str, hiz.version()))
-mapped = Path("/proc/self/maps").read_text().splitlines()
-(library,) = {Path(line.split(maxsplit=5)[5]) for line in mapped if "/libhiz.so" in line}
+if sys.platform == "win32":
+    kernel, name = ctypes.WinDLL("kernel32"), ctypes.create_unicode_buffer(1024)
+    kernel.GetModuleFileNameW(ctypes.c_void_p(ctypes.CDLL("libhiz-0.dll")._handle), name, len(name))
+    library = Path(name.value)
+else:
+    mapped = Path("/proc/self/maps").read_text().splitlines()
+    (library,) = {Path(line.split(maxsplit=5)[5]) for line in mapped if "/libhiz.so" in line}
 assert Path(hiz.__file__).with_name("py.typed").exists()
 if len(sys.argv) > 1:
     assert library.is_relative_to(Path(sys.argv[1]).resolve()), library

@@ -11,6 +11,7 @@ import numpy as np
 import hiz
 
 ROOT = Path(__file__).resolve().parents[3]
+WINDOWS = sys.platform == "win32"
 STANDARD = {"depth": hiz.Depth.STANDARD, "clip": hiz.Clip.NEG_ONE_TO_ONE}
 
 # The matrix is not symmetric, so that transposing it by mistake changes the results.
@@ -41,7 +42,7 @@ def on_another_thread(action):
 
 def run_python(*arguments, **environment):
     """Runs another interpreter that imports this hiz, and returns what it printed."""
-    ours = [str(ROOT / "bindings/python" / part) for part in ("", "tests")]
+    ours = [str(Path(hiz.__file__).parents[1]), str(Path(__file__).parent)]
     paths = os.pathsep.join(filter(None, [*ours, os.environ.get("PYTHONPATH")]))
     environment = {**os.environ, "PYTHONPATH": paths, **environment}
     command = [sys.executable, *arguments]

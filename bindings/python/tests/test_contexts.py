@@ -6,10 +6,20 @@ import moderngl
 import pytest
 
 import hiz
-from hiz import _egl
-from support import BOXES, DEPTH, MATRIX, STANDARD, VISIBLE, on_another_thread, read, run_python
+from hiz._native import system
+from support import (
+    BOXES,
+    DEPTH,
+    MATRIX,
+    STANDARD,
+    VISIBLE,
+    WINDOWS,
+    on_another_thread,
+    read,
+    run_python,
+)
 
-EGL = {"backend": "egl", "libegl": "libEGL.so.1", "libgl": "libEGL.so.1"}
+forks = pytest.mark.skipif(WINDOWS, reason="Windows has no fork")
 
 
 def built(context, depth=DEPTH):
@@ -25,7 +35,7 @@ def objects_of(gl):
 
 @pytest.mark.parametrize("joined", [False, True])
 def test_objects_of_another_context_are_refused(joined):
-    other = moderngl.create_context(standalone=True, **EGL)
+    other = system.open_context(moderngl.create_context, None)
     foreign_depth, foreign_boxes, foreign_results = objects_of(other)
     with hiz.Context.headless() as owner, hiz.Context() as guest:
         context = guest if joined else owner
@@ -41,7 +51,9 @@ def test_objects_of_another_context_are_refused(joined):
         with pytest.raises(hiz.Error, match="depth is a moderngl Texture of another GL context"):
             pyramid.rebuild(foreign_depth, MATRIX)
         assert pyramid.visible(boxes).all()
+        current = system.current()
         other.release()
+        current.make_current()
         with pytest.raises(hiz.Error, match="of a context that has been released"):
             context.create_hierarchy(foreign_boxes)
         assert owner.gl.error == "GL_NO_ERROR"
@@ -51,15 +63,15 @@ def test_objects_of_a_sharing_context_are_taken_but_for_framebuffers(gl):
     depth, boxes, _ = objects_of(gl)
     framebuffer = gl.framebuffer(depth_attachment=depth)
     gl.finish()
-    first = _egl.current()
-    sharing = first._replace(context=_egl.create_shared_context(first))
+    first = system.current()
+    sharing = first._replace(context=system.create_shared_context(first))
     assert sharing.make_current()
     with hiz.Context() as guest:
         pyramid = built(guest, depth)
         assert pyramid.visible(boxes).tolist() == VISIBLE
         with pytest.raises(hiz.Error, match="contexts share no framebuffers"):
             pyramid.rebuild(framebuffer, MATRIX)
-    _egl.function("eglDestroyContext")(sharing.display, sharing.context)
+    system.destroy_context(sharing)
 
 
 def test_objects_of_a_second_moderngl_wrapper_are_taken(context):
@@ -92,6 +104,12 @@ def test_a_headless_context_outlives_the_thread_that_opened_it():
     assert built(context).visible(context.gl.buffer(BOXES)).tolist() == VISIBLE
     on_another_thread(context.close)
     assert context.closed
+
+
+def test_closing_a_headless_context_leaves_the_hosts_current():
+    with hiz.Context.headless() as first, hiz.Context.headless(), hiz.Context() as guest:
+        first.close()
+        assert built(guest).visible(BOXES).tolist() == VISIBLE
 
 
 def test_what_needs_the_thread_of_a_headless_context_says_so(context, gl, pyramid):
@@ -131,6 +149,7 @@ assert os.wait()[1] == 0
 OPEN = "context = hiz.Context.headless(); cull(context)"
 
 
+@forks
 @pytest.mark.parametrize(
     "child",
     [
@@ -148,11 +167,13 @@ def test_a_forked_child_is_told_to_spawn_and_can_end(child):
     assert run_python("-c", script) == "True\n" * 3
 
 
+@forks
 def test_a_child_of_a_host_that_had_not_called_libhiz():
-    before = f"gl = moderngl.create_context(standalone=True, **{EGL})"
+    before = "gl = hiz._native.system.open_context(moderngl.create_context, None)"
     script = FORK.format(before=before, child="hiz.Context()", after="cull(hiz.Context())")
     assert run_python("-c", script) == "True\n" * 2
 
 
+@forks
 def test_a_child_forked_before_any_use_of_gl_can_cull():
     assert run_python("-c", FORK.format(before="", child=OPEN, after=OPEN)) == "True\n" * 2

@@ -131,8 +131,7 @@ def test_warming_up_leaves_nothing_to_compile(caplog):
 
 def test_fetching_leaves_the_hosts_binding_alone(context, wall, buffer):
     def gl_call(name, *arguments):
-        address = context._connection.gl.get_proc_address(name.encode())
-        ctypes.cast(address, ctypes.CFUNCTYPE(None))(*arguments)
+        context._connection.gl.function(name, None)(*arguments)
 
     copy_read_buffer, hosts, bound = 0x8F36, buffer(1), ctypes.c_int32()
     gl_call("glBindBuffer", copy_read_buffer, hosts.glo)

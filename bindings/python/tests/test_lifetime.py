@@ -3,14 +3,15 @@
 import copy
 import ctypes
 import gc
+from pathlib import Path
 
 import pytest
 
 import hiz
-from support import BOXES, DEPTH, MATRIX, STANDARD, VISIBLE, on_another_thread, run_python
+from support import BOXES, DEPTH, MATRIX, STANDARD, VISIBLE, WINDOWS, on_another_thread, run_python
 
 is_texture = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_uint)(
-    ("glIsTexture", ctypes.CDLL("libGL.so.1"))
+    ("glIsTexture", ctypes.CDLL("opengl32.dll" if WINDOWS else "libGL.so.1"))
 )
 
 
@@ -68,7 +69,7 @@ def test_a_handle_outlives_its_context_object_and_neither_calls_gl():
 
 
 def test_gl_is_not_called_where_it_is_not_current(context):
-    with pytest.raises(hiz.Error, match="no EGL or GLX context is current"):
+    with pytest.raises(hiz.Error, match=r"no (EGL or GLX|WGL) context is current"):
         on_another_thread(hiz.Context)
     with hiz.Context() as guest:
         pyramid, texture = pyramid_and_texture(guest)
@@ -111,11 +112,15 @@ def test_exit_with_everything_open():
 @pytest.mark.parametrize(
     ("statement", "environment", "message"),
     [
-        ("hiz.version()", {"HIZ_LIBRARY": "/missing/libhiz.so"}, "/missing/libhiz.so"),
-        ("hiz.version()", {"HIZ_LIBRARY": "libm.so.6"}, "not libhiz"),
-        ("sys.modules['moderngl'] = None; hiz.Context.headless()", {}, "hiz[headless]"),
-        ("hiz.Context.headless(device=99)", {}, "cannot open a headless EGL context"),
+        ("hiz.version()", {"HIZ_LIBRARY": "/missing/libhiz.so"}, str(Path("/missing/libhiz.so"))),
         (
+            "hiz.version()",
+            {"HIZ_LIBRARY": "kernel32.dll" if WINDOWS else "libm.so.6"},
+            "not libhiz",
+        ),
+        ("sys.modules['moderngl'] = None; hiz.Context.headless()", {}, "hiz[headless]"),
+        ("hiz.Context.headless(device=99)", {}, "cannot open a headless"),
+        pytest.param(
             "hiz.Context.headless()",
             {
                 "MESA_GL_VERSION_OVERRIDE": "3.3",
@@ -123,6 +128,7 @@ def test_exit_with_everything_open():
                 "__EGL_VENDOR_LIBRARY_FILENAMES": "/usr/share/glvnd/egl_vendor.d/50_mesa.json",
             },
             "compute",
+            marks=pytest.mark.skipif(WINDOWS, reason="it needs Mesa's variables"),
         ),
     ],
 )
