@@ -6,12 +6,15 @@
 # shellcheck disable=SC2034 # for the stages
 SLOW=(core/calls pyramid/sizes shadow/rays visibility/promise)
 
+# A stage that runs another build's programs defines this anew.
+run_program() { "build/tests/$1"; }
+
 # run_only FOLDER/NAME...: runs those test programs, and stops at one that fails or skips a test.
 run_only() {
     local name output start status
     for name; do
         start=$SECONDS status=0
-        output=$("build/tests/$name" 2>&1) || status=$?
+        output=$(run_program "$name" 2>&1) || status=$?
         if [ "$status" != 0 ] || grep -q '^\[  SKIPPED \]' <<<"$output"; then
             printf '%s\nFAIL: tests/%s, with exit status %d\n' "$output" "$name" "$status"
             return 1
