@@ -49,7 +49,9 @@ check_installs() {
     unset HIZ_LIBRARY PYTHONPATH
     "$venv/bin/python" -m build --sdist --wheel "$source" --outdir dist >build.log 2>&1 ||
         { cat build.log; exit 1; }
-    "$venv/bin/auditwheel" repair dist/*.whl >repair.log 2>&1 || { cat repair.log; exit 1; }
+    # The library needs only libc and libm, so the wheel gets a tag and nothing is patched.
+    "$venv/bin/auditwheel" repair --patcher none dist/*.whl >repair.log 2>&1 ||
+        { cat repair.log; exit 1; }
     for archive in "$scratch"/wheelhouse/*manylinux*.whl "$scratch"/dist/*.tar.gz; do
         install_and_cull "${archive}[headless]"
     done

@@ -106,10 +106,14 @@ def test_a_headless_context_outlives_the_thread_that_opened_it():
     assert context.closed
 
 
-def test_closing_a_headless_context_leaves_the_hosts_current():
-    with hiz.Context.headless() as first, hiz.Context.headless(), hiz.Context() as guest:
-        first.close()
-        assert built(guest).visible(BOXES).tolist() == VISIBLE
+def test_closing_another_threads_context_leaves_this_threads_current():
+    def close_and_cull():
+        with hiz.Context.headless(), hiz.Context() as guest:
+            first.close()
+            return built(guest).visible(BOXES).tolist()
+
+    first = hiz.Context.headless()
+    assert on_another_thread(close_and_cull) == VISIBLE
 
 
 def test_what_needs_the_thread_of_a_headless_context_says_so(context, gl, pyramid):

@@ -130,13 +130,11 @@ def test_warming_up_leaves_nothing_to_compile(caplog):
 
 
 def test_fetching_leaves_the_hosts_binding_alone(context, wall, buffer):
-    def gl_call(name, *arguments):
-        context._connection.gl.function(name, None)(*arguments)
-
+    function, word = context._connection.gl.function, ctypes.c_uint32
     copy_read_buffer, hosts, bound = 0x8F36, buffer(1), ctypes.c_int32()
-    gl_call("glBindBuffer", copy_read_buffer, hosts.glo)
+    function("glBindBuffer", None, word, word)(copy_read_buffer, hosts.glo)
     wall.batches(scene.instances())
-    gl_call("glGetIntegerv", copy_read_buffer, ctypes.byref(bound))
+    function("glGetIntegerv", None, word, ctypes.c_void_p)(copy_read_buffer, ctypes.byref(bound))
     assert bound.value == hosts.glo
 
 
