@@ -11,13 +11,16 @@ skip_llvm_optimiser() {
     export GALLIVM_PERF=nopt
 }
 
+# A stage that runs another build's programs defines this anew.
+run_program() { "build/tests/$1"; }
+
 # run_only FOLDER/NAME...: runs those test programs, and stops at one that fails or skips a test.
 # Only a run on Vulkan may skip any: those that are about OpenGL itself.
 run_only() {
     local name output start status
     for name; do
         start=$SECONDS status=0
-        output=$("build/tests/$name" 2>&1) || status=$?
+        output=$(run_program "$name" 2>&1) || status=$?
         if [ "$status" != 0 ] ||
             { [ "${HIZ_TEST_API-}" != vulkan ] && grep -q '^\[  SKIPPED \]' <<<"$output"; }; then
             printf '%s\nFAIL: tests/%s, with exit status %d\n' "$output" "$name" "$status"

@@ -8,17 +8,8 @@ shift 2
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-mkdir -p "$scratch/lists/partial" "$scratch/archives/partial"
-
-# With an empty status file, apt takes nothing for installed.
-: >"$scratch/status"
-foreign_apt() {
-    apt-get -qq -o APT::Architecture="$architecture" -o APT::Architectures="$architecture" \
-        -o Dir::State="$scratch" -o Dir::State::status="$scratch/status" -o Dir::Cache="$scratch" \
-        -o Acquire::Languages=none -o APT::Sandbox::User="$(id -un)" "$@"
-}
-foreign_apt update
-foreign_apt install --download-only --no-install-recommends "$@"
+"$(dirname "$0")/private-apt.sh" "$scratch" deb "" "$architecture" install --yes --download-only \
+    --no-install-recommends "$@"
 
 for archive in "$scratch"/archives/*.deb; do
     dpkg-deb --extract "$archive" "$scratch/root"
