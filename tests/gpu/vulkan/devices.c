@@ -29,10 +29,11 @@ static long live_blocks, all_blocks;
 static void *allocate(void *user, size_t size, size_t alignment, VkSystemAllocationScope scope)
 {
     (void)user, (void)scope;
-    const size_t header = alignment > 16 ? alignment : 16;
-    char *memory = aligned_alloc(header, (size + 2 * header - 1) / header * header);
+    const size_t step = alignment > 16 ? alignment : 16;
+    char *memory = malloc(size + 2 * step);
     if (!memory)
         return NULL;
+    const size_t header = 2 * step - (uintptr_t)memory % step;
     memcpy(memory + header - 16, (size_t[]){size, header}, 2 * sizeof(size_t));
     __atomic_add_fetch(&live_blocks, 1, __ATOMIC_RELAXED);
     __atomic_add_fetch(&all_blocks, 1, __ATOMIC_RELAXED);
