@@ -19,7 +19,8 @@ BUILT_SOURCES =
 CLEANFILES =
 
 TEST_EXTENSIONS = .sh
-AM_TESTS_ENVIRONMENT = export CC='$(CC)' CXX='$(CXX)' CFLAGS='$(CFLAGS)' MAKE='$(MAKE)' \
+# On llvmpipe, the tests would spend two fifths of their time in LLVM's optimiser.
+AM_TESTS_ENVIRONMENT = export GALLIVM_PERF=nopt CC='$(CC)' CXX='$(CXX)' CFLAGS='$(CFLAGS)' MAKE='$(MAKE)' \
 	HIZ_LIBRARY='$(abs_builddir)/.libs/libhiz.so.0';
 
 include lib/local.am

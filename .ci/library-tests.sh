@@ -6,11 +6,6 @@
 # shellcheck disable=SC2034 # for the stages
 SLOW=(core/calls pyramid/sizes shadow/rays visibility/promise)
 
-# For settings whose shaders are not in Mesa's cache yet. Compiling takes most of their time.
-skip_llvm_optimiser() {
-    export GALLIVM_PERF=nopt
-}
-
 # A stage that runs another build's programs defines this anew.
 run_program() { "build/tests/$1"; }
 

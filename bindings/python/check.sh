@@ -62,6 +62,7 @@ check_installs() {
 prepare_venv
 case $task in
 test)
+    export GALLIVM_PERF=nopt # as in `make check`
     HIZ_LIBRARY=$build/.libs/libhiz.so.0 xvfb-run --auto-servernum "$venv/bin/pytest" "$@"
     ;;
 lint)
