@@ -2,10 +2,6 @@
 # Stages source this to repeat the library's tests in other settings. It runs the programs itself,
 # since two stages that ran `make check` in one folder would share its logs.
 
-# These take longest, so only some settings repeat them.
-# shellcheck disable=SC2034 # for the stages
-SLOW=(core/calls pyramid/sizes shadow/rays visibility/promise)
-
 # A stage that runs another build's programs defines this anew.
 run_program() { "build/tests/$1"; }
 
@@ -34,6 +30,13 @@ run_all_but() {
         $(patsubst tests/%,%,$(filter tests/%,$(filter $(TESTS),$(check_PROGRAMS)))))' names)
     # shellcheck disable=SC2086 # one word for each program
     run_only ${names:?}
+}
+
+# Most of the promise's time goes into compiling a kernel for each of its tests, so this runs only the
+# two that mix the others' cases.
+run_all() {
+    HIZ_TEST_SEQUENCES=1 run_all_but visibility/promise
+    HIZ_TEST_FILTER='*at_once' run_only visibility/promise
 }
 
 # require_paths PATH...: fails unless libhiz takes each of those paths in the present setting.

@@ -24,6 +24,7 @@ typedef struct {
 static hiz_status run_rebuild(const void *data, uint32_t turn)
 {
     const vulkan_rebuilds *work = data;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): there is always a texture. */
     const uint32_t input = turn % work->original->count;
     return vulkan_rebuild(work->pyramid, &work->depths[input], &work->original->matrices[input]);
 }

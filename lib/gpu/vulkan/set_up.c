@@ -23,6 +23,14 @@ bool hiz_vk_reserve_steps(hiz_vk *vk, uint32_t more)
     return true;
 }
 
+static void drop_reference(hiz_vk *vk, hiz_vk_resource *resource)
+{
+    if (--resource->references > 0)
+        return;
+    resource->last_serial = vk->serial;
+    vk->has_garbage = true;
+}
+
 static void remove_step(hiz_vk *vk, uint32_t index)
 {
     hiz_vk_resource *from = vk->steps[index].from;
@@ -30,24 +38,21 @@ static void remove_step(hiz_vk *vk, uint32_t index)
     memmove(&vk->steps[index], &vk->steps[index + 1], (vk->step_count - index) * sizeof *vk->steps);
     vk->recorded_steps -= index < vk->recorded_steps;
     if (from)
-        hiz_vk_release(vk, from);
+        drop_reference(vk, from);
 }
 
-/* Removing a step may release its source, and so remove others. The search then starts anew. */
+/* A copy comes after the steps that write its source, so one pass from the end finds them all. */
+static void remove_steps_to_garbage(hiz_vk *vk)
+{
+    for (uint32_t i = vk->step_count; i-- > 0;)
+        if (vk->steps[i].to->references == 0)
+            remove_step(vk, i);
+}
+
 void hiz_vk_release(hiz_vk *vk, hiz_vk_resource *resource)
 {
-    if (--resource->references > 0)
-        return;
-    resource->last_serial = vk->serial;
-    vk->has_garbage = true;
-    for (uint32_t i = 0; i < vk->step_count;) {
-        if (vk->steps[i].to == resource) {
-            remove_step(vk, i);
-            i = 0;
-        } else {
-            i++;
-        }
-    }
+    drop_reference(vk, resource);
+    remove_steps_to_garbage(vk);
 }
 
 static bool is_same_fill(const hiz_vk_step *a, const hiz_vk_step *b)
