@@ -34,9 +34,13 @@ run_all_but() {
 
 # Most of the promise's time goes into compiling a kernel for each of its tests, so this runs only the
 # two that mix the others' cases.
+run_sample_of_promise() {
+    HIZ_TEST_FILTER='*at_once' run_only visibility/promise
+}
+
 run_all() {
     HIZ_TEST_SEQUENCES=1 run_all_but visibility/promise
-    HIZ_TEST_FILTER='*at_once' run_only visibility/promise
+    run_sample_of_promise
 }
 
 # require_paths PATH...: fails unless libhiz takes each of those paths in the present setting.
