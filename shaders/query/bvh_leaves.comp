@@ -1,12 +1,5 @@
 // Tests the leaves of the branches that bvh_branches.comp has queued. Each branch stands for
 // FAN_OUT items, although the last one may have fewer leaves.
-#include "shaders/gpu/types.h"
-
-uint turn_start = 0u;
-// This is always 0, but seems to change on each turn. Otherwise AMD's compiler works out the
-// address of each word of the view before the loop, and runs out of registers.
-#define VIEW_OFFSET (turn_start >> 31)
-
 #include "shaders/query/workgroup_test.glsl"
 #include "shaders/query/bvh.glsl"
 #include "shaders/output/store.glsl"
@@ -31,7 +24,8 @@ void main()
     uint item_count = (max(queue_counter, QUEUE_BASE) - QUEUE_BASE) * FAN_OUT;
     uint first_run = gl_WorkGroupID.x << parameters.log2_run;
     uint items_per_turn = gl_NumWorkGroups.x * uint(QUERY_THREADS);
-    for (; turn_start + first_run < item_count; turn_start += items_per_turn) {
+    for (uint turn_start = 0u; turn_start + first_run < item_count; turn_start += items_per_turn) {
+        opaque_zero = turn_start >> 31;
         test_item(turn_start + interleaved_item(), item_count);
         if (DESCENDS) {
             synchronize();

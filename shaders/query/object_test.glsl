@@ -14,12 +14,11 @@
 #define PRECISION uint(VARIANT >> QUERY_PRECISION_SHIFT)
 #define HIZ_IS_EXACT(bounds) (PRECISION == HIZ_PRECISION_EXACT)
 #define HAS_OPTIONS HAS(QUERY_HAS_OPTIONS)
-// bvh_leaves.comp explains this.
-#ifndef VIEW_OFFSET
-#define VIEW_OFFSET 0u
-#endif
+// A loop around the test sets this to a 0 that seems to change on each turn. Otherwise compilers
+// move the test's loads and their addresses before the loop, and run out of registers.
+uint opaque_zero = 0u;
 // The compiler knows where the matrix of view 0 is.
-#define VIEW (HAS_OPTIONS ? parameters.view + VIEW_OFFSET : 0u)
+#define VIEW (HAS_OPTIONS ? parameters.view + opaque_zero : 0u)
 #define MAY_MERGE HAS_OPTIONS
 
 #include "shaders/query/objects.glsl"
@@ -41,13 +40,17 @@ struct projection {
 
 uint test_live_object(uint object, uint precision_level, out projection projected)
 {
-    hiz_box box = read_padded_box(hiz_get_view(VIEW), object);
+    // The new view comes first, so that only one box at a time takes registers.
     bool is_outside = false;
     if (HAS(QUERY_HAS_FRUSTUM)) {
-        // With old depth and a new camera, only what lies wholly in the old view can be occluded.
         hiz_view new_view = hiz_view(parameters.frustum, parameters.frustum_origin, 0.0, 0, true);
         hiz_box in_new_view = read_padded_box(new_view, object);
-        is_outside = all(bvec3(box.is_valid, in_new_view.is_valid, hiz_is_outside(in_new_view)));
+        is_outside = all(bvec2(in_new_view.is_valid, hiz_is_outside(in_new_view)));
+    }
+    hiz_box box = read_padded_box(hiz_get_view(VIEW), object);
+    if (HAS(QUERY_HAS_FRUSTUM)) {
+        // With old depth and a new camera, only what lies wholly in the old view can be occluded.
+        is_outside = all(bvec2(box.is_valid, is_outside));
         box.is_valid = all(bvec3(box.is_valid, !is_outside, hiz_is_wholly_inside(box)));
     }
     if (HAS(QUERY_IS_LATE))

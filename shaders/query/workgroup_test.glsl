@@ -29,10 +29,10 @@ uint test_together(uint object, bool exists)
     synchronize();
     uint reason = HIZ_REASON_NONE, place = uint(QUERY_THREADS), first = 0u;
     do {
+        opaque_zero = first >> 31;
         if (first == 0u ? exists : place - first < BATCH_SIZE) {
-            // The shift adds 0. It keeps the compiler from hoisting the test out of the loop.
             projection projected;
-            reason = test_object(object + (first >> 31), PRECISION, projected);
+            reason = test_object(object + opaque_zero, PRECISION, projected);
             if (first == 0u && reason == HIZ_UNDECIDED)
                 place = atomicAdd(undecided_count, 1u);
             if (place - first < BATCH_SIZE)
