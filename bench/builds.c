@@ -26,44 +26,38 @@ static hiz_status run_rebuild(const void *data, uint32_t turn)
 {
     const build *work = data;
     const depths *inputs = work->inputs;
+    const uint32_t texture_kind =
+        inputs->target == GL_TEXTURE_2D ? HIZ_SOURCE_TEXTURE_2D : HIZ_SOURCE_TEXTURE_2D_MULTISAMPLE;
     const hiz_depth_source *source =
-        HIZ_DESC(hiz_depth_source, .name = depth_for(work, turn),
-                 .kind = inputs->target == GL_TEXTURE_2D ? HIZ_SOURCE_TEXTURE_2D
-                                                         : HIZ_SOURCE_TEXTURE_2D_MULTISAMPLE);
+        work->renderbuffer
+            ? HIZ_DESC(hiz_depth_source, .name = work->renderbuffer,
+                       .kind = HIZ_SOURCE_RENDERBUFFER)
+            : HIZ_DESC(hiz_depth_source, .name = depth_for(work, turn), .kind = texture_kind);
     return hiz_pyramid_rebuild(
         work->pyramid, HIZ_DESC(hiz_rebuild_desc, .source = source,
                                 .world_to_clip = inputs->matrices[turn % inputs->count].raw[0]));
 }
 
-figure time_rebuild(bench *b, hiz_context *context, hiz_pyramid *pyramid, const depths *inputs)
+static figure check_and_time_rebuild(bench *b, hiz_context *context, const build *work)
 {
-    const timed_call work = {run_rebuild, &(build){.inputs = inputs, .pyramid = pyramid}};
-    const bool correct = bench_succeeded(b, context, depths_build_first(work)) &&
-                         check_pyramid(b, context, pyramid, inputs->first);
-    return measure_gpu(b, work, correct);
+    const timed_call call = {run_rebuild, work};
+    const bool correct = bench_succeeded(b, context, depths_build_first(call)) &&
+                         check_pyramid(b, context, work->pyramid, work->inputs->first);
+    return measure_gpu(b, call, correct);
 }
 
-static hiz_status run_from_renderbuffer(const void *data, uint32_t turn)
+figure time_rebuild(bench *b, hiz_context *context, hiz_pyramid *pyramid, const depths *inputs)
 {
-    (void)turn;
-    const build *work = data;
-    const hiz_depth_source *source =
-        HIZ_DESC(hiz_depth_source, .kind = HIZ_SOURCE_RENDERBUFFER, .name = work->renderbuffer);
-    return hiz_pyramid_rebuild(work->pyramid,
-                               HIZ_DESC(hiz_rebuild_desc, .source = source,
-                                        .world_to_clip = work->inputs->matrices[0].raw[0]));
+    return check_and_time_rebuild(b, context, &(build){.inputs = inputs, .pyramid = pyramid});
 }
 
 figure time_rebuild_from_renderbuffer(bench *b, const depths *inputs)
 {
-    const build work = {.inputs = inputs,
-                        .pyramid =
-                            bench_pyramid(b, b->context, inputs->size, (hiz_pyramid_desc){0}),
-                        .renderbuffer = depths_copy_to_renderbuffer(inputs)};
-    const bool correct = bench_succeeded(b, b->context, run_from_renderbuffer(&work, 0)) &&
-                         check_pyramid(b, b->context, work.pyramid, inputs->first);
-    const figure time = measure_gpu(b, (timed_call){run_from_renderbuffer, &work}, correct);
-    hiz_pyramid_destroy(work.pyramid);
+    hiz_pyramid *pyramid = bench_pyramid(b, b->context, inputs->size, (hiz_pyramid_desc){0});
+    const build work = {
+        .inputs = inputs, .pyramid = pyramid, .renderbuffer = depths_copy_to_renderbuffer(inputs)};
+    const figure time = check_and_time_rebuild(b, b->context, &work);
+    hiz_pyramid_destroy(pyramid);
     glDeleteRenderbuffers(1, &work.renderbuffer);
     return time;
 }
