@@ -41,10 +41,11 @@ void hiz_vk_record_barrier(hiz_vk *vk, uint32_t uses)
         record_barrier(vk, own_work, after);
 }
 
-void hiz_vk_record_exit_barrier(hiz_vk *vk, bool is_read_by_cpu)
+/* This names each access, since NVIDIA's barrier takes longer for VK_ACCESS_MEMORY_READ_BIT. */
+void hiz_vk_record_exit_barrier(hiz_vk *vk, uint32_t uses, bool is_read_by_cpu)
 {
     scope after = {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                   VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+                   OWN_ACCESSES | (uses & HIZ_USE_HOST_BUFFER ? vk->draw_accesses : 0)};
     if (is_read_by_cpu) {
         after.stages |= VK_PIPELINE_STAGE_HOST_BIT;
         after.accesses |= VK_ACCESS_HOST_READ_BIT;

@@ -34,6 +34,11 @@ static hiz_status load_functions(hiz_vk *vk, const hiz_vulkan_desc *desc)
     HIZ_REQUIRE(&vk->gpu, host.get_device_proc_addr && vk->fn.GetPhysicalDeviceProperties,
                 "desc.get_instance_proc_addr finds no function of desc.instance");
     gladLoadVulkanContextUserPtr(&vk->fn, desc->physical_device, load_function, &host);
+    /* An output may also be the predicate of conditional rendering, if the host has enabled that.
+     */
+    bool has_predicates = load_function(&host, "vkCmdBeginConditionalRenderingEXT") != NULL;
+    vk->draw_accesses =
+        has_predicates ? VK_ACCESS_MEMORY_READ_BIT : VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
     if (vk->fn.VERSION_1_1 && vk->fn.GetPhysicalDeviceProperties2 && vk->fn.CmdDispatchBase)
         return HIZ_OK;
     return HIZ_FAIL(&vk->gpu, HIZ_ERROR_UNSUPPORTED,
@@ -78,9 +83,11 @@ static hiz_status check_queue_family(hiz_vk *vk, const hiz_vulkan_desc *desc)
     VkQueueFlags flags = desc->queue_family < count ? families[desc->queue_family].queueFlags : 0;
     HIZ_REQUIRE(&vk->gpu, flags & VK_QUEUE_COMPUTE_BIT,
                 "desc.queue_family is %u, which is no family with compute", desc->queue_family);
-    if (flags & VK_QUEUE_GRAPHICS_BIT)
+    if (flags & VK_QUEUE_GRAPHICS_BIT) {
+        vk->draw_accesses |= VK_ACCESS_INDEX_READ_BIT | VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT;
         vk->gpu.limits.clearable_depth_formats =
             find_clearable_depth_formats(vk, desc->physical_device);
+    }
     return HIZ_OK;
 }
 

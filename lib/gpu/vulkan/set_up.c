@@ -102,7 +102,7 @@ void hiz_vk_record_steps(hiz_vk *vk)
     }
     vk->fn.CmdFillBuffer(vk->command_buffer, hiz_vk_resource_of(vk->progress.handle)->buffer, 0,
                          sizeof(uint32_t), vk->steps[vk->step_count - 1].number);
-    hiz_vk_record_exit_barrier(vk, true);
+    hiz_vk_record_exit_barrier(vk, 0, true);
 }
 
 void hiz_vk_confirm_steps(hiz_vk *vk)

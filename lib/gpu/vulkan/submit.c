@@ -145,7 +145,8 @@ static bool note_writes_for_cpu(hiz_vk *vk, const hiz_command *command)
     return found;
 }
 
-static void record_list(hiz_vk *vk, const hiz_command *commands, uint32_t count)
+static void record_list(hiz_vk *vk, const hiz_command *commands, uint32_t count,
+                        uint32_t last_barrier)
 {
     bool is_read_by_cpu = false;
     hiz_vk_record_steps(vk);
@@ -155,14 +156,13 @@ static void record_list(hiz_vk *vk, const hiz_command *commands, uint32_t count)
         record(vk, &commands[i], &vk->prepared[i]);
         is_read_by_cpu |= note_writes_for_cpu(vk, &commands[i]);
     }
-    hiz_vk_record_exit_barrier(vk, is_read_by_cpu);
+    hiz_vk_record_exit_barrier(vk, last_barrier, is_read_by_cpu);
 }
 
-/* A list of steps alone needs no command buffer. The exit barrier covers any `last_barrier`. */
+/* A list of steps alone needs no command buffer. */
 hiz_status hiz_vk_submit(hiz_gpu *gpu, const hiz_command *commands, uint32_t count,
                          uint32_t last_barrier)
 {
-    (void)last_barrier;
     hiz_vk *vk = hiz_vk_of(gpu);
     uint32_t steps = 0;
     for (uint32_t i = 0; i < count; i++)
@@ -175,7 +175,7 @@ hiz_status hiz_vk_submit(hiz_gpu *gpu, const hiz_command *commands, uint32_t cou
         (records && !prepare_commands(vk, commands, count)))
         return HIZ_FAIL(gpu, HIZ_ERROR_MEMORY, "out of memory to record %u commands", count);
     if (records)
-        record_list(vk, commands, count);
+        record_list(vk, commands, count, last_barrier);
     for (uint32_t i = 0; i < count; i++)
         if (is_step(&commands[i]))
             add_step(vk, &commands[i]);

@@ -97,6 +97,13 @@ static void every_call_suits_a_family_without_graphics(void **state)
     run_api_script();
 }
 
+static void outputs_are_ready_as_predicates_of_conditional_rendering(void **state)
+{
+    (void)state;
+    set_quirks((recorder_quirks){.has_predicates = true});
+    run_api_script();
+}
+
 static void a_compute_only_queue_culls(void **state)
 {
     (void)state;
@@ -171,6 +178,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(the_hosts_cache_and_callbacks_serve_every_call),
         TEST(every_call_suits_a_family_without_graphics),
+        TEST(outputs_are_ready_as_predicates_of_conditional_rendering),
         TEST(a_compute_only_queue_culls),
         TEST(creation_and_warm_ups_need_no_recording),
         TEST(a_serial_may_span_several_command_buffers),

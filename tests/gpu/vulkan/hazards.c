@@ -16,8 +16,8 @@ static const access_scope execution = {COMPUTE, 0}, nothing = {0};
 static const char *hazard(access_scope first, access_scope before, access_scope after,
                           access_scope second, uint64_t second_start)
 {
-    const resource_access accesses[] = {{&reading, {0, 8}, {0, 1}, first},
-                                        {&reading, {second_start, 16}, {0, 1}, second}};
+    const resource_access accesses[] = {{&reading, {0, 8}, {0, 1}, .by = first},
+                                        {&reading, {second_start, 16}, {0, 1}, .by = second}};
     end_command_stream();
     assert_null(note_command(&accesses[0], 1));
     note_barrier(before, after);

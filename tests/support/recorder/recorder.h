@@ -34,6 +34,7 @@ typedef struct {
     int32_t failure;          /* the VkResult of the call that fails; default out of memory */
     bool exhausts_every_heap; /* after that failure, no other type of memory helps */
     uint32_t vulkan_version, hidden_queue_flags;
+    bool has_predicates; /* as if the host had enabled VK_EXT_conditional_rendering */
     bool drops_barriers_between_dispatches; /* only from the check for hazards */
 } recorder_quirks;
 

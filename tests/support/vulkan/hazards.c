@@ -3,6 +3,7 @@
 enum { MAX_ACCESSES = 1 << 14 };
 
 #define WRITES (VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT)
+#define READS (VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT)
 #define EVERY_BIT UINT32_MAX
 
 typedef struct {
@@ -65,8 +66,9 @@ void note_barrier(access_scope before, access_scope after)
         one->is_available |= by.stages & before.stages && by.accesses & before.accesses & WRITES;
         one->ordered.stages |= after.stages;
         one->ordered.accesses |= one->is_available ? after.accesses : 0;
-        if (one->ordered.stages == EVERY_BIT &&
-            (!(by.accesses & WRITES) || one->ordered.accesses == EVERY_BIT))
+        const VkAccessFlags later =
+            by.accesses & WRITES ? READS | WRITES | one->access.draw_accesses : 0;
+        if (one->ordered.stages == EVERY_BIT && (one->ordered.accesses & later) == later)
             *one = earlier[--earlier_count];
     }
 }

@@ -15,6 +15,7 @@ typedef struct {
     /* The start and the end of a buffer's bytes or an image's levels, and of an image's layers. */
     uint64_t span[2], layers[2];
     access_scope by;
+    VkAccessFlags draw_accesses; /* that the host may make later, beside shaders and transfers */
 } resource_access;
 
 /* Notes the accesses of one command. Returns the kind of hazard that they make, or NULL. */

@@ -10,6 +10,8 @@ enum { MAX_BINDINGS = 32, REMEMBERED_SETS = 1024 };
      VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT |                       \
      VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT | VK_PIPELINE_STAGE_HOST_BIT |                           \
      VK_PIPELINE_STAGE_ALL_COMMANDS_BIT)
+#define GRAPHICS_ACCESSES (VK_ACCESS_INDEX_READ_BIT | VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT)
+#define CONDITIONAL_RENDERING_READ 0x00100000 /* of an extension, so glad leaves it out */
 
 typedef struct {
     VkDescriptorSet handle;
@@ -46,15 +48,30 @@ void check_nothing_is_unordered(void)
         report_fault("a call did not end with a barrier before all later commands");
 }
 
+static bool has_graphics(void)
+{
+    return !(recorder.quirks.hidden_queue_flags & VK_QUEUE_GRAPHICS_BIT);
+}
+
+static VkAccessFlags draw_accesses(void)
+{
+    return VK_ACCESS_INDIRECT_COMMAND_READ_BIT | (has_graphics() ? GRAPHICS_ACCESSES : 0) |
+           (recorder.quirks.has_predicates ? CONDITIONAL_RENDERING_READ : 0);
+}
+
 static resource_access in_buffer(VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size,
                                  access_scope by)
 {
-    return (resource_access){buffer, {offset, offset + size}, {0, 1}, by};
+    return (resource_access){buffer,
+                             {offset, offset + size},
+                             {0, 1},
+                             by,
+                             find_vulkan_object(buffer) ? 0 : draw_accesses()};
 }
 
 static resource_access in_image(const void *image, access_scope by)
 {
-    return (resource_access){image, {0, UINT32_MAX}, {0, UINT32_MAX}, by};
+    return (resource_access){image, {0, UINT32_MAX}, {0, UINT32_MAX}, .by = by};
 }
 
 static resource_access through_view(VkImageView view, access_scope by)
@@ -66,7 +83,7 @@ static resource_access through_view(VkImageView view, access_scope by)
     return (resource_access){own->image,
                              {range->baseMipLevel, range->baseMipLevel + range->levelCount},
                              {range->baseArrayLayer, range->baseArrayLayer + range->layerCount},
-                             by};
+                             .by = by};
 }
 
 static resource_access read_through(const VkWriteDescriptorSet *write)
@@ -206,7 +223,7 @@ static void recorded_CmdClearDepthStencilImage(VkCommandBuffer commands, VkImage
                                                const VkImageSubresourceRange *ranges)
 {
     check_image_write(image);
-    if (recorder.quirks.hidden_queue_flags & VK_QUEUE_GRAPHICS_BIT)
+    if (!has_graphics())
         report_fault("libhiz cleared depth on a queue without graphics");
     const VkClearDepthStencilValue zero = {0};
     vk.CmdClearDepthStencilImage(commands, image, layout,
@@ -223,6 +240,8 @@ static void recorded_CmdPipelineBarrier(VkCommandBuffer commands, VkPipelineStag
     count_command();
     if ((before | after) & ~COMPUTE_QUEUE_STAGES)
         report_fault("a barrier names a stage that needs a queue with graphics");
+    if (global_count && global->dstAccessMask & GRAPHICS_ACCESSES && !has_graphics())
+        report_fault("a barrier names an access that needs a queue with graphics");
     for (uint32_t i = 0; i < image_count; i++)
         if (!find_vulkan_object(images[i].image))
             report_fault("libhiz changed the layout of the host's image");

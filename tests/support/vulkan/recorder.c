@@ -106,5 +106,7 @@ PFN_vkVoidFunction get_recorded_vulkan_function(VkInstance instance, const char 
     for (size_t i = 0; i < COUNT_OF(plain_functions); i++)
         if (strcmp(plain_functions[i], name) == 0)
             return vulkan.get_instance_proc_addr(instance, name);
+    if (strcmp(name, "vkCmdBeginConditionalRenderingEXT") == 0 && !recorder.quirks.has_predicates)
+        return NULL;
     return (PFN_vkVoidFunction)unlisted;
 }
