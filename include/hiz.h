@@ -749,8 +749,8 @@ hiz_status hiz_readback_drop(hiz_readback *readback);
 hiz_status hiz_query_visible(hiz_pyramid *pyramid, const hiz_query_desc *desc, hiz_ticket *ticket);
 
 /* The same in two halves, so that the host can work while the GPU does. A second start takes the
- * place of one that was not finished, and on OpenGL waits for it. With none, finishing gives
- * HIZ_EMPTY. Results that may come frames later need a hiz_readback instead. */
+ * place of one that was not finished. With none, finishing gives HIZ_EMPTY. Results that may come
+ * frames later need a hiz_readback instead. */
 hiz_status hiz_query_start(hiz_pyramid *pyramid, const hiz_query_desc *desc);
 hiz_status hiz_query_finish(hiz_pyramid *pyramid, hiz_ticket *ticket);
 

@@ -149,11 +149,10 @@ hiz_status hiz_readback_keep_newest(hiz_readback *readback)
         return HIZ_OK;
     readback->dropped = readback->outstanding - 1;
     hiz_context *context = readback->context;
-    /* Vulkan may have no way to wait, so a slot that is still in use gives up its buffer. */
+    /* A slot that the GPU may still write gives up its buffer, so that nothing waits. */
     for (uint32_t i = 0; i < readback->dropped; i++) {
         ring_slot *slot = slot_at(readback, i);
-        hiz_status status =
-            await_slot(context, slot, context->gpu->limits.is_vulkan ? 0 : UINT64_MAX);
+        hiz_status status = await_slot(context, slot, 0);
         if (status == HIZ_PENDING)
             hiz_gpu_release_buffer(context->gpu, &slot->buffer);
         else

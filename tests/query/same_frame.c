@@ -191,6 +191,19 @@ static void a_second_start_takes_the_place_of_the_first(void **state)
     assert_nothing_started(pyramid);
 }
 
+static void a_second_start_does_not_wait_for_the_first(void **state)
+{
+    (void)state;
+    hiz_pyramid *pyramid = make_wall_pyramid();
+    assert_ok(start(pyramid, "VOO"));
+    set_quirks((recorder_quirks){.busy_polls = 2});
+    recorder.counts.waits = 0;
+    assert_ok(start(pyramid, "OVO"));
+    assert_ok(start(pyramid, "OOV"));
+    assert_int_equal(recorder.counts.waits, 0);
+    finish(pyramid, "OOV");
+}
+
 static void a_refused_call_or_a_warm_up_leaves_the_start_intact(void **state)
 {
     (void)state;
@@ -309,6 +322,7 @@ int main(void)
         TEST(other_outputs_are_written_beside_the_ticket),
         TEST(a_start_answers_for_the_depth_and_the_boxes_that_it_was_given),
         TEST(a_second_start_takes_the_place_of_the_first),
+        TEST(a_second_start_does_not_wait_for_the_first),
         TEST(a_refused_call_or_a_warm_up_leaves_the_start_intact),
         TEST(a_ticket_lasts_until_the_next_of_its_pyramid),
         TEST(a_ticket_of_the_first_release_is_not_overrun),
