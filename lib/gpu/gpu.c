@@ -117,9 +117,9 @@ hiz_status hiz_gpu_write_buffer(hiz_gpu *gpu, const hiz_buffer *buffer, uint64_t
 {
     if (buffer->mapping)
         memcpy((char *)buffer->mapping + offset, data, size);
-    if (buffer->mapping || gpu->backend->write_buffer(gpu, buffer, offset, size, data))
-        return HIZ_OK;
-    return HIZ_FAIL(gpu, HIZ_ERROR_MEMORY, "out of memory to write %" PRIu64 " bytes", size);
+    else if (!gpu->backend->write_buffer(gpu, buffer, offset, size, data))
+        return HIZ_FAIL(gpu, HIZ_ERROR_MEMORY, "out of memory to write %" PRIu64 " bytes", size);
+    return HIZ_OK;
 }
 
 hiz_status hiz_gpu_upload(hiz_gpu *gpu, hiz_buffer *buffer, uint64_t size, const void *data)

@@ -190,11 +190,8 @@ static hiz_status append_list(hiz_context *context, const hiz_output_set *set, c
         return append_draw_slots(context, set, list);
     hiz_compact_parameters parameters = {.is_ordered = list->is_ordered,
                                          .drops_overflow = set->drops_overflow};
-    /* The validation layers see the kernel's store, and not that it will be skipped. */
-    bool may_write = set->drops_overflow || context->gpu->limits.is_vulkan;
-    hiz_pass pass = {
-        &compact_kernel, HIZ_PARAMETERS(parameters),
-        .arrays[TILE_BINDING] = {in_vectors(set->packed), may_write ? HIZ_WRITES : HIZ_READS}};
+    hiz_pass pass = {&compact_kernel, HIZ_PARAMETERS(parameters),
+                     .arrays[TILE_BINDING] = hiz_writing(in_vectors(set->packed))};
     return append_compaction(context, set, list, tile_size(context), &pass, &parameters.list);
 }
 
