@@ -98,13 +98,16 @@ static hiz_status append_view(const hiz_pyramid *pyramid, const hiz_query *query
     if (fuses_history(context, desc))
         parameters.last_replay = hiz_pass_updates_history(&pass, query);
     if (query->objects.are_clusters) {
-        parameters.log2_run = CLUSTERS_LOG2_RUN;
+        parameters.log2_run = QUERY_LOG2_SHORT_RUN;
         HIZ_TRY(hiz_dispatch_chunked(context, &pass, query->objects.count, QUERY_THREADS));
         return hiz_clusters_append_cones(pyramid, &query->objects, &query->outputs, pass.variant,
                                          parameters);
     }
     uint32_t share = objects_per_workgroup(context, query);
-    parameters.log2_run = share < QUERY_THREADS ? 0 : QUERY_LOG2_RUN;
+    bool has_transforms = query->objects.transforms.view.element_bytes != 0;
+    parameters.log2_run = share < QUERY_THREADS ? 0
+                          : has_transforms      ? QUERY_LOG2_SHORT_RUN
+                                                : QUERY_LOG2_LONG_RUN;
     return hiz_outputs_append_source(context, &query->outputs, &pass, share, &parameters.list);
 }
 

@@ -23,6 +23,14 @@
 #define WORKGROUP_INDEX (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x)
 #define WORKGROUP_COUNT (gl_NumWorkGroups.y * gl_NumWorkGroups.x)
 
+// Deals items out to the workgroups in short runs. Neighbouring items tend to be equally hard, so
+// one long run could leave a single workgroup with all of the work.
+uint interleaved_item(uint thread, uint log2_run)
+{
+    uint run = (thread >> log2_run) * WORKGROUP_COUNT + WORKGROUP_INDEX;
+    return run << log2_run | (thread & ((1u << log2_run) - 1u));
+}
+
 // A thread's position when each workgroup is laid out in rows of `width` threads.
 #define thread_in_workgroup(width) ivec2(THREAD % uint(width), THREAD / uint(width))
 #define thread_in_grid(width) \

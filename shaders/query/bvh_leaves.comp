@@ -26,7 +26,7 @@ void main()
     uint items_per_turn = gl_NumWorkGroups.x * uint(QUERY_THREADS);
     for (uint turn_start = 0u; turn_start + first_run < item_count; turn_start += items_per_turn) {
         opaque_zero = turn_start >> 31;
-        test_item(turn_start + interleaved_item(), item_count);
+        test_item(turn_start + interleaved_item(THREAD, parameters.log2_run), item_count);
         if (DESCENDS) {
             synchronize();
         }

@@ -30,6 +30,9 @@ uvec2 other_phase_entry(uint in_chunk)
 #define other_phase_entry(in_chunk) uvec2(0u)
 #endif
 
+// Instances with many clusters tend to lie side by side.
+#define instance_of(thread) interleaved_item(thread, uint(QUERY_LOG2_SHORT_RUN))
+
 #define ROW 16u
 #define ROWS (uint(QUERY_THREADS) / ROW)
 #define WORKGROUPS_PER_ROW 32768u
@@ -41,8 +44,9 @@ shared uint first_item, fitting_items;
 // Every size here grows with the count, so the maximum over all workgroups is the right one.
 void size_dispatches(uint item_count)
 {
+    uint runs = (item_count >> QUERY_LOG2_SHORT_RUN) + 1u;
     uint workgroups = max((item_count + uint(QUERY_THREADS) - 1u) / uint(QUERY_THREADS),
-                          min((item_count >> CLUSTERS_LOG2_RUN) + 1u, parameters.busy_workgroups));
+                          min(runs, parameters.busy_workgroups));
     atomicMax(workspace[WORKSPACE_ITEM_COUNT], item_count);
     atomicMax(workspace[WORKSPACE_WORKGROUPS], min(workgroups, WORKGROUPS_PER_ROW));
     atomicMax(workspace[WORKSPACE_WORKGROUPS + 1], (workgroups - 1u) / WORKGROUPS_PER_ROW + 1u);
@@ -88,7 +92,7 @@ void write_item(uint in_workgroup)
         owner += starts[owner + (1u << bit)] <= in_workgroup ? 1u << bit : 0u;
     if (in_workgroup < fitting_items)
         workspace[parameters.workspace.item_instances + first_item + in_workgroup] =
-            FIRST_OBJECT + gl_WorkGroupID.x * uint(QUERY_THREADS) + owner;
+            FIRST_OBJECT + instance_of(owner);
 }
 
 // The threads share the work, since one instance may have most of the items. Each turn takes four,
@@ -112,7 +116,7 @@ bool has_items(uint in_chunk)
 
 void main()
 {
-    uint in_chunk = gl_GlobalInvocationID.x, instance = FIRST_OBJECT + in_chunk;
+    uint in_chunk = instance_of(THREAD), instance = FIRST_OBJECT + in_chunk;
     bool exists = in_chunk < OBJECT_COUNT;
     uint level = 0u;
     uvec2 clusters = uvec2(0u), other = uvec2(0u);

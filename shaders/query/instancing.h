@@ -82,7 +82,6 @@ HIZ_STRUCT(hiz_expand_parameters)
 };
 #define EXPAND_RESULTS_BINDING 1
 #define EXPAND_RANGES_BINDING 2
-#define CLUSTERS_LOG2_RUN 3
 
 /* For the kernels from count.comp on, which make the outputs. */
 HIZ_STRUCT(hiz_batch_parameters)

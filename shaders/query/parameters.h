@@ -78,7 +78,7 @@ HIZ_STRUCT(hiz_query_parameters)
     hiz_last_replay_parameters last_replay;
     hiz_store_parameters store;
     hiz_list_parameters list;
-    uint log2_run; /* for workgroup_test.glsl */
+    uint log2_run; /* for interleaved_item() */
     uint view;
     float padding, min_size, margin;
     float offset_factor, offset_units; /* of polygon offset toward the eye; never negative */
@@ -89,7 +89,9 @@ HIZ_STRUCT(hiz_query_parameters)
 };
 /* Few, since a workgroup holds its place until its slowest thread ends. */
 #define QUERY_THREADS 128
-#define QUERY_LOG2_RUN 5 /* lets a subgroup read neighbouring objects */
+/* Short runs share the work out best, but small objects are read faster in long ones. */
+#define QUERY_LOG2_SHORT_RUN 2
+#define QUERY_LOG2_LONG_RUN 5
 #define QUERY_HISTORY_BINDING 5
 #define QUERY_IS_NBUFFER (1 << 13)
 #define QUERY_IS_ENCODED (1 << 14)

@@ -15,7 +15,8 @@
 void main()
 {
     start_output();
-    uint object = DESCENDS ? interleaved_item() : WORKGROUP_INDEX * uint(QUERY_THREADS) + THREAD;
+    uint object = DESCENDS ? interleaved_item(THREAD, parameters.log2_run)
+                           : WORKGROUP_INDEX * uint(QUERY_THREADS) + THREAD;
     bool exists = object < OBJECT_COUNT;
     // This is read first, so that the read overlaps with the test.
     uvec2 before = HAS(QUERY_HAS_HISTORY) ? read_history(exists ? object : 0u) : uvec2(0u);

@@ -3,14 +3,6 @@
 
 layout(local_size_x = QUERY_THREADS) in;
 
-// Items are dealt out to the workgroups in short runs. Neighbouring objects tend to be equally hard
-// to test, so one long run could leave a single workgroup with all of the work.
-uint interleaved_item()
-{
-    uint run = (THREAD >> parameters.log2_run) * WORKGROUP_COUNT + WORKGROUP_INDEX;
-    return run << parameters.log2_run | (THREAD & ((1u << parameters.log2_run) - 1u));
-}
-
 #define DESCENDS HAS(QUERY_DESCENDS)
 
 #if DESCENDS

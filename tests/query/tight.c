@@ -101,7 +101,7 @@ static void the_budget_ends_at_the_same_plate_alone_and_together(void **state)
 static void a_workgroup_with_only_the_hardest_boxes_finishes_them_all(void **state)
 {
     (void)state;
-    enum { SIZE = 1024, RUN = 1 << QUERY_LOG2_RUN, WORKGROUPS = FULL_LOAD / QUERY_THREADS };
+    enum { SIZE = 1024, RUN = 1 << QUERY_LOG2_LONG_RUN, WORKGROUPS = FULL_LOAD / QUERY_THREADS };
     box *boxes = scratch(FULL_LOAD, sizeof *boxes);
     for (uint32_t i = 0; i < FULL_LOAD; i++)
         if (i / RUN % WORKGROUPS == 0)
