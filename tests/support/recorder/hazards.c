@@ -190,28 +190,31 @@ static texture_list use_textures(GLuint program)
     return writable;
 }
 
-/* GL cannot say whether a block is read-only, so writes are detected by a change of checksum. */
+/* GL cannot say whether a block is read-only, so writes are detected by a change of checksum. This
+ * maps a copy, because NVIDIA's driver can lose what an indirect dispatch writes to its own
+ * indirect buffer if that is mapped. */
 static uint64_t checksum(GLuint buffer)
 {
     if (!buffer)
         return 0;
-    GLuint saved = recorder_bound_buffer(GL_COPY_READ_BUFFER);
+    const GLuint read = recorder_bound_buffer(GL_COPY_READ_BUFFER);
+    const GLuint write = recorder_bound_buffer(GL_COPY_WRITE_BUFFER);
     GLint size = 0;
+    GLuint copy = 0;
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     glBindBuffer(GL_COPY_READ_BUFFER, buffer);
     glGetBufferParameteriv(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &size);
-    void *persistent = NULL;
-    glGetBufferPointerv(GL_COPY_READ_BUFFER, GL_BUFFER_MAP_POINTER, &persistent);
-    if (persistent)
-        glFinish();
-    const uint8_t *bytes =
-        persistent ? persistent : glMapBufferRange(GL_COPY_READ_BUFFER, 0, size, GL_MAP_READ_BIT);
+    glGenBuffers(1, &copy);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, copy);
+    glBufferData(GL_COPY_WRITE_BUFFER, size, NULL, GL_STREAM_READ);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, size);
+    const uint8_t *bytes = glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, size, GL_MAP_READ_BIT);
     uint64_t sum = 0;
     for (GLint i = 0; i < size; i++)
         sum = sum * 1000003 + bytes[i];
-    if (!persistent)
-        glUnmapBuffer(GL_COPY_READ_BUFFER);
-    glBindBuffer(GL_COPY_READ_BUFFER, saved);
+    glDeleteBuffers(1, &copy);
+    glBindBuffer(GL_COPY_READ_BUFFER, read);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, write);
     return sum;
 }
 
