@@ -114,7 +114,8 @@ hiz_status hiz_dispatch_chunked(hiz_context *context, const hiz_pass *pass, uint
     uint32_t most = hiz_objects_per_chunk(context, pass, objects_per_workgroup), first = 0;
     do {
         uint32_t chunk = hiz_min(count - first, most);
-        uint32_t workgroups = hiz_divide_up(chunk, objects_per_workgroup);
+        uint32_t workgroups =
+            hiz_max(hiz_divide_up(chunk, objects_per_workgroup), pass->least_workgroups);
         HIZ_TRY(dispatch_objects(context, pass, first, chunk, (uint32_t[]){workgroups, 1, 1}));
         first += chunk;
     } while (first < count);

@@ -40,6 +40,7 @@ typedef struct {
     hiz_pass_image images[HIZ_MAX_IMAGES];
     hiz_pass_array arrays[HIZ_MAX_ARRAYS];
     const hiz_buffer_view *workgroups; /* x, y and z on the GPU, if the pass is indirect */
+    uint32_t least_workgroups;         /* of each chunk, for work that is not the objects' */
 } hiz_pass;
 
 /* For an optional array: unless its view is all zero, binds it and sets its bits of the variant. */

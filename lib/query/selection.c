@@ -64,19 +64,34 @@ static hiz_status make_workspace(hiz_context *context, hiz_object_set *objects,
                             "hiz workspace"));
     workspace->words = hiz_in_buffer(scratch, hiz_table(words, HIZ_WORD));
     workspace->workgroups = hiz_workspace_part(workspace, WORKSPACE_WORKGROUPS, 3);
-    return hiz_dispatch_clear(context,
-                              hiz_workspace_part(workspace, 0, workspace->layout.batch_bases));
+    return HIZ_OK;
 }
 
-static hiz_status append_select(hiz_context *context, const hiz_object_set *objects)
+/* select.comp zeroes the counters itself, which saves a dispatch. It cannot if it also reads the
+ * subset's bits, or if the host wants its count of bad indices. */
+static hiz_status zero_counters(hiz_context *context, const hiz_object_set *objects,
+                                const hiz_output_set *outputs, uint32_t *left_to_select)
+{
+    uint32_t words = objects->workspace.layout.batch_bases;
+    if (objects->has_subset || hiz_has_buffer(&outputs->report))
+        return hiz_dispatch_clear(context, hiz_workspace_part(&objects->workspace, 0, words));
+    *left_to_select = words;
+    return HIZ_OK;
+}
+
+static hiz_status append_select(hiz_context *context, const hiz_object_set *objects,
+                                const hiz_output_set *outputs)
 {
     hiz_select_parameters parameters = {.workspace = objects->workspace.layout,
                                         .object_count = objects->count,
                                         .transform_count = objects->transforms.view.count,
                                         .subset_base = objects->subset_base,
                                         .has_subset = objects->has_subset};
+    HIZ_TRY(zero_counters(context, objects, outputs, &parameters.words_to_zero));
+    uint32_t zeroing_workgroups = hiz_divide_up(parameters.words_to_zero, 4 * QUERY_THREADS);
     hiz_pass pass = {&select_kernel, HIZ_PARAMETERS(parameters),
-                     .arrays[WORKSPACE_BINDING] = hiz_writing(objects->workspace.words)};
+                     .arrays[WORKSPACE_BINDING] = hiz_writing(objects->workspace.words),
+                     .least_workgroups = hiz_min(zeroing_workgroups, HIZ_MAX_WORKGROUPS)};
     if (objects->has_subset) {
         hiz_pass marking = pass;
         marking.kernel = &subset_kernel;
@@ -124,6 +139,6 @@ hiz_status hiz_selection_append(hiz_context *context, hiz_object_set *objects,
     if (!hiz_is_selected(objects))
         return HIZ_OK;
     HIZ_TRY(make_workspace(context, objects, outputs));
-    HIZ_TRY(append_select(context, objects));
+    HIZ_TRY(append_select(context, objects, outputs));
     return objects->has_lod || has_level_chains(objects) ? append_levels(context, objects) : HIZ_OK;
 }

@@ -49,6 +49,8 @@ HIZ_STRUCT(hiz_select_parameters)
     uint object_count, transform_count;
     uint subset_base;
     hiz_bool has_subset;
+    uint words_to_zero; /* from the start of the workspace */
+    uint unused_0, unused_1, unused_2;
 };
 #define SUBSET_INDICES_BINDING 1
 #define SUBSET_COUNT_BINDING 2

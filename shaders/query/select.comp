@@ -24,8 +24,16 @@ bool is_wanted(uint object)
            (workspace[parameters.workspace.subset_bits + object / 32u] >> object % 32u & 1u) != 0u;
 }
 
+void zero_counters()
+{
+    uint threads = gl_NumWorkGroups.x * uint(QUERY_THREADS);
+    for (uint word = gl_GlobalInvocationID.x; word < parameters.words_to_zero; word += threads)
+        workspace[word] = 0u;
+}
+
 void main()
 {
+    zero_counters();
     uint in_chunk = gl_GlobalInvocationID.x, object = FIRST_OBJECT + in_chunk;
     if (in_chunk >= OBJECT_COUNT)
         return;

@@ -87,6 +87,20 @@ static void a_query_leaves_nothing_of_the_last_one_in_its_batches(void **state)
     assert_int_equal(assert_matches_reference(&query, out).allowed.count, 0);
 }
 
+/* Without a report, the kernel that selects the instances also zeroes the counters. */
+static void counters_start_at_zero_with_far_more_meshes_than_instances(void **state)
+{
+    (void)state;
+    const town_query query = coarse_query();
+    assert_culls(&query, BATCH_SET(TOWN(.count = 9000), .is_alone = true));
+    town *t = TOWN(.seed = 1, .count = 100, .mesh_count = 3000);
+    assert_culls(&query, BATCH_SET(t, .is_alone = true));
+    t->objects.count = 0;
+    const batch_set *out = BATCH_SET(t, .is_alone = true, .capacity = 100);
+    assert_ok(run_query(&query, &t->objects, &out->outputs));
+    assert_int_equal(read_drawn(out).count, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -97,6 +111,7 @@ int main(void)
         TEST(fixed_ranges_leave_base_instance_alone),
         TEST(a_driver_without_base_instance_needs_bases_or_fixed_ranges),
         TEST(a_query_leaves_nothing_of_the_last_one_in_its_batches),
+        TEST(counters_start_at_zero_with_far_more_meshes_than_instances),
     };
     return RUN_TESTS(tests);
 }
