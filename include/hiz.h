@@ -40,7 +40,7 @@ extern "C" {
 /* ---- Version and status ---------------------------------------------------------------------- */
 
 #define HIZ_VERSION_MAJOR 1
-#define HIZ_VERSION_MINOR 0
+#define HIZ_VERSION_MINOR 1
 #define HIZ_VERSION_PATCH 0
 #define HIZ_MAKE_VERSION(major, minor, patch) ((major)*1000000U + (minor)*1000U + (patch))
 #define HIZ_VERSION HIZ_MAKE_VERSION(HIZ_VERSION_MAJOR, HIZ_VERSION_MINOR, HIZ_VERSION_PATCH)
