@@ -19,6 +19,8 @@ COLUMNS = {"renderer", "section", "subject", "method", "unit", "value", "doubt"}
 # The first word of a method's name gives its colour and marker.
 STYLES = {"Hi-Z": ("#0072b2", "o"), "N-buffer": ("#d55e00", "s")}
 BASELINE_STYLE = ("#666666", "^")
+# Neighbours in the table lie close together, so their numbers take turns on each side.
+LABEL_OFFSETS = ((10, 0), (-10, 0), (10, 0), (-10, 0), (0, 9), (0, -10))
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,10 @@ def draw_scene(axes: Axes, scene: str, points: list[Point]) -> None:
         colour, marker = STYLES.get(point.method.split()[0], BASELINE_STYLE)
         place = (point.time, point.tightness)
         axes.scatter(*place, color=colour, marker=marker, label=f"{number}  {point.method}")
-        side = -1 if number % 2 else 1
         axes.annotate(
             str(number),
             place,
-            xytext=(9 * side, 0),
+            xytext=LABEL_OFFSETS[number % len(LABEL_OFFSETS)],
             textcoords="offset points",
             ha="center",
             va="center",
