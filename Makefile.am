@@ -8,7 +8,7 @@ pkgconfig_DATA = hiz.pc
 EXTRA_DIST = CHANGELOG.md CONTRIBUTING.md LICENSE bootstrap .ci .clang-format .clang-tidy \
 	build-aux/check-layers.sh build-aux/install-packages.sh build-aux/run-tests.sh docs \
 	build-aux/check-spills.sh build-aux/compile-shader.c build-aux/unpack-backports.sh \
-	build-aux/private-apt.sh build-aux/variants.sh build-aux/variants.txt
+	build-aux/private-apt.sh build-aux/variants.sh build-aux/variants.txt build-aux/with-display.sh
 bin_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =

@@ -63,7 +63,7 @@ prepare_venv
 case $task in
 test)
     export GALLIVM_PERF=nopt # as in `make check`
-    HIZ_LIBRARY=$build/.libs/libhiz.so.0 xvfb-run --auto-servernum "$venv/bin/pytest" "$@"
+    HIZ_LIBRARY=$build/.libs/libhiz.so.0 build-aux/with-display.sh "$venv/bin/pytest" "$@"
     ;;
 lint)
     "$venv/bin/ruff" check

@@ -2,7 +2,7 @@
 # Drives the window on a display of its own, and reads the answers from its title.
 if [ "${1-}" != on-own-display ]; then
     command -v xvfb-run && command -v xdotool || exit 77
-    exec env -u WAYLAND_DISPLAY xvfb-run -a "$0" on-own-display
+    exec "$(dirname "$0")/../../../build-aux/with-display.sh" "$0" on-own-display
 fi
 # shellcheck source=examples/demo/checks/common.sh
 . "$(dirname "$0")/common.sh"
