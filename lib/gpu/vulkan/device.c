@@ -34,8 +34,7 @@ static hiz_status load_functions(hiz_vk *vk, const hiz_vulkan_desc *desc)
     HIZ_REQUIRE(&vk->gpu, host.get_device_proc_addr && vk->fn.GetPhysicalDeviceProperties,
                 "desc.get_instance_proc_addr finds no function of desc.instance");
     gladLoadVulkanContextUserPtr(&vk->fn, desc->physical_device, load_function, &host);
-    /* An output may also be the predicate of conditional rendering, if the host has enabled that.
-     */
+    /* A host that has enabled conditional rendering may use an output as its predicate. */
     bool has_predicates = load_function(&host, "vkCmdBeginConditionalRenderingEXT") != NULL;
     vk->draw_accesses =
         has_predicates ? VK_ACCESS_MEMORY_READ_BIT : VK_ACCESS_INDIRECT_COMMAND_READ_BIT;

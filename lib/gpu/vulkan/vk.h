@@ -130,8 +130,7 @@ void hiz_vk_destroy_resources(hiz_vk *vk);
 void hiz_vk_record_entry_barrier(hiz_vk *vk);
 /* Between the library's own commands, before these HIZ_USE_*. */
 void hiz_vk_record_barrier(hiz_vk *vk, uint32_t uses);
-/* Before all that follows on the queue, which has these HIZ_USE_*, and if need be before the CPU.
- */
+/* Before these HIZ_USE_* in all that follows on the queue, and if need be before the CPU. */
 void hiz_vk_record_exit_barrier(hiz_vk *vk, uint32_t uses, bool is_read_by_cpu);
 /* Changes the layout of one of the library's images, after the entry barrier. */
 void hiz_vk_record_layout(hiz_vk *vk, const hiz_vk_resource *image, VkImageLayout from,
