@@ -104,7 +104,7 @@ static hiz_status append_view(const hiz_pyramid *pyramid, const hiz_query *query
                                          parameters);
     }
     uint32_t share = objects_per_workgroup(context, query);
-    bool has_transforms = query->objects.transforms.view.element_bytes != 0;
+    bool has_transforms = query->objects.transforms.layout != 0;
     parameters.log2_run = share < QUERY_THREADS ? 0
                           : has_transforms      ? QUERY_LOG2_SHORT_RUN
                                                 : QUERY_LOG2_LONG_RUN;

@@ -69,14 +69,9 @@ static hiz_status make_workspace(hiz_context *context, hiz_object_set *objects,
 
 /* select.comp zeroes the counters itself, which saves a dispatch. It cannot if it also reads the
  * subset's bits, or if the host wants its count of bad indices. */
-static hiz_status zero_counters(hiz_context *context, const hiz_object_set *objects,
-                                const hiz_output_set *outputs, uint32_t *left_to_select)
+static bool select_zeroes_counters(const hiz_object_set *objects, const hiz_output_set *outputs)
 {
-    uint32_t words = objects->workspace.layout.batch_bases;
-    if (objects->has_subset || hiz_has_buffer(&outputs->report))
-        return hiz_dispatch_clear(context, hiz_workspace_part(&objects->workspace, 0, words));
-    *left_to_select = words;
-    return HIZ_OK;
+    return !objects->has_subset && !hiz_has_buffer(&outputs->report);
 }
 
 static hiz_status append_select(hiz_context *context, const hiz_object_set *objects,
@@ -87,7 +82,11 @@ static hiz_status append_select(hiz_context *context, const hiz_object_set *obje
                                         .transform_count = objects->transforms.view.count,
                                         .subset_base = objects->subset_base,
                                         .has_subset = objects->has_subset};
-    HIZ_TRY(zero_counters(context, objects, outputs, &parameters.words_to_zero));
+    uint32_t counters = objects->workspace.layout.batch_bases;
+    if (select_zeroes_counters(objects, outputs))
+        parameters.words_to_zero = counters;
+    else
+        HIZ_TRY(hiz_dispatch_clear(context, hiz_workspace_part(&objects->workspace, 0, counters)));
     uint32_t zeroing_workgroups = hiz_divide_up(parameters.words_to_zero, 4 * QUERY_THREADS);
     hiz_pass pass = {&select_kernel, HIZ_PARAMETERS(parameters),
                      .arrays[WORKSPACE_BINDING] = hiz_writing(objects->workspace.words),
