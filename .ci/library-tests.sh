@@ -22,24 +22,20 @@ run_only() {
     done
 }
 
-# run_all_but FOLDER/NAME...: runs all the other programs, so that a new one is run by default.
-run_all_but() {
-    local names
-    # shellcheck disable=SC2016 # for make
-    names=$(make -s -C build --eval "names: ; @echo \$(filter-out hosts/% $*,"'\
-        $(patsubst tests/%,%,$(filter tests/%,$(filter $(TESTS),$(check_PROGRAMS)))))' names)
-    # shellcheck disable=SC2086 # one word for each program
-    run_only ${names:?}
-}
-
 # Most of the promise's time goes into compiling a kernel for each of its tests, so this runs only the
 # two that mix the others' cases.
 run_sample_of_promise() {
     HIZ_TEST_FILTER='*at_once' run_only visibility/promise
 }
 
+# This asks make for the programs, so that a new one is run by default.
 run_all() {
-    HIZ_TEST_SEQUENCES=1 run_all_but visibility/promise
+    local names
+    # shellcheck disable=SC2016 # for make
+    names=$(make -s -C build --eval 'names: ; @echo $(filter-out hosts/% visibility/promise,\
+        $(patsubst tests/%,%,$(filter tests/%,$(filter $(TESTS),$(check_PROGRAMS)))))' names)
+    # shellcheck disable=SC2086 # one word for each program
+    HIZ_TEST_SEQUENCES=1 run_only ${names:?}
     run_sample_of_promise
 }
 
