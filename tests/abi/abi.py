@@ -35,9 +35,11 @@ def describe(library: Path, header: Path) -> str:
 
 
 def constants(header: Path) -> list[str]:
-    """The header's enumerators. No function's type names them, so abidiff cannot see them."""
-    source = subprocess.check_output(["cc", "-E", "-P", str(header)], text=True)
-    return sorted(re.findall(r"HIZ_\w+ = [^,}\n]*[^,}\s]", source))
+    """The header's enumerators and numeric macros, which abidiff cannot see."""
+    source = subprocess.check_output(["cc", "-E", "-P", "-dD", str(header)], text=True)
+    enumerators = re.findall(r"HIZ_\w+ = [^,}\n]*[^,}\s]", source)
+    macros = re.findall(r"#define (HIZ_(?!VERSION)\w+) (\d\w*)", source)
+    return sorted(enumerators + [f"{name} = {value}" for name, value in macros])
 
 
 def descriptors(corpus: ElementTree.Element) -> list[ElementTree.Element]:

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 HEADER = """
+#define HIZ_VERSION_MINOR 0
+#define HIZ_NONE 0xffU
 enum { HIZ_ONE = 1, HIZ_TWO = 2 };
 typedef struct hiz_handle hiz_handle;
 typedef struct hiz_inner { unsigned struct_size; unsigned count; } hiz_inner;
@@ -47,6 +49,7 @@ def test_growth_and_private_changes_pass(baseline):
         GROW,
         GROW_INNER,
         ("HIZ_TWO = 2", "HIZ_TWO = 2, HIZ_THREE = 3"),
+        ("HIZ_VERSION_MINOR 0", "HIZ_VERSION_MINOR 1"),
         ("int secret;", "double more; int secret;"),
         ("int hiz_other", "void hiz_new(void) {} int hiz_other"),
     ]
@@ -65,6 +68,7 @@ def test_growth_and_private_changes_pass(baseline):
         ("hiz_other(int n)", "hiz_other(long n)", "hiz_other"),
         ("int hiz_other", "static int hiz_other", "hiz_other"),
         ("HIZ_TWO = 2", "HIZ_TWO = 20", "HIZ_TWO"),
+        ("0xffU", "0xfeU", "HIZ_NONE"),
     ],
 )
 def test_a_break_is_caught_even_beside_growth(baseline, old, new, culprit):
