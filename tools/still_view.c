@@ -2,7 +2,9 @@
 
 #include "tools/cpu_batches.h"
 #include "tools/gpu.h"
-#include "tools/memory.h"
+
+#include <stb_ds.h>
+#include <stdlib.h>
 
 /* The frame of a cut tests against little depth, and the next one replays all that it kept. */
 enum { SETTLING_FRAMES = 2 };
@@ -16,15 +18,17 @@ static int by_time(const void *a, const void *b)
 static double time_frames(const still_view *still, void (*render)(const still_view *, void *),
                           void *data)
 {
-    double *times = allocate(still->timed_frames, sizeof *times);
-    for (int i = 0; i < still->timed_frames; i++) {
+    double *times = NULL, total = 0;
+    do {
         const double start = clock_when_idle();
         render(still, data);
-        times[i] = clock_when_idle() - start;
-    }
-    qsort(times, still->timed_frames, sizeof *times, by_time);
-    const double median = times[still->timed_frames / 2];
-    free(times);
+        const double elapsed = clock_when_idle() - start;
+        arrput(times, elapsed);
+        total += elapsed;
+    } while (arrlen(times) < still->least.frames || total < still->least.milliseconds);
+    qsort(times, arrlenu(times), sizeof *times, by_time);
+    const double median = times[arrlen(times) / 2];
+    arrfree(times);
     return median;
 }
 
@@ -42,9 +46,9 @@ static void render_frustum(const still_view *still, void *data)
 }
 
 still_view still_view_create(const instance_renderer *painter, const render_target *target,
-                             camera view, int timed_frames)
+                             camera view, sampling least)
 {
-    still_view still = {target, view, .timed_frames = timed_frames};
+    still_view still = {target, view, .least = least};
     const mat4s world_to_clip = camera_matrix(view, target->width, target->height);
     frustum_frame frame = {painter, world_to_clip, cpu_batches_in_frustum(painter, world_to_clip)};
     still.frustum = (frame_cost){frame.batches.instances, frame.batches.triangles,

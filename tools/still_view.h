@@ -4,16 +4,22 @@
 
 #include "tools/frame_check.h"
 
+/* Each time is the median of at least that many frames, over at least that long. */
+typedef struct {
+    int frames;
+    double milliseconds;
+} sampling;
+
 typedef struct {
     const render_target *target;
     camera view;
-    int timed_frames;   /* each time is their median */
+    sampling least;
     frame_cost frustum; /* of drawing the instances in the frustum, batched beforehand */
     float *depth;       /* of that frame, which is also left in the target */
 } still_view;
 
 still_view still_view_create(const instance_renderer *painter, const render_target *target,
-                             camera view, int timed_frames);
+                             camera view, sampling least);
 void still_view_destroy(still_view *still);
 
 /* Lets the culler's history settle, and then times and checks its frame. Its depth must be the

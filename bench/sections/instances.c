@@ -78,7 +78,7 @@ static void measure_scene(bench *b, const render_target *target, const char *nam
                           const scene *world, bool repeated)
 {
     const int method_count = repeated ? REPEATED_METHODS : METHODS;
-    const int timed_frames = repeated || b->scale.batches == 1 ? 1 : TIMED_FRAMES;
+    const sampling least = {.frames = repeated || b->scale.batches == 1 ? 1 : TIMED_FRAMES};
     instance_renderer full = instance_renderer_create(world, (mesh_options){.clusters = true});
     instance_renderer simplified = {0};
     if (!repeated)
@@ -92,7 +92,7 @@ static void measure_scene(bench *b, const render_target *target, const char *nam
     view_sums sums[VIEW_GROUPS] = {0};
     progress_begin("measuring views", world->view_count);
     for (uint32_t i = 0; i < world->view_count; i++) {
-        still_view still = still_view_create(&full, target, world->views[i], timed_frames);
+        still_view still = still_view_create(&full, target, world->views[i], least);
         add_view(b, &still, frames, method_count, &sums[group_of(still.view)]);
         still_view_destroy(&still);
         progress_advance();

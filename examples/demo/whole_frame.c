@@ -5,7 +5,8 @@
 
 #include <stdio.h>
 
-enum { TIMED_FRAMES = 3 };
+/* A GPU that has idled while kernels compiled can run at half speed for the next 200 ms. */
+static const sampling least = {.frames = 3, .milliseconds = 500};
 
 static void print_row(const char *prefix, const char *name, frame_cost cost, frame_cost frustum)
 {
@@ -37,7 +38,7 @@ bool run_whole_frame(hiz_context *context, scene_renderers painters, const rende
     printf("\nwhole frame of view %-5u %10s %12s %10s %9s\n", options->view, "objects", "triangles",
            "ms", "speed-up");
     progress_begin("timing whole frames", 0);
-    still_view still = still_view_create(painters.instances, target, view, TIMED_FRAMES);
+    still_view still = still_view_create(painters.instances, target, view, least);
     print_row("", "instances in the frustum", still.frustum, still.frustum);
 
     bool right = true;
